@@ -1,0 +1,33 @@
+"""Run MLIR and LLVM passes in a notebook, and see why they did what they did."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlirnb.errors import Error
+
+if TYPE_CHECKING:
+    from mlirnb.api import llvm, mlir
+    from mlirnb.extend import describe, register
+    from mlirnb.result import Result
+
+__all__ = ["Error", "Result", "describe", "llvm", "mlir", "register"]
+
+# Imported on first use: the worker process imports this package too, and needs none of them.
+_HOMES = {"mlir": "api", "llvm": "api", "Result": "result", "describe": "extend", "register": "extend"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlirnb' has no attribute '{name}'")
+    globals()[name] = found = getattr(_import_beside_worker(_HOMES[name]), name)
+    return found
+
+
+def load_ipython_extension(shell: Any) -> None:
+    _import_beside_worker("notebook.magics").install(shell)
+
+
+def _import_beside_worker(module: str) -> Any:
+    """The worker starts first, so that its imports overlap ours."""
+    import_module("mlirnb.engines.worker").WORKER.start()
+    return import_module(f"mlirnb.{module}")

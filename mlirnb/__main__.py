@@ -1,0 +1,7 @@
+"""`python -m mlirnb`."""
+
+import sys
+
+from mlirnb.cli import main
+
+sys.exit(main())

@@ -1,0 +1,120 @@
+"""Matches the ops of two stages by origin, so that renumbering and reprinting are no change."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
+from functools import cached_property
+
+from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
+
+from mlirnb.ir.attributes import dictionary_text, entries, symbol_name, text_of
+from mlirnb.ir.build import operands_of, ops_in
+from mlirnb.ir.origin import origin_of
+from mlirnb.ir.traverse import ancestors, blocks_of, children, definer, walk
+
+_NUMBERED = re.compile(r"(?<=[#!])\d+")
+
+
+def place_of(op: Operation) -> tuple[int, int]:
+    origin = origin_of(op)
+    return origin.line, origin.column
+
+
+def _content(op: Operation) -> Hashable:
+    texts = entries(dictionary_text(op.properties)) | entries(dictionary_text(op.attributes))
+    types = tuple(text_of(value.type) for value in (*op.results, *(a for b in blocks_of(op)[:1] for a in b.args)))
+    # LLVM renumbers attribute groups and metadata as it prints.
+    return op.name, frozenset((k, _NUMBERED.sub("", v) if k == "text" else v) for k, v in texts.items() if k != "label"), types
+
+
+class Lineage:
+    """`later` gives each old op that survives its new self, and `earlier` the reverse."""
+
+    def __init__(self, before: Operation, after: Operation) -> None:
+        self.later: dict[Operation, Operation] = {before: after}
+        self.earlier: dict[Operation, Operation] = {after: before}
+        self.old, self.new = walk(before), walk(after)
+        self._match(lambda op: place_of(op)[0] and (place_of(op), _content(op)))
+        self._match(lambda op: place_of(op)[0] and (place_of(op), op.name))
+        self._match(lambda op: op.regions and symbol_name(op))
+        # Folders drop the locations of the constants that they keep.
+        self._match(lambda op: (self._function(op), _content(op)), only_unplaced=True)
+
+    def _function(self, op: Operation) -> str | None:
+        return next(filter(None, map(symbol_name, ancestors(op))), None)
+
+    def _match(self, key: Callable[[Operation], Hashable], only_unplaced: bool = False) -> None:
+        waiting: defaultdict[Hashable, deque[Operation]] = defaultdict(deque)
+        for op in self.old:
+            if op not in self.later and (name := key(op)):
+                waiting[name].append(op)
+        for op in self.new:
+            if op not in self.earlier and not (only_unplaced and place_of(op)[0]) and (queue := waiting.get(key(op))):
+                old = queue.popleft()
+                self.later[old], self.earlier[op] = op, old
+
+    def is_rewritten(self, op: Operation) -> bool:
+        """For a new op that has an old self."""
+        old = self.earlier[op]
+        if _content(op) != _content(old) or len(op.operands) != len(old.operands):
+            return True
+        return not all(map(self._is_same, operands_of(old), operands_of(op)))
+
+    def _is_same(self, old: SSAValue, new: SSAValue) -> bool:
+        assert isinstance(old, OpResult | BlockArgument) and isinstance(new, OpResult | BlockArgument)
+        if type(old) is not type(new) or old.index != new.index:
+            return False
+        return self.later.get(definer(old)) is definer(new) or (isinstance(old, BlockArgument) and old.location == new.location)
+
+    @cached_property
+    def moved(self) -> set[Operation]:
+        """New ops that are under another op than before, or out of order with most of their siblings."""
+        moved: set[Operation] = set()
+        for parent in self.new:
+            if not parent.regions:
+                continue
+            kept = [op for op in children(parent) if op in self.earlier]
+            homes = [self.earlier[op].parent_op() for op in kept]
+            # Where a pass replaced the parent, as in lowering a loop, its body has not moved.
+            stayed = [op for op, home in zip(kept, homes, strict=True) if self._is_successor(home, parent)]
+            order = [self._positions[self.earlier[op]] for op in stayed]
+            moved.update(set(kept) - {stayed[at] for at in _longest_rising(order)})
+            moved.update(self._changed_block(parent))
+        return moved
+
+    def _is_successor(self, old: Operation | None, new: Operation) -> bool:
+        if old is None or old in self.later:
+            return old is not None and self.later[old] is new
+        return place_of(old) == place_of(new) or self._is_successor(old.parent_op(), new)
+
+    def _changed_block(self, parent: Operation) -> list[Operation]:
+        """Ops that now come before another surviving terminator than they did."""
+        strays = []
+        for block in blocks_of(parent):
+            home = block.last_op and self.earlier.get(block.last_op)
+            for op in ops_in(block) if home and block.parent and block.parent.first_block is not block.parent.last_block else ():
+                old = self.earlier.get(op)
+                if home and old and old.parent and old.parent is not home.parent and old.parent.last_op in self.later:
+                    strays.append(op)
+        return strays
+
+    @cached_property
+    def _positions(self) -> dict[Operation, int]:
+        return {op: position for position, op in enumerate(self.old)}
+
+
+def _longest_rising(numbers: list[int]) -> list[int]:
+    """The positions of a longest rising subsequence."""
+    tails: list[int] = []
+    ends: list[int] = []
+    previous: list[int | None] = []
+    for at, number in enumerate(numbers):
+        length = bisect_left(tails, number)
+        previous.append(ends[length - 1] if length else None)
+        tails[length : length + 1], ends[length : length + 1] = [number], [at]
+    chain, last = [], ends[-1] if ends else None
+    while last is not None:
+        chain.append(last)
+        last = previous[last]
+    return chain

@@ -1,0 +1,111 @@
+"""The basic facts about a module that every other analysis builds on: symbols, control flow and integers.
+
+An integer is a `Linear` form over unknowns, and equals the value read as signed. A form that could wrap is
+dropped for a fresh unknown. The exception is `index` arithmetic with small constants, which is taken not to
+wrap, as in MLIR's own affine analyses.
+"""
+
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from mlirnb.analysis.flow import Flow, NaturalLoop, incoming
+from mlirnb.analysis.induction import Counter, find_counter
+from mlirnb.ir.attributes import symbol_name, text_of
+from mlirnb.ir.traverse import ancestors, block_of, children, definer
+from mlirnb.semantics.linear import Linear, signed_range, wrapped
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import integer_width
+
+_MAX_DEPTH = 24
+_MAX_TERMS = 8
+_SMALL = 2**20
+
+
+class Program:
+    def __init__(self, module: Operation) -> None:
+        self.module = module
+        self.symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
+        self._flows: dict[Region, Flow] = {}
+        self._counters: dict[NaturalLoop, Counter | None] = {}
+        self._integers: dict[SSAValue, Linear] = {}
+        self._depth = 0
+
+    def symbol(self, user: Operation, name: str | None) -> Operation | None:
+        table = next((op for op in ancestors(user) if op.name.endswith("module")), self.module)
+        if table not in self.symbol_tables:
+            self.symbol_tables[table] = {symbol_name(op): op for op in children(table)}
+        return self.symbol_tables[table].get(name) if name else None
+
+    def flow(self, region: Region) -> Flow:
+        if region not in self._flows:
+            self._flows[region] = Flow(region)
+        return self._flows[region]
+
+    def loop_around(self, block: Block) -> NaturalLoop | None:
+        region = block.parent
+        if region is None or region.first_block is region.last_block:
+            return None
+        return self.flow(region).innermost.get(block)
+
+    def counter(self, loop: NaturalLoop) -> Counter | None:
+        if loop not in self._counters:
+            assert loop.header.parent
+            self._counters[loop] = None
+            self._counters[loop] = find_counter(loop, self.flow(loop.header.parent), self)
+        return self._counters[loop]
+
+    def integer(self, value: SSAValue) -> Linear:
+        known = self._integers.get(value)
+        if known is not None:
+            return known
+        width = integer_width(value)
+        # Until its form is known the value is a plain unknown, which also ends cycles.
+        self._integers[value] = form = Linear.between(*signed_range(width or 64))
+        if width and self._depth < _MAX_DEPTH:
+            self._depth += 1
+            self._integers[value] = form = self._derive(value, width) or form
+            self._depth -= 1
+        return form
+
+    def _derive(self, value: SSAValue, width: int) -> Linear | None:
+        if incoming(value):
+            return self._counted(value)
+        op = definer(value)
+        model = model_of(op)
+        if value.owner is not op:
+            return self._induction_variable(value, op)
+        form = model.integer(op, self) if len(op.results) == 1 else None
+        if form is None or form.constant is not None:
+            return form and Linear(wrapped(form.offset, width))
+        least, greatest = signed_range(width)
+        small = text_of(value.type) == "index" and all(abs(n) < _SMALL for n in (form.offset, *form.terms.values()))
+        if not (small or model.never_wraps(op) or (least <= form.low and form.high <= greatest)):
+            return None
+        return form if len(form.terms) <= _MAX_TERMS else Linear.between(form.low, form.high)
+
+    def _induction_variable(self, value: SSAValue, loop: Operation) -> Linear | None:
+        bounds = next((b for b in model_of(loop).bounds(loop, self) or () if b.variable is value), None)
+        if not bounds or not bounds.lower or not bounds.upper:
+            return None
+        lower, upper = max(bounds.lower, key=lambda b: b.low), min(bounds.upper, key=lambda b: b.high)
+        reach = upper - lower - 1
+        step = max(bounds.step.constant or 1, 1) if len(bounds.lower) == 1 else 1
+        limit = reach if step == 1 and reach.terms else None
+        return lower + Linear.between(0, max(reach.high // step, 0), limit) * step
+
+    def _counted(self, value: SSAValue) -> Linear | None:
+        header = block_of(value)
+        loop = header and self.loop_around(header)
+        counter = loop and self.counter(loop)
+        if not loop or not counter or counter.variable is not value:
+            return None
+        return counter.start + Linear.between(0, counter.passes - self._only_used_after_test(loop, counter)) * counter.step
+
+    def _only_used_after_test(self, loop: NaturalLoop, counter: Counter) -> bool:
+        """Then nothing sees the last value of a counter that is tested at the top."""
+        branch = counter.test.last_op
+        assert branch
+        test = model_of(branch).condition(branch)
+        if not test or not counter.passes or counter.test is not loop.header or loop.header in loop.latches:
+            return False
+        users = (use.operation for use in counter.variable.uses if use.operation is not test.owner)
+        return test.has_one_use() and all(u.parent in loop.blocks and u.parent is not loop.header for u in users)

@@ -1,0 +1,52 @@
+"""The functions `mlirnb.mlir` and `mlirnb.llvm`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from xdsl.ir import Operation
+
+from mlirnb.errors import Error
+from mlirnb.languages.base import Language
+from mlirnb.languages.choice import choose_language
+from mlirnb.pipeline import Job, run_job
+from mlirnb.result import Result
+from mlirnb.source import Source, read_file
+from mlirnb.spec import parse_pipeline
+
+Input = str | bytes | os.PathLike[str] | Operation | Result | Source
+ToolName = str | os.PathLike[str] | None
+
+
+def mlir(source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None) -> Result:
+    """Run passes on MLIR: text, a path, an xDSL module or an earlier result."""
+    job = make_job("mlir", source, passes, assume_noalias, tool)
+    return Result(job, run_job(job))
+
+
+def llvm(source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None) -> Result:
+    """Run passes on LLVM IR: text, bitcode, a path, the module of a result or an earlier result."""
+    job = make_job("llvm", source, passes, assume_noalias, tool)
+    return Result(job, run_job(job))
+
+
+def make_job(name: str, source: object, passes: str | Iterable[str], assume_noalias: bool, tool: ToolName) -> Job:
+    language = choose_language(name, os.fspath(tool) if tool else None)
+    return Job(language, _source(source, language), tuple(parse_pipeline(passes)), assume_noalias)
+
+
+def _source(given: object, language: Language) -> Source:
+    match given:
+        case Source():
+            return given
+        case str():
+            return Source.of(given)
+        case bytes():
+            return language.decode(given, None)
+        case os.PathLike():
+            return language.decode(read_file(Path(given)), str(given))
+        case Result():
+            return Source.of(given.ir)
+        case Operation():
+            return Source.of(language.print(given))
+    raise Error(f"cannot read IR from a {type(given).__name__}: give text, a path, an xDSL module or a Result")

@@ -1,0 +1,41 @@
+"""What every engine does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from mlirnb.spec import PassSpec
+
+
+class Output(NamedTuple):
+    text: str
+    log: str = ""
+    """What the pass printed on the side."""
+
+
+@dataclass(frozen=True)
+class PassInfo:
+    name: str
+    summary: str
+    options: tuple[str, ...]
+    provider: str
+
+
+class Engine(Protocol):
+    """Exchanges one form of text: generic MLIR with locations, or LLVM IR as LLVM prints it."""
+
+    @property
+    def name(self) -> str: ...
+
+    def read(self, source: str) -> str:
+        """Parse and verify."""
+
+    def run(self, text: str, spec: PassSpec) -> Output:
+        """Run one pass, or raise `UnknownPass`."""
+
+    def passes(self) -> Mapping[str, PassInfo]: ...
+
+
+class MlirEngine(Engine, Protocol):
+    def print(self, text: str, inline: bool) -> str:
+        """Custom form without locations, each value named after its location. `inline` avoids aliases like `#map`."""

@@ -1,0 +1,31 @@
+"""The worker's loop: it answers calls until its parent closes the pipe."""
+
+import contextlib
+import os
+import pickle
+import signal
+import sys
+from importlib import import_module
+
+from mlirnb.errors import Error
+
+
+def serve() -> None:
+    # Jupyter interrupts the whole process group; the parent decides whether this process must go.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what native code prints must not mix with the replies
+    import_module("mlirnb.engines.native.mlir").warm_up()
+    while True:
+        name, arguments = pickle.load(sys.stdin.buffer)
+        module, function = name.split(".")
+        try:
+            reply = getattr(import_module(f"mlirnb.engines.native.{module}"), function)(*arguments)
+        except Error as error:
+            reply = error
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+with contextlib.suppress(EOFError, BrokenPipeError):
+    serve()

@@ -1,0 +1,121 @@
+"""The MLIR of the iree-base-compiler wheel."""
+
+import re
+import subprocess
+import sys
+from typing import Any
+
+from iree.compiler import ir, passmanager
+from iree.compiler.tools.binaries import find_tool
+
+from mlirnb.errors import Error, UnknownPass
+from mlirnb.spec import PassSpec
+
+# A context never frees what it has interned, and a new one costs more than a small cell: renew it now and then.
+_CONTEXT_BUDGET = 2_000_000
+# These are bound to their name for the life of a context, so they would leak from one cell into the next.
+_NAMED = ("dense_resource<", 'struct<"', "spirv.struct<")
+_PLACE = re.compile(r'"-":(\d+):(\d+)')
+
+
+class _Contexts:
+    def __init__(self) -> None:
+        self.shared, self.used = self.fresh(), 0
+
+    @staticmethod
+    def fresh() -> Any:
+        context = ir.Context()
+        context.allow_unregistered_dialects = True
+        context.enable_multithreading(False)
+        context.attach_diagnostic_handler(_log_diagnostic)
+        return context
+
+    def for_text(self, text: str) -> Any:
+        if any(named in text for named in _NAMED):
+            return self.fresh()
+        if self.used > _CONTEXT_BUDGET:
+            self.shared, self.used = self.fresh(), 0
+        self.used += len(text)
+        return self.shared
+
+
+def _log_diagnostic(diagnostic: Any) -> bool:
+    place = _PLACE.search(str(diagnostic.location))
+    sys.stderr.write(f"line {place[1]}: {diagnostic.message}\n" if place else f"{diagnostic.message}\n")
+    return True
+
+
+_contexts = _Contexts()
+
+
+def warm_up() -> None:
+    read("module {}")
+
+
+def read(source: str) -> str:
+    return _generic(_parse(source))
+
+
+def custom(text: str, inline: bool) -> str:
+    flags = {"binary": True, "use_name_loc_as_prefix": True, "assume_verified": True}
+    return _decode(_parse(text).get_asm(use_local_scope=inline, **flags))
+
+
+def run(text: str, spec: PassSpec) -> str:
+    module = _parse(text)
+    try:
+        try:
+            _run(module, str(spec))
+        except (ValueError, ir.MLIRError) as error:
+            anchor = re.search(r"restricted to '([\w.]+)'|schedule (?:a )?pass .*on an unsupported op", str(error))
+            if spec.anchors or not anchor:
+                raise
+            _run(module, f"{anchor[1] or 'func.func'}({spec})")
+    except ir.MLIRError as error:
+        raise _diagnosis(error) from None
+    except ValueError as error:
+        if "does not refer to a registered pass" in str(error):
+            raise UnknownPass(spec.name) from None
+        raise Error(str(error).strip().split("\n")[0].removeprefix("<Pass-Options-Parser>: ")) from None
+    return _generic(module)
+
+
+def help_text() -> str:
+    """The bindings cannot list passes, but the wheel's own `opt` program has the same ones."""
+    return subprocess.run([find_tool("iree-opt"), "--help"], capture_output=True, text=True, check=True).stdout
+
+
+def _run(module: Any, pipeline: str) -> None:
+    passmanager.PassManager.parse(f"builtin.module({pipeline})", module.context).run(module)
+
+
+def _parse(text: str) -> Any:
+    try:
+        return ir.Module.parse(text.encode(errors="replace"), _contexts.for_text(text)).operation
+    except ir.MLIRError as error:
+        raise _diagnosis(error) from None
+
+
+def _generic(module: Any) -> str:
+    flags = {"binary": True, "print_generic_op_form": True, "assume_verified": True}
+    text = _decode(module.get_asm(enable_debug_info=True, use_local_scope=True, **flags))
+    if "dense_resource<" in text:  # only a print of the whole file has the blobs
+        text += "".join(_decode(module.get_asm(**flags)).partition("\n{-#")[1:])
+    return text
+
+
+def _decode(text: bytes) -> str:
+    return text.decode(errors="replace")
+
+
+def _diagnosis(error: Any) -> Error:
+    if not error.error_diagnostics:
+        return Error(str(error.message))
+    first = error.error_diagnostics[0]
+    lines = [first.message]
+    for note in first.notes:
+        if not note.message.startswith(("see current operation", "Available dialects")):
+            place = _PLACE.search(str(note.location))
+            lines.append(f"note: {note.message}" + (f" (line {place[1]})" if place else ""))
+    place = _PLACE.search(str(first.location))
+    return Error("\n".join(lines), int(place[1]), int(place[2])) if place else Error("\n".join(lines))

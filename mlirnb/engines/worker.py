@@ -1,0 +1,87 @@
+"""The process that hosts native code, so that a crash or an interrupt costs one call and not the kernel."""
+
+import atexit
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from typing import IO, Any
+
+from mlirnb.engines.base import Output
+from mlirnb.errors import Error
+
+_LOG_LIMIT = 20_000
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._log: IO[bytes]
+
+    def start(self) -> None:
+        """Start early, so that the worker's imports overlap the caller's."""
+        with self._lock:
+            self._running()
+
+    def call(self, function: str, *arguments: object, doing: str) -> Output:
+        """Call `module.function` of `engines.native`. `doing` names the work in a crash report."""
+        with self._lock:
+            process = self._running()
+            assert process.stdin and process.stdout
+            try:
+                pickle.dump((function, arguments), process.stdin)
+                process.stdin.flush()
+                reply: Any = pickle.load(process.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                ending, log = exit_reason(process.wait()), self._take_log()
+                self.stop()
+                raise Error(f"native code crashed ({ending}) while {doing}\n{log}".strip()) from None
+            except BaseException:
+                self.stop()  # an interrupt leaves the exchange half done
+                raise
+            log = self._take_log()
+        if isinstance(reply, Error):
+            reply.cause = f"{reply.cause}\n{log}".strip()
+            raise reply
+        return Output(reply, log)
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            with contextlib.suppress(OSError), self._log, process:
+                pass
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        if self._process and self._process.poll() is not None:
+            self.stop()
+        if not self._process:
+            self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+            # The caller's import path, so that both sides run the same mlirnb.
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            command = [sys.executable, "-P", "-m", "mlirnb.engines.native"]
+            pipe = subprocess.PIPE
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log, env=environment)
+        return self._process
+
+    def _take_log(self) -> str:
+        self._log.seek(0)
+        log = self._log.read(_LOG_LIMIT)
+        if log:
+            self._log.truncate(0)
+        return log.decode(errors="replace").strip()
+
+
+def exit_reason(code: int) -> str:
+    return str(signal.strsignal(-code)) if code < 0 else f"exit status {code}"
+
+
+WORKER = Worker()
+atexit.register(WORKER.stop)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=WORKER.__init__)  # type: ignore[misc]  # a child must not share the pipes

@@ -1,0 +1,100 @@
+"""Makes and moves ops several times faster than xDSL's checked methods do.
+
+This is the one file that touches xDSL's private fields.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
+
+from mlirnb.ir.attributes import LazyAttributes
+from mlirnb.ir.dialects import op_class
+from mlirnb.ir.origin import NOWHERE, Origin
+
+
+def make_op(
+    name: str,
+    operands: Sequence[SSAValue] = (),
+    types: Sequence[Attribute] = (),
+    properties: str = "",
+    attributes: str = "",
+    origin: Origin = NOWHERE,
+    regions: Sequence[Region] = (),
+) -> Operation:
+    """An op from its name; `properties` and `attributes` are generic-form text without the braces."""
+    op: Any = object.__new__(op_class(name))
+    op._operands = SSAValues(operands)
+    uses = []
+    for index, value in enumerate(operands):
+        first = value.first_use
+        value.first_use = use = Use(op, index, None, first)
+        if first is not None:
+            first._prev_use = use
+        uses.append(use)
+    op._operand_uses = tuple(uses)
+    op.results = SSAValues([OpResult(kind, op, index) for index, kind in enumerate(types)])
+    op.properties, op.attributes, op.location = LazyAttributes(properties), LazyAttributes(attributes), origin
+    op.regions = tuple(regions)
+    for region in regions:
+        region.parent = op
+    if origin.names:
+        for result, hint in zip(op.results, origin.names, strict=False):
+            _hint(result, hint)
+    return op
+
+
+def add_argument(block: Block, kind: Attribute, origin: Origin = NOWHERE) -> BlockArgument[Any]:
+    argument = BlockArgument(kind, block, len(block._args), origin)
+    block._args = (*block._args, argument)
+    if origin.names:
+        _hint(argument, origin.names[0])
+    return argument
+
+
+def _hint(value: SSAValue, name: str) -> None:
+    if name.isidentifier() and name.isascii():  # xDSL's clone refuses other names
+        value._name = name
+
+
+def append(block: Block, op: Operation) -> None:
+    last = block._last_op
+    op.parent, op._prev_op, block._last_op = block, last, op
+    if last is None:
+        block._first_op = op
+    else:
+        last._next_op = op
+
+
+def insert_before(op: Operation, anchor: Operation) -> None:
+    """Put `op`, which may be in a block already, right before `anchor`."""
+    if op.parent is not None:
+        op.parent.detach_op(op)
+    block, previous = anchor.parent, anchor._prev_op
+    assert block is not None
+    op.parent, op._prev_op, op._next_op, anchor._prev_op = block, previous, anchor, op
+    if previous is None:
+        block._first_op = op
+    else:
+        previous._next_op = op
+
+
+def operands_of(op: Operation) -> tuple[SSAValue, ...]:
+    """`op.operands` without the wrapper object, for hot loops."""
+    return op._operands
+
+
+def ops_in(block: Block) -> list[Operation]:
+    ops, op = [], block._first_op
+    while op is not None:
+        ops.append(op)
+        op = op._next_op
+    return ops
+
+
+def blocks_in(region: Region) -> list[Block]:
+    blocks, block = [], region._first_block
+    while block is not None:
+        blocks.append(block)
+        block = block._next_block
+    return blocks

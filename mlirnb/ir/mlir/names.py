@@ -1,0 +1,106 @@
+"""Gives every value a name that MLIR's parser accepts, the user's own wherever it is free."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count
+
+from xdsl.ir import Operation, Region, SSAValue
+
+from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.build import blocks_in, ops_in
+from mlirnb.ir.origin import name_of, origin_of
+from mlirnb.ir.traverse import values_of, walk
+
+_SMALL_INTEGER = re.compile(r"(-?\d+) : (?:index|(i\d+))|(true|false)")
+
+
+def choose_names(module: Operation) -> dict[SSAValue, str]:
+    namer = _Namer(module)
+    for region in module.regions:
+        namer.region(region)
+    return namer.names
+
+
+def results_text(names: Sequence[str]) -> str:
+    """`%a, %b:2` for the results `%a`, `%b#0` and `%b#1`."""
+    groups = {stem: number for stem, _, number in (name.partition("#") for name in names)}
+    return ", ".join(f"{stem}:{int(last) + 1}" if last else stem for stem, last in groups.items())
+
+
+class _FreshNames:
+    """Numbered names that the user has not used within one function."""
+
+    def __init__(self, function: Operation) -> None:
+        self.function = function
+        self.numbers: defaultdict[str, Iterator[int]] = defaultdict(count)
+
+    @cached_property
+    def taken(self) -> set[str]:
+        return {(name_of(value) or "").partition("#")[0] for op in walk(self.function) for value in values_of(op)}
+
+    def next(self, stem: str) -> str:
+        return next(name for number in self.numbers[stem] if (name := f"{stem}{number}") not in self.taken)
+
+
+class _Namer:
+    def __init__(self, module: Operation) -> None:
+        self.names: dict[SSAValue, str] = {}
+        self.in_scope: dict[str, None] = {}
+        self.fresh = _FreshNames(module)
+
+    def region(self, region: Region) -> None:
+        outside, fresh = len(self.in_scope), self.fresh
+        if not outside and region.parent:
+            self.fresh = _FreshNames(region.parent)
+        blocks = blocks_in(region)
+        # A name is in scope from its definition on, except that branches let a use come before it.
+        postponed: list[Region] = []
+        for block in blocks:
+            for argument in block.args:
+                self.names[argument] = "%" + self._claim(name_of(argument), "arg")
+            for op in ops_in(block):
+                for inner in op.regions:
+                    if len(blocks) > 1:
+                        postponed.append(inner)
+                    else:
+                        self.region(inner)
+                if op.results:
+                    self._results(op)
+        for inner in postponed:
+            self.region(inner)
+        while len(self.in_scope) > outside:
+            self.in_scope.popitem()
+        self.fresh = fresh
+
+    def _results(self, op: Operation) -> None:
+        wanted: Sequence[str | None] = origin_of(op).names
+        if len(wanted) != len(op.results):
+            wanted = [result.name_hint for result in op.results]
+        if len(wanted) == 1:
+            (result,) = op.results
+            self.names[result] = "%" + self._claim(wanted[0] or _constant_name(op), "")
+            return
+        stem = ""
+        for result, name in zip(op.results, wanted, strict=True):
+            own, hash_sign, number = (name if all(wanted) and name else f"#{result.index}").partition("#")
+            if number in ("", "0"):
+                stem = self._claim(own, "")
+            self.names[result] = f"%{stem}{hash_sign}{number}"
+
+    def _claim(self, wanted: str | None, default: str) -> str:
+        name = wanted
+        stem = default if not wanted else f"_{wanted}_" if wanted[0].isdigit() else f"{wanted}_"
+        while not name or name in self.in_scope:
+            name = self.fresh.next(stem)
+        self.in_scope[name] = None
+        return name
+
+
+def _constant_name(op: Operation) -> str | None:
+    """Folders drop the locations of constants, and with them their names."""
+    if not op.name.endswith(".constant"):
+        return None
+    found = _SMALL_INTEGER.fullmatch(attribute_text(op, "value") or "")
+    return (found[3] or "_".join(filter(None, (f"c{found[1]}", found[2])))) if found else "cst"

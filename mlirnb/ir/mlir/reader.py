@@ -1,0 +1,164 @@
+"""Generic form to xDSL objects. The text has been verified, so this checks only what it needs to go on."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+
+from mlirnb.errors import Error
+from mlirnb.ir.attributes import parse_attribute, verbatim
+from mlirnb.ir.build import add_argument, append, make_op, operands_of
+from mlirnb.ir.mlir import RESOURCES
+from mlirnb.ir.mlir.locations import Locations
+from mlirnb.ir.syntax import closing, split_list
+from mlirnb.source import MAX_NESTING, STRING
+
+_OP = re.compile(rf"\s*(?:(%[^=]*) = )?({STRING})\(([^)]*)\)(?: ?\[([^\]]*)\])?(.*)", re.DOTALL)
+_LABEL = re.compile(r"\s*(\^[\w$.-]+)(?:\((.*)\))?:(?:\s*//.*)?", re.DOTALL)
+_COMPLETE = re.compile(r"(?: loc\(.*\)|\(\{|\}, \{|:(?:  //.*)?)$")
+
+Head = tuple[str | None, str, str, str | None]
+"""An op's results, quoted name, operands and successors, as text."""
+
+
+@dataclass
+class _OpenOp:
+    """An op whose regions are being read."""
+
+    head: Head
+    properties: str
+    home: Block
+    values_outside: int
+    regions: list[Region] = field(default_factory=list)
+    labels: dict[str, Block] = field(default_factory=dict)
+
+
+def read_generic(text: str, source: str = "") -> Operation:
+    """`source` is the text that the engine read, if the names have yet to be taken from it."""
+    text, opening, resources = text.partition("\n{-#")
+    try:
+        module = _Reader(Locations(source)).read(text)
+    except (KeyError, IndexError, ValueError, AssertionError):
+        raise Error("the engine printed IR that is not in MLIR's generic form") from None
+    if resources:
+        module.attributes[RESOURCES] = verbatim(f'"{(opening + resources).encode().hex()}"')
+    return module
+
+
+class _Reader:
+    def __init__(self, locations: Locations) -> None:
+        self.locations = locations
+        self.values: dict[str, SSAValue] = {}
+        self.early_uses: dict[str, list[tuple[Operation, int]]] = {}
+        self.placeholder = Block(arg_types=[verbatim("none")]).args[0]
+        self.open: list[_OpenOp] = []
+        self.block: Block | None = Block()
+
+    def read(self, text: str) -> Operation:
+        top, line = self.block, ""
+        for piece in text.split("\n"):
+            line = f"{line}\n{piece}" if line else piece.lstrip()
+            # Some attributes print over several lines.
+            if not line or not ((line[-1] == ")" and " loc(" in piece) or _COMPLETE.search(piece)):
+                continue
+            if line[0] == "^":
+                self._label(line)
+            elif line[0] == "}":
+                self._close_region(line)
+            else:
+                self._op(line)
+            line = ""
+        assert top and top.first_op and not (self.open or self.early_uses or line)
+        return top.detach_op(top.first_op)
+
+    def _op(self, line: str) -> None:
+        found = _OP.match(line)
+        assert found
+        results, name, operands, successors, rest = found.groups()
+        home = self.block or self._add_block(Block())
+        if not rest.endswith("({"):
+            self._finish((results, name, operands, successors), rest, home, ())
+            return
+        self.open.append(_OpenOp((results, name, operands, successors), rest[:-2], home, len(self.values), [Region()]))
+        self.block = None
+        if len(self.open) > MAX_NESTING + 1:
+            raise Error(f"the IR is nested deeper than the limit of {MAX_NESTING} levels")
+
+    def _close_region(self, line: str) -> None:
+        owner = self.open[-1]
+        while len(self.values) > owner.values_outside:
+            self.values.popitem()
+        if line == "}, {":
+            owner.regions.append(Region())
+            owner.labels, self.block = {}, None
+        else:
+            self.open.pop()
+            self.block = owner.home
+            self._finish(owner.head, owner.properties.rstrip() + line[2:], owner.home, owner.regions)
+
+    def _finish(self, head: Head, rest: str, home: Block, regions: list[Region] | tuple[()]) -> None:
+        results, name, operand_text, successors = head
+        signature, _, location = rest.rpartition(" loc(")
+        properties, attributes, types = _signature(signature)
+        names = operand_text.split(", ") if operand_text else []
+        operands = [self.values.get(operand, self.placeholder) for operand in names]
+        origin = self.locations.of_op(location, len(types))
+        op = make_op(name[1:-1], operands, types, properties, attributes, origin, regions)
+        append(home, op)
+        if self.placeholder.first_use is not None:
+            for index, operand in enumerate(operands_of(op)):
+                if operand is self.placeholder:
+                    self.early_uses.setdefault(names[index], []).append((op, index))
+        if successors:
+            op.successors = [self._block(label) for label in successors.split(", ")]
+        if results:
+            for result, value in zip(op.results, [results] if len(types) == 1 else value_names(results), strict=True):
+                self._define(value, result)
+
+    def _label(self, line: str) -> None:
+        found = _LABEL.fullmatch(line)
+        assert found
+        block = self._add_block(self._block(found[1]))
+        for argument in split_list(found[2] or ""):
+            name, _, rest = argument.partition(": ")
+            kind, _, location = rest.rpartition(" loc(")
+            self._define(name, add_argument(block, parse_attribute(kind), self.locations.of_argument(location)))
+
+    def _block(self, label: str) -> Block:
+        labels = self.open[-1].labels
+        return labels.get(label) or labels.setdefault(label, Block())
+
+    def _add_block(self, block: Block) -> Block:
+        self.open[-1].regions[-1].add_block(block)
+        self.block = block
+        return block
+
+    def _define(self, name: str, value: SSAValue) -> None:
+        self.values[name] = value
+        if self.early_uses:
+            for op, index in self.early_uses.pop(name, ()):
+                op.operands[index] = value
+
+
+def value_names(results: str) -> list[str]:
+    """How uses spell the results of `%a, %b:2`."""
+    groups = (group.partition(":") for group in results.split(", "))
+    return [f"{name}#{n}" if size else name for name, _, size in groups for n in range(int(size or 1))]
+
+
+@lru_cache(maxsize=4096)
+def _signature(text: str) -> tuple[str, str, tuple[Attribute, ...]]:
+    """The properties, attributes and result types in ` <{...}> {...} : (...) -> ...`."""
+    properties = attributes = ""
+    if text.startswith(" <"):
+        end = closing(text, 1)
+        properties, text = text[2 : end - 1], text[end:]
+        # An unregistered op may have any attribute as its properties; those come back under the empty name.
+        properties = properties[1:-1] if properties.startswith("{") else f'"" = {properties}'
+    if text.startswith(" {"):
+        end = closing(text, 1)
+        attributes, text = text[2 : end - 1], text[end:]
+    results = text[closing(text, 3) + 4 :]
+    types = split_list(results[1:-1]) if results.startswith("(") else [results]
+    return properties, attributes, tuple(map(parse_attribute, types))

@@ -1,0 +1,57 @@
+"""Where an op or a value came from, and what the user called it."""
+
+from typing import Any
+
+from xdsl.ir import BlockArgument, BuiltinAttribute, Operation, OpResult, SSAValue
+from xdsl.printer import Printer
+
+
+class Origin(BuiltinAttribute):
+    """The `location` of an op or block argument. xDSL clones it with its owner and otherwise ignores it.
+
+    `names` has one entry for each value that the source defined there: `x` for `%x`, `r#1` for `%r#1`.
+    """
+
+    line: int
+    column: int
+    names: tuple[str, ...]
+
+    def __init__(self, line: int, column: int, names: tuple[str, ...] = ()) -> None:
+        fields = self.__dict__
+        fields["line"], fields["column"], fields["names"] = line, column, names
+
+    def print_builtin(self, printer: Printer) -> None:
+        printer.print_string(f'loc("-":{self.line}:{self.column})')
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Origin) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.line, self.column))
+
+    def __repr__(self) -> str:
+        return f"Origin({self.line}, {self.column}, {self.names})"
+
+
+NOWHERE = Origin(0, 0)
+
+
+def origin_of(node: Operation | BlockArgument[Any]) -> Origin:
+    location: object = node.location
+    return location if type(location) is Origin else NOWHERE
+
+
+def line_of(op: Operation) -> int | None:
+    """The line of the user's source that the op came from."""
+    return origin_of(op).line or None
+
+
+def name_of(value: SSAValue) -> str | None:
+    """The user's name for the value, without its `%`."""
+    if isinstance(value, OpResult):
+        names = origin_of(value.op).names
+        if len(names) == len(value.op.results):
+            return names[value.index]
+    elif isinstance(value, BlockArgument) and (names := origin_of(value).names):
+        return names[0]
+    return value.name_hint

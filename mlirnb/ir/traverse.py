@@ -1,0 +1,51 @@
+"""Ways around the IR that need no recursion."""
+
+from collections.abc import Iterator
+
+from xdsl.ir import Block, Operation, OpResult, SSAValue
+
+from mlirnb.ir.build import blocks_in, ops_in
+
+
+def blocks_of(op: Operation) -> list[Block]:
+    return [block for region in op.regions for block in blocks_in(region)]
+
+
+def children(op: Operation) -> list[Operation]:
+    return [child for block in blocks_of(op) for child in ops_in(block)]
+
+
+def walk(root: Operation) -> list[Operation]:
+    """The op and all ops inside it, in source order."""
+    ops, pending = [], [root]
+    while pending:
+        op = pending.pop()
+        ops.append(op)
+        if op.regions:
+            pending += reversed(children(op))
+    return ops
+
+
+def ancestors(op: Operation) -> Iterator[Operation]:
+    """The ops around `op`, from the inside out."""
+    while (parent := op.parent_op()) is not None:
+        yield (op := parent)
+
+
+def block_of(value: SSAValue) -> Block | None:
+    owner = value.owner
+    return owner.parent if isinstance(owner, Operation) else owner
+
+
+def definer(value: SSAValue) -> Operation:
+    """The op that has the value as a result, or as an argument of one of its blocks."""
+    if type(value) is OpResult:
+        return value.op
+    op = value.owner.parent_op()
+    assert op is not None
+    return op
+
+
+def values_of(op: Operation) -> list[SSAValue]:
+    """The op's results and the arguments of its blocks."""
+    return [*op.results, *(argument for block in blocks_of(op) for argument in block.args)]

@@ -1,0 +1,67 @@
+"""MLIR."""
+
+import re
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from mlirnb.engines.base import MlirEngine
+from mlirnb.errors import Error
+from mlirnb.ir.listing import Listing
+from mlirnb.ir.mlir.custom import listing_of
+from mlirnb.ir.mlir.locations import without_locations
+from mlirnb.ir.mlir.reader import read_generic
+from mlirnb.ir.mlir.writer import GenericText
+from mlirnb.source import Source, looks_like_llvm
+
+_MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)'.*")
+
+
+@dataclass(frozen=True)
+class Mlir:
+    engine: MlirEngine
+    name = "mlir"
+
+    def decode(self, content: bytes, file: str | None) -> Source:
+        if content.startswith(b"ML\xefR"):
+            raise Error("this is MLIR bytecode. Print it as text with mlir-opt first.")
+        return Source.decode(content, file)
+
+    def accept(self, source: str) -> str:
+        try:
+            return self.engine.read(without_locations(source))
+        except Error as error:
+            if looks_like_llvm(source):
+                error.cause += "\nThis looks like LLVM IR: use %%llvm, mlirnb.llvm or a .ll file."
+            elif missing := _MISSING_DIALECT.match(error.cause):
+                error.cause = (
+                    f"{self.engine.name} has no dialect '{missing[1]}' to read '{missing[2]}' with\n"
+                    "Name an *-opt program that has it with --tool, or write the op in generic form."
+                )
+            if error.line:  # MLIR counts columns in bytes
+                line = source.split("\n")[error.line - 1 : error.line]
+                error.column = len("".join(line).encode(errors="replace")[: error.column - 1].decode(errors="ignore")) + 1
+            raise
+
+    def read(self, text: str, source: str = "") -> Operation:
+        return read_generic(text, without_locations(source))
+
+    def write(self, module: Operation) -> str:
+        return GenericText(module).text
+
+    def listing(self, module: Operation) -> Listing:
+        return self._print(module, inline=True)
+
+    def print(self, module: Operation) -> str:
+        return self._print(module, inline=False).text
+
+    def fingerprint(self, text: str) -> str:
+        return re.sub(r" loc\((?:[^()]|\([^()]*\))*\)", "", text)
+
+    def _print(self, module: Operation, inline: bool) -> Listing:
+        generic = GenericText(module, numbered=True)
+        try:
+            return listing_of(generic, self.engine.print(generic.text, inline))
+        except Error:
+            self.engine.read(self.write(module))  # fails alike, but at the user's line
+            raise

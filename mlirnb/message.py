@@ -1,0 +1,72 @@
+"""Sentences that point at ops and values, so that each view can draw the references in its own way."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.origin import line_of, name_of
+
+
+class Code(str):
+    """Text to be set as code."""
+
+
+Atom: TypeAlias = str | Operation | SSAValue
+Part: TypeAlias = "Atom | int | Message"
+
+
+class Message:
+    """Each `{}` in the template takes a part, and backticks mark code. An op reads as its line, a value as its name.
+
+    Text from the user's IR goes in the parts, never in the template.
+    """
+
+    __slots__ = ("parts", "template")
+
+    def __init__(self, template: str, *parts: Part) -> None:
+        self.template, self.parts = template, parts
+
+    def atoms(self) -> Iterator[Atom]:
+        for text, part in zip(self.template.split("{}"), (*self.parts, ""), strict=True):
+            for number, piece in enumerate(text.split("`")):
+                yield Code(piece) if number % 2 else piece
+            if isinstance(part, Message):
+                yield from part.atoms()
+            else:
+                yield f"{part:,}" if isinstance(part, int) else part
+
+    def text(self, names: Mapping[SSAValue, str]) -> str:
+        return "".join(atom_text(atom, names) for atom in self.atoms())
+
+    def __str__(self) -> str:
+        return self.text({})
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+
+def atom_text(atom: Atom, names: Mapping[SSAValue, str]) -> str:
+    if isinstance(atom, str):
+        return atom
+    if isinstance(atom, Operation):
+        return f"line {line}" if (line := line_of(atom)) else "a new line"
+    return names.get(atom) or f"%{name_of(atom) or '?'}"
+
+
+def mention(op: Operation) -> Message:
+    return Message("the {} on {}", Code(op.name), op)
+
+
+def joined(parts: Sequence[Part], separator: str = ", ", last: str | None = " and ") -> Message:
+    if len(parts) < 2 or last is None:
+        return Message(separator.join(["{}"] * len(parts)), *parts)
+    return Message(separator.join(["{}"] * (len(parts) - 1)) + last + "{}", *parts)
+
+
+def sentences(*parts: "Message | None") -> Message:
+    return joined([part for part in parts if part], " ", None)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""mlirnb's own passes, and the table in which a pass name is looked up."""

@@ -1,0 +1,96 @@
+"""What a pass is, and how it explains itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Self
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.errors import Error, suggestion
+from mlirnb.ir.origin import line_of
+from mlirnb.message import Message
+
+
+@dataclass(eq=False)
+class Remark:
+    """One decision of a pass."""
+
+    subject: Operation
+    verdict: str
+    reason: Message
+
+    @property
+    def line(self) -> int | None:
+        return line_of(self.subject)
+
+    @property
+    def ops(self) -> list[Operation]:
+        """The other ops that the reason points at."""
+        return list({atom: None for atom in self.reason.atoms() if isinstance(atom, Operation)})
+
+    @property
+    def values(self) -> list[SSAValue]:
+        return list({atom: None for atom in self.reason.atoms() if isinstance(atom, SSAValue)})
+
+    @property
+    def fix(self) -> Message | None:
+        """An edit that would change the decision, as a run of the edited IR has confirmed."""
+        return None
+
+    def details(self) -> dict[str, Any]:
+        """What the JSON report says of this kind of remark."""
+        return {}
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict} {self.subject.name} on line {self.line}: {self.reason}>"
+
+
+@dataclass
+class Outcome:
+    changed: bool | None = None
+    """`None` if the pass does not know."""
+    summary: str = ""
+    remarks: Sequence[Remark] = field(default_factory=list)
+    findings: Any = None
+    """Whatever else the pass's own view draws."""
+    log: str = ""
+
+
+@dataclass(frozen=True)
+class Pass:
+    """A frozen dataclass whose fields are its options, and whose docstring's first line is its summary."""
+
+    view: ClassVar[str] = "changes"
+
+    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+        """Change the module in place."""
+        raise NotImplementedError
+
+    @classmethod
+    def option_names(cls) -> tuple[str, ...]:
+        return tuple(option.name.replace("_", "-") for option in fields(cls))
+
+    @classmethod
+    def from_options(cls, options: dict[str, str]) -> Self:
+        check_options(options, cls.option_names())
+        defaults = dict(zip(cls.option_names(), (option.default for option in fields(cls)), strict=True))
+        return cls(**{name.replace("-", "_"): _convert(name, text, defaults[name]) for name, text in options.items()})
+
+
+def check_options(given: dict[str, str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
+            offer = f" Its options are {', '.join(known)}." if known else " It has no options."
+            raise Error(f"there is no option '{name}'.{suggestion(name, known) or offer}")
+
+
+def _convert(name: str, text: str, default: object) -> object:
+    if isinstance(default, bool):
+        if text.lower() not in ("true", "false", "1", "0"):
+            raise Error(f"option '{name}' must be true or false, not '{text}'")
+        return text.lower() in ("true", "1")
+    if isinstance(default, int):
+        if not (text.isascii() and text.isdigit() and len(text) < 10):
+            raise Error(f"option '{name}' must be a whole number below a billion, not '{text}'")
+        return int(text)
+    return text

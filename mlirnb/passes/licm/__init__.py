@@ -1,0 +1,34 @@
+"""Loop-invariant code motion, for structured loops and for loops built from branches.
+
+An op leaves a loop if its operands are defined outside, nothing in the loop touches the memory that it depends
+on, and it either surely runs on the first trip or is harmless where it would not have run. The pass only moves
+ops: it does not sink them, promote memory to values, peel or version loops, or enter irreducible cycles.
+"""
+
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.bundle import Analyses
+from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.licm.hoister import Hoister
+from mlirnb.passes.licm.remarks import Blocked, Hoisted
+from mlirnb.passes.licm.trials import attach_trials
+
+
+@dataclass(frozen=True)
+class Licm(Pass):
+    """Hoist loop-invariant ops, and say why the others stay."""
+
+    view = "hoisting"
+
+    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+        hoister = Hoister(Analyses(module, assume_noalias))
+        work = hoister.run(module)
+        attach_trials([remark for remark in hoister.remarks if isinstance(remark, Blocked)], assume_noalias)
+        moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
+        return Outcome(bool(moved), moved_summary(moved), hoister.remarks, work)
+
+
+def moved_summary(count: int) -> str:
+    return f"{count:,} moved" if count else "no change"

@@ -1,0 +1,143 @@
+"""Goes through the loops from the inside out, moves what the rules allow, and keeps the remarks."""
+
+from collections import defaultdict
+
+from xdsl.ir import Block, Operation, OpResult, SSAValue
+
+from mlirnb.analysis.bundle import Analyses
+from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.trips import RunCounts, Runs
+from mlirnb.analysis.validity import Validity
+from mlirnb.ir.build import blocks_in, insert_before, operands_of, ops_in
+from mlirnb.ir.traverse import block_of, blocks_of, walk
+from mlirnb.message import Message, mention
+from mlirnb.passes.licm.loops import BranchLoop, Doubt, Loop, StructuredLoop
+from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work
+from mlirnb.passes.licm.rules import PLAIN, Decision, Rules, stall_doubt
+from mlirnb.semantics.registry import model_of
+
+
+class Hoister:
+    def __init__(self, analyses: Analyses) -> None:
+        self.analyses, self.program = analyses, analyses.program
+        self.remarks: list[Hoisted | Blocked] = []
+        self._hoisted: dict[Operation, Hoisted] = {}
+        self._validity: dict[Operation, Validity] = {}
+
+    def run(self, root: Operation) -> dict[Operation, Work]:
+        owners = [op for op in walk(root) if op.regions]
+        before = _executed(owners, self.analyses.runs)
+        self._nested_first(root)
+        counts = RunCounts(self.program)
+        for remark in self.remarks:
+            if isinstance(remark, Hoisted):
+                remark.runs_after = counts.of(remark.subject.parent)
+            else:
+                remark.runs = counts.of(remark.subject.parent)
+        after = _executed(owners, counts)
+        return {function: _work(runs, after[function]) for function, runs in before.items()}
+
+    def _nested_first(self, op: Operation) -> None:
+        for region in op.regions:
+            blocks = blocks_in(region)
+            for block in blocks:
+                for child in ops_in(block):
+                    if child.regions:
+                        self._nested_first(child)
+            if len(blocks) > 1:
+                flow = self.program.flow(region)
+                for loop in flow.loops:
+                    self._hoist_from(BranchLoop(loop, flow, self.program))
+        if model_of(op).is_loop:
+            self._hoist_from(StructuredLoop(op, self.program))
+
+    def _hoist_from(self, loop: Loop) -> None:
+        rules = Rules(loop, self.analyses.effects, self._validity_at)
+        stalled = None
+        for block, doubt, is_own in loop.sections():
+            stalled = self._visit(block, rules, doubt, stalled, is_own)
+
+    def _visit(self, block: Block, rules: Rules, doubt: Doubt | None, stalled: Doubt | None, is_own: bool) -> Doubt | None:
+        """Gives the first doubt so far that control goes on."""
+        for op in ops_in(block):
+            model = model_of(op)
+            if is_own and not model.fixed and op.next_op is not None:
+                if self._try(op, rules, stalled or doubt):
+                    continue
+                for region in op.regions if model.is_branching else ():
+                    if region.first_block and region.first_block is region.last_block:
+                        skipped = Doubt(Message("{} may skip it", mention(op)), op)
+                        self._visit(region.first_block, rules, skipped, None, is_own)
+            if not stalled and (op.regions or not model.returns(op)) and (stall := self.analyses.effects.stall(op)):
+                stalled = stall_doubt(op, stall)
+        return stalled
+
+    def _try(self, op: Operation, rules: Rules, doubt: Doubt | None) -> bool:
+        loop = rules.loop
+        inside = loop.blocks
+        for operand in operands_of(op):
+            if (operand.op.parent if type(operand) is OpResult else operand.owner) in inside:
+                return False
+        if op.regions and (varying := _varying_capture(op, inside)):
+            if model_of(op).is_loop:
+                return False
+            decision = Decision(False, Message("its region uses {}, which is computed in the loop.", varying))
+        else:
+            decision = rules.decide(op, doubt)
+        entrance = loop.entrance() if decision.moves else None
+        if entrance is None:
+            reason = Message("there is no place before the loop to put it.") if decision.moves else decision.reason
+            self.remarks.append(Blocked(op, "blocked", reason, loop.name, decision.blocker, decision.edit))
+            return False
+        self._note_move(op, loop, decision.reason)
+        if doubt:
+            model_of(op).weaken(op)
+        if op.regions:
+            inside.difference_update(block for inner in walk(op) for block in blocks_of(inner))
+        insert_before(op, entrance)
+        return True
+
+    def _note_move(self, op: Operation, loop: Loop, reason: Message) -> None:
+        if remark := self._hoisted.get(op):
+            remark.loops.append(loop.name)
+            remark.reason, remark.plain = reason, reason is PLAIN
+        else:
+            assert op.parent
+            runs = self.analyses.runs.of(op.parent)
+            remark = Hoisted(op, "hoisted", reason, [loop.name], reason is PLAIN, op.parent, op.prev_op, runs, runs)
+            self._hoisted[op] = remark
+            self.remarks.append(remark)
+
+    def _validity_at(self, op: Operation) -> Validity:
+        function = function_of(op)
+        if function not in self._validity:
+            self._validity[function] = Validity(function, self.analyses.effects)
+        return self._validity[function]
+
+
+def _varying_capture(op: Operation, inside: set[Block | None]) -> SSAValue | None:
+    """A value of the loop that the op's regions use."""
+    own: set[Block | None] = set(blocks_of(op))
+    for inner in walk(op)[1:]:
+        own.update(blocks_of(inner))
+        for operand in operands_of(inner):
+            if (block := block_of(operand)) in inside and block not in own:
+                return operand
+    return None
+
+
+def _executed(owners: list[Operation], counts: RunCounts) -> dict[Operation, list[Runs]]:
+    """For each function, how many ops each block in a loop runs in all. Control flow is not counted."""
+    totals: dict[Operation, list[Runs]] = defaultdict(list)
+    for owner in owners:
+        for block in blocks_of(owner):
+            if (runs := counts.of(block)).in_loop:
+                size = sum(not op.regions or not model_of(op).is_loop for op in ops_in(block)[:-1])
+                totals[function_of(owner)].append(runs.times(Runs(size)))
+    return totals
+
+
+def _work(before: list[Runs], after: list[Runs]) -> Work:
+    totals = (sum(runs.count or 0 for runs in blocks) for blocks in (before, after))
+    known = [runs for runs in before if runs.count is not None]
+    return Work(next(totals), next(totals), all(runs.exact for runs in known), len(known) == len(before))

@@ -1,0 +1,64 @@
+"""What `licm` reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from xdsl.ir import Block, BlockArgument, Operation
+
+from mlirnb.analysis.trips import Runs
+from mlirnb.ir.origin import line_of
+from mlirnb.message import Message, joined
+from mlirnb.passes.base import Remark
+
+Edit = BlockArgument[Any] | Operation
+"""An argument to declare unaliased, or a loop to guard."""
+
+
+class Work(NamedTuple):
+    """Ops executed in the loops of known length of one function."""
+
+    before: int = 0
+    after: int = 0
+    exact: bool = True
+    complete: bool = True
+    """Whether the length of every loop is known."""
+
+
+@dataclass(eq=False, repr=False)
+class Hoisted(Remark):
+    loops: list[Message]
+    """Those that it left, from the inside out."""
+    plain: bool
+    """It has no effects and cannot trap, so there is little to explain."""
+    old_block: Block
+    old_neighbour: Operation | None
+    """The op that it used to follow."""
+    runs_before: Runs
+    runs_after: Runs
+
+    def details(self) -> dict[str, Any]:
+        return {"loops": len(self.loops), "runs_before": self.runs_before.count, "runs_after": self.runs_after.count}
+
+
+@dataclass(eq=False, repr=False)
+class Blocked(Remark):
+    loop: Message
+    blocker: Operation | None = None
+    edit: Edit | None = None
+    """Not yet confirmed."""
+    runs: Runs = Runs()  # noqa: RUF009
+    confirm: Callable[["Blocked"], Message | None] | None = None
+
+    @property
+    def fix(self) -> Message | None:
+        return self.confirm(self) if self.confirm else None
+
+    def details(self) -> dict[str, Any]:
+        return {"blocker": self.blocker and line_of(self.blocker), "runs": self.runs.count}
+
+
+def loop_names(loops: list[Message]) -> Message:
+    if len(loops) > 3:
+        return Message("{} loops", len(loops))
+    return joined(loops)

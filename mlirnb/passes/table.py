@@ -1,0 +1,19 @@
+"""The one table of our passes. A pass's file is imported when the pass is first named."""
+
+from importlib import import_module
+
+from mlirnb.passes.base import Pass
+
+_PASSES = {
+    "licm": ("licm", "Licm", ("mlir", "llvm")),
+}
+
+
+def own_pass_names(language: str) -> list[str]:
+    return [name for name, (_, _, languages) in _PASSES.items() if language in languages]
+
+
+def own_pass(name: str) -> type[Pass]:
+    module, attribute, _ = _PASSES[name]
+    found: type[Pass] = getattr(import_module(f"{__package__}.{module}"), attribute)
+    return found

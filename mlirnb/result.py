@@ -1,0 +1,115 @@
+"""What a run gives the user."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.analysis.aliases import Alias
+from mlirnb.analysis.effects import Access
+from mlirnb.ir.traverse import definer, walk
+from mlirnb.lookup import find_function, find_value
+from mlirnb.passes.base import Remark
+from mlirnb.pipeline import Job, run_job
+from mlirnb.stage import Stage
+from mlirnb.views import json, text
+from mlirnb.views.folding import FIRST_ROWS, Window
+from mlirnb.views.frame import Chip, static_html, with_style
+from mlirnb.views.report import Report, Request
+from mlirnb.views.table import build_report, check_view, stage_for
+
+if TYPE_CHECKING:
+    from mlirnb.analysis.bufferization.state import AnalysisState
+    from mlirnb.analysis.perf.verdicts import PerfReport
+
+Show = str | Iterable[str] | None
+
+
+class Result:
+    """The stages of one pipeline, and the questions that can be asked of the last. Treat its IR as read-only."""
+
+    def __init__(self, job: Job, stages: Sequence[Stage] | None = None) -> None:
+        self.job = job
+        self._reports: dict[tuple[str, str | None], Report] = {}
+        if stages is not None:
+            self.stages = list(stages)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The input, then one for each pass."""
+        return run_job(self.job)
+
+    @property
+    def ir(self) -> str:
+        """The final IR in custom form, with the user's names."""
+        return self.stages[-1].ir
+
+    @property
+    def module(self) -> Operation:
+        return self.stages[-1].module
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [remark for stage in self.stages for remark in stage.remarks]
+
+    def alias(self, first: str | SSAValue, second: str | SSAValue, function: str | None = None) -> Alias:
+        """Whether two buffers or pointers overlap: `.verdict` is "no", "may" or "must", and `.reason` says why."""
+        stage = self.stages[-1]
+        return stage.analyses.aliases.of_values(find_value(stage, first, function), find_value(stage, second, function))
+
+    def effects(self, subject: str | SSAValue | Operation, function: str | None = None) -> list[Access]:
+        """What an op does to memory, with all that it holds or calls. Name it by a result, or a function by `@name`."""
+        stage = self.stages[-1]
+        if isinstance(subject, str) and subject.startswith("@"):
+            subject = find_function(stage.module, subject)
+        op = subject if isinstance(subject, Operation) else definer(find_value(stage, subject, function))
+        return stage.analyses.effects.within(walk(op))
+
+    def bufferization(self) -> "AnalysisState":
+        """What One-Shot Bufferize decides, for the IR that reaches that pass or else for the final IR."""
+        from mlirnb.bufferization import analysis_state
+
+        check_view("buffers", self.job.language.name)
+        return analysis_state(self.stages, stage_for("buffers", self.stages))
+
+    def perf(self, function: str | None = None) -> "PerfReport":
+        """The AMDGPU back end's verdict on a function, beside that on the IR as written."""
+        from mlirnb.perf import perf_of
+
+        check_view("perf", self.job.language.name)
+        return perf_of(self.stages, stage_for("perf", self.stages), function)
+
+    def views(self, show: Show = None) -> list[str]:
+        """The names in `show`, checked; by default the view that belongs to the last pass."""
+        names = [name.strip() for name in show.split(",")] if isinstance(show, str) else list(show or ())
+        for name in names:
+            check_view(name, self.job.language.name)
+        return names or [self.stages[-1].view]
+
+    def report(self, view: str, function: str | None = None) -> Report:
+        if (view, function) not in self._reports:
+            at = stage_for(view, self.stages)
+            self._reports[view, function] = build_report(view, self.stages, at, Request(function))
+        return self._reports[view, function]
+
+    def to_text(self, show: Show = None, function: str | None = None, rows: int | None = None) -> str:
+        """`rows` folds a longer listing down to about that many."""
+        return "\n".join(text.to_text(self.report(view, function), Window(rows)) for view in self.views(show))
+
+    def to_html(self, show: Show = None, function: str | None = None, rows: int | None = None) -> str:
+        chips = [Chip.of(stage) for stage in self.stages]
+        pieces = (
+            static_html(self.report(view, function), view, chips, stage_for(view, self.stages), Window(rows))
+            for view in self.views(show)
+        )
+        return with_style("".join(pieces))
+
+    def to_dict(self, show: Show = None, function: str | None = None) -> dict[str, Any]:
+        return json.to_dict(self.stages, {view: self.report(view, function) for view in self.views(show)})
+
+    def _repr_mimebundle_(self, **ignored: object) -> dict[str, str]:
+        return {"text/plain": self.to_text(rows=FIRST_ROWS), "text/html": self.to_html(rows=FIRST_ROWS)}
+
+    def __repr__(self) -> str:
+        return f"<mlirnb.Result of {', '.join(map(str, self.job.passes)) or 'no pass'}>"

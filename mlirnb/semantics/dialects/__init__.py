@@ -1,0 +1,1 @@
+"""One file a dialect. Each has a table `MODELS` from op names, without the dialect, to their models."""

@@ -1,0 +1,5 @@
+"""The complex dialect: floating-point arithmetic, which never traps."""
+
+from mlirnb.semantics.model import PURE
+
+MODELS = {"*": PURE}

@@ -1,0 +1,5 @@
+"""The ub dialect."""
+
+from mlirnb.semantics.model import PURE
+
+MODELS = {"poison": PURE}

@@ -1,0 +1,116 @@
+"""Integers as sums of unknowns with known ranges, in exact arithmetic."""
+
+import math
+from itertools import count
+
+_serial = count()
+
+
+class Symbol:
+    """An unknown integer from `low` to `high`, and no greater than `limit` if there is one.
+
+    A symbol that `spans` is not one number but all of them: the elements that a wide access covers.
+    """
+
+    __slots__ = ("high", "limit", "low", "serial", "spans")
+
+    def __init__(self, low: int, high: int, limit: "Linear | None" = None, spans: bool = False) -> None:
+        self.low, self.high, self.limit, self.spans = low, max(low, high), limit, spans
+        self.serial = next(_serial)
+
+
+class Linear:
+    """`offset + sum(factor * symbol)`. Instances never change."""
+
+    __slots__ = ("offset", "terms")
+
+    def __init__(self, offset: int = 0, terms: dict[Symbol, int] | None = None) -> None:
+        self.offset, self.terms = offset, terms or {}
+
+    @staticmethod
+    def between(low: int, high: int, limit: "Linear | None" = None) -> "Linear":
+        return Linear(low) if low == high else Linear(0, {Symbol(low, high, limit): 1})
+
+    @staticmethod
+    def span(size: int) -> "Linear":
+        """Every one of 0, 1, ... size - 1."""
+        return Linear(0, {Symbol(0, size - 1, spans=True): 1}) if size > 1 else Linear()
+
+    @property
+    def constant(self) -> int | None:
+        return None if self.terms else self.offset
+
+    def __add__(self, other: "Linear | int") -> "Linear":
+        if isinstance(other, int):
+            return Linear(self.offset + other, self.terms)
+        terms = dict(self.terms)
+        for symbol, factor in other.terms.items():
+            if total := terms.pop(symbol, 0) + factor:
+                terms[symbol] = total
+        return Linear(self.offset + other.offset, terms)
+
+    def __sub__(self, other: "Linear | int") -> "Linear":
+        return self + other * -1
+
+    def __mul__(self, factor: int) -> "Linear":
+        return Linear(self.offset * factor, {s: f * factor for s, f in self.terms.items()} if factor else None)
+
+    def times(self, other: "Linear") -> "Linear":
+        if other.constant is not None:
+            return self * other.constant
+        if self.constant is not None:
+            return other * self.constant
+        corners = [a * b for a in (self.low, self.high) for b in (other.low, other.high)]
+        return Linear.between(min(corners), max(corners))
+
+    def floor_divided(self, divisor: int) -> "Linear":
+        """For a positive divisor."""
+        return Linear.between(self.low // divisor, self.high // divisor)
+
+    def modulo(self, divisor: int) -> "Linear":
+        """For a positive divisor."""
+        if self.low // divisor == self.high // divisor:
+            return self - self.low // divisor * divisor
+        return Linear.between(0, divisor - 1)
+
+    @property
+    def high(self) -> int:
+        form, best = self, self._plain_high()
+        # A limit mentions only older symbols, so replacing the newest first lets the most terms cancel.
+        while limited := [s for s, factor in form.terms.items() if factor > 0 and s.limit]:
+            symbol = max(limited, key=lambda s: s.serial)
+            assert symbol.limit
+            form = form + (symbol.limit - Linear(0, {symbol: 1})) * form.terms[symbol]
+            best = min(best, form._plain_high())
+        return best
+
+    @property
+    def low(self) -> int:
+        return -(self * -1).high if self.terms else self.offset
+
+    def _plain_high(self) -> int:
+        return self.offset + sum([factor * (s.high if factor > 0 else s.low) for s, factor in self.terms.items()])
+
+    def split(self) -> "tuple[Linear, Linear]":
+        """The terms that stand for values, and the rest: the offset with what it spans."""
+        named = {s: factor for s, factor in self.terms.items() if not s.spans}
+        return Linear(0, named), Linear(self.offset, {s: factor for s, factor in self.terms.items() if s.spans})
+
+    def may_be_zero(self) -> bool:
+        if self.low > 0 or self.high < 0:
+            return False
+        # The terms with the largest factors only reach multiples of their divisor; the rest must fill the gap.
+        terms = sorted(self.terms.items(), key=lambda term: -abs(term[1]))
+        for cut in range(1, min(len(terms), 4) + 1):
+            divisor, rest = math.gcd(*(factor for _, factor in terms[:cut])), Linear(self.offset, dict(terms[cut:]))
+            if rest.high // divisor * divisor < rest.low:
+                return False
+        return True
+
+
+def signed_range(width: int) -> tuple[int, int]:
+    return -(1 << width - 1), (1 << width - 1) - 1
+
+
+def wrapped(number: int, width: int) -> int:
+    return (number + (1 << width - 1)) % (1 << width) - (1 << width - 1)

@@ -1,0 +1,103 @@
+"""The words in which ops describe memory: effects, roots and views."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, Protocol, TypeAlias
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.semantics.linear import Linear
+
+Box: TypeAlias = tuple[Linear, ...]
+"""Part of a buffer: the indices in each dimension, or for a pointer the byte offsets."""
+
+
+class Facts(Protocol):
+    """What a description may ask of the analyses."""
+
+    def integer(self, value: SSAValue) -> Linear:
+        """The value, read as a signed number."""
+
+    def symbol(self, user: Operation, name: str | None) -> Operation | None: ...
+
+
+class Kind(StrEnum):
+    READ = auto()
+    WRITE = auto()
+    ALLOCATE = auto()
+    FREE = auto()
+
+
+class Storage(Enum):
+    HEAP = auto()
+    STACK = auto()
+    GLOBAL = auto()
+    ARGUMENT = auto()
+    UNKNOWN = auto()
+    """Any memory whose address code elsewhere can have."""
+    ANY = auto()
+    """Even memory whose address never leaves its function."""
+    HIDDEN = auto()
+    """State that the IR has no address for, such as an output stream."""
+
+    __hash__ = object.__hash__
+
+
+class Root(NamedTuple):
+    """A piece of memory that is no view of another."""
+
+    storage: Storage
+    subject: SSAValue | str | None = None
+    """The value that introduces it, or a global's name."""
+    shape: tuple[int | None, ...] | None = None
+    """How much of it is surely there, in the units of a `Box`."""
+    alignment: int = 1
+    exclusive: bool = False
+    """An argument that nothing else overlaps."""
+    constant: bool = False
+
+
+VISIBLE, EVERYTHING, HIDDEN = Root(Storage.UNKNOWN), Root(Storage.ANY), Root(Storage.HIDDEN)
+
+
+class View(NamedTuple):
+    """Another name for memory of `base`."""
+
+    base: SSAValue
+    lift: Callable[[Box], Box | None] | None = None
+    """Turns a part of the view into that part of the base. By default they are the same."""
+    contained: bool = True
+    """Whether it stays inside the base's bounds where `lift` gives no answer."""
+
+
+class Choice(NamedTuple):
+    """One of several values, as control flow or a condition decides."""
+
+    options: Sequence[SSAValue]
+
+
+Source: TypeAlias = Root | View | Choice
+
+
+class Tag(Protocol):
+    """A promise, such as a TBAA tag, that sets accesses apart whatever their addresses."""
+
+    def apart_from(self, other: "Tag") -> str | None:
+        """The reason why accesses with these tags never overlap."""
+
+
+class Effect(NamedTuple):
+    kind: Kind
+    target: SSAValue | Root
+    extent: Callable[[Facts], Box | None] | None = None
+    """The part of the target: by default all of it; if this gives `None`, anywhere in its root."""
+    alignment: int = 1
+    tag: Tag | None = None
+
+
+def unknown_lift(box: Box) -> None:
+    """For a view whose indices do not follow the base's in a way that a `Box` can hold."""
+
+
+def touches(*roots: Root) -> list[Effect]:
+    return [Effect(kind, root) for root in roots for kind in (Kind.READ, Kind.WRITE, Kind.FREE)]

@@ -1,0 +1,144 @@
+"""What MLIR's builtin types say about sizes, read from their text."""
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.attributes import integers_in, text_of
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.syntax import split_list
+from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.memory import Box, Facts
+
+DYNAMIC = -(2**63)
+"""Stands for an operand in a list of static offsets, sizes or strides."""
+_LARGEST_SIZE = 2**62
+_SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>", re.DOTALL)
+
+
+class Shaped(NamedTuple):
+    kind: str
+    shape: tuple[int | None, ...] | None
+    """`None` if unranked."""
+    element: str
+    layout: str | None
+
+
+@lru_cache(maxsize=4096)
+def _shaped(text: str) -> Shaped | None:
+    found = _SHAPED.fullmatch(text)
+    if not found:
+        return None
+    shape = tuple(int(size) if size.isdigit() else None for size in found[2].split("x")[:-1])
+    element, *rest = split_list(found[3])
+    layout = next((item for item in rest if item.startswith(("strided<", "affine_map<"))), None)
+    return Shaped(found[1], None if "*" in found[2] else shape, element, layout)
+
+
+def shaped(value: SSAValue) -> Shaped | None:
+    return _shaped(text_of(value.type))
+
+
+def shape_of(value: SSAValue) -> tuple[int | None, ...] | None:
+    found = shaped(value)
+    return found.shape if found else None
+
+
+def static_shape(value: SSAValue) -> tuple[int, ...] | None:
+    shape = shape_of(value)
+    return None if shape is None or None in shape else tuple(size or 0 for size in shape)
+
+
+def is_memref(value: SSAValue) -> bool:
+    return text_of(value.type).startswith("memref<")
+
+
+def is_tensor(value: SSAValue) -> bool:
+    return text_of(value.type).startswith("tensor<")
+
+
+def is_address(value: SSAValue) -> bool:
+    return text_of(value.type).startswith(("memref<", "ptr", "!llvm.ptr", "!fir.ref<", "!fir.ptr<", "!fir.heap<"))
+
+
+def whole(value: SSAValue) -> Box | None:
+    """Every element of a ranked buffer."""
+    shape = shape_of(value)
+    return None if shape is None else tuple(Linear.span(_LARGEST_SIZE if size is None else size) for size in shape)
+
+
+def within(box: Box, shape: tuple[int | None, ...] | None) -> bool:
+    if shape is None or len(shape) != len(box):
+        return False
+    return all(size is not None and at.low >= 0 and at.high < size for at, size in zip(box, shape, strict=True))
+
+
+def may_overlap_itself(value: SSAValue) -> bool:
+    """Whether two indices of the buffer may be one element, as with a stride of zero."""
+    found = shaped(value)
+    if not found or not found.layout:
+        return False
+    listed = re.match(r"strided<\[([-\d, ]*)\]", found.layout)
+    if not listed or found.shape is None:
+        return True
+    strides = [abs(int(stride)) for stride in split_list(listed[1])]
+    reach: float = 0
+    for stride, size in sorted(zip(strides, found.shape, strict=True), key=lambda pair: pair[0]):
+        if size != 1 and stride <= reach:
+            return True
+        reach += stride * (math.inf if size is None else size - 1)
+    return False
+
+
+def integer_width(value: SSAValue) -> int | None:
+    return _integer_width(text_of(value.type))
+
+
+@lru_cache(maxsize=4096)
+def _integer_width(text: str) -> int | None:
+    return 64 if text == "index" else int(text[1:]) or None if re.fullmatch(r"i\d+", text) else None
+
+
+def size_in_bytes(value: SSAValue) -> int | None:
+    shape, found = static_shape(value), shaped(value)
+    element = found and _element_bytes(found.element)
+    return math.prod(shape) * element if shape is not None and element else None
+
+
+def _element_bytes(text: str) -> int | None:
+    if text.startswith("complex<"):
+        return 2 * (_element_bytes(text[8:-1]) or 0) or None
+    bits = re.match(r"(?:[su]?i|[bt]?f)(\d+)", "i64" if text == "index" else text)
+    return (int(bits[1]) + 7) // 8 if bits else None
+
+
+def segments(op: Operation) -> list[tuple[SSAValue, ...]]:
+    """The operands in the groups that `operandSegmentSizes` gives."""
+    operands = iter(operands_of(op))
+    return [tuple(next(operands) for _ in range(size)) for size in integers_in(op, "operandSegmentSizes")]
+
+
+def mixed(op: Operation, attribute: str, operands: tuple[SSAValue, ...], facts: Facts) -> list[Linear]:
+    """A list of numbers, of which some are in the attribute and the rest are operands."""
+    dynamic = iter(operands)
+    return [facts.integer(next(dynamic)) if n == DYNAMIC else Linear(n) for n in integers_in(op, attribute)]
+
+
+class Slice(NamedTuple):
+    offsets: list[Linear]
+    sizes: list[Linear]
+    strides: list[Linear]
+
+    @staticmethod
+    def of(op: Operation, facts: Facts) -> "Slice":
+        names = ("static_offsets", "static_sizes", "static_strides")
+        return Slice(*(mixed(op, name, group, facts) for name, group in zip(names, segments(op)[-3:], strict=True)))
+
+    def box(self, indices: Box | None = None) -> Box:
+        """Where the slice's `indices`, by default all of them, are in the source."""
+        if indices is None:
+            indices = tuple(Linear.span(min(size.high, _LARGEST_SIZE)) for size in self.sizes)
+        return tuple(o + i.times(s) for o, i, s in zip(self.offsets, indices, self.strides, strict=True))

@@ -1,0 +1,80 @@
+"""The user's text: how it is loaded, and the limits that it must keep."""
+
+import re
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+from mlirnb.errors import Error
+
+MAX_BYTES = 100_000_000
+MAX_NESTING = 200
+
+STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    file: str | None = None
+
+    @staticmethod
+    def of(text: str, file: str | None = None) -> "Source":
+        """Text as people paste it: with a byte-order mark, any line ends, and spaces from a web page."""
+        check_size(len(text))
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if "\u00a0" in text:
+            text = re.sub(rf"({STRING})|\u00a0", lambda found: found[1] or " ", text)
+        return Source(text, file)
+
+    @staticmethod
+    def decode(content: bytes, file: str | None = None) -> "Source":
+        try:
+            return Source.of(content.decode("utf-8"), file)
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            failure = Error("this is not UTF-8 text. Save the file as UTF-8.", line)
+            failure.file = file
+            raise failure from None
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from None
+    check_size(len(content))
+    return content
+
+
+def is_bitcode(content: bytes) -> bool:
+    return content.startswith((b"BC\xc0\xde", b"\xde\xc0\x17\x0b"))
+
+
+def looks_like_llvm(text: str) -> bool:
+    return bool(re.search(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)", text))
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Error(f"the input is larger than the limit of {MAX_BYTES // 1_000_000} MB")
+
+
+def check_nesting(text: str) -> None:
+    """Refuse brackets nested past the limit, before they overflow a native parser's stack."""
+    code = _NOT_BRACKETS.sub(lambda found: " " * len(found[0]), text).encode("ascii", "replace")
+    for pair in (b"{}", b"()", b"[]", b"<>"):
+        step = bytes.maketrans(pair, b"\x01\xff")
+        others = bytes(byte for byte in range(256) if byte not in pair)
+        depths = accumulate(memoryview(code.translate(step, others)).cast("b"))
+        count = next((n for n, depth in enumerate(depths) if depth > MAX_NESTING), None)
+        if count is not None:
+            brackets = re.finditer(b"[%s]" % re.escape(pair), code)
+            offset = next(found.start() for n, found in enumerate(brackets) if n == count)
+            raise Error(f"nested deeper than the limit of {MAX_NESTING} levels", *position(text, offset))
+
+
+def position(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

@@ -1,0 +1,104 @@
+"""The IR at one point of a pipeline. It is held as text or as objects; the other forms are made on demand."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.bundle import Analyses
+from mlirnb.analysis.lineage import Lineage
+from mlirnb.collector import collector_paused
+from mlirnb.ir.copy import copy_op
+from mlirnb.ir.listing import Listing
+from mlirnb.languages.base import Language
+from mlirnb.passes.base import Outcome, Remark
+from mlirnb.spec import PassSpec
+
+
+class Stage:
+    def __init__(self, language: Language, content: str | Operation, assume_noalias: bool, source: str = "") -> None:
+        """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
+        self.language, self.assume_noalias = language, assume_noalias
+        self._content, self._source = content, source
+        self.previous: Stage | None = None
+        self.spec: PassSpec | None = None
+        self.outcome = Outcome()
+        self.view = "ir"
+        """The view that belongs to the pass."""
+
+    def followed_by(self, spec: PassSpec, content: str | Operation, outcome: Outcome, view: str) -> "Stage":
+        stage = Stage(self.language, content, self.assume_noalias)
+        stage.previous, stage.spec, stage.outcome, stage.view = self, spec, outcome, view
+        return stage
+
+    @property
+    def name(self) -> str:
+        return self.spec.name if self.spec else "input"
+
+    @property
+    def remarks(self) -> Sequence[Remark]:
+        return self.outcome.remarks
+
+    @cached_property
+    def module(self) -> Operation:
+        return self._content if isinstance(self._content, Operation) else self.fresh_module()
+
+    @collector_paused()
+    def fresh_module(self) -> Operation:
+        """A module that a pass may change."""
+        if isinstance(self._content, str):
+            return self.language.read(self._content, self._source)
+        module: Operation = copy_op(self._content)[self._content]
+        return module
+
+    @property
+    def exchange_text(self) -> str:
+        """What an engine takes, with the origins in it."""
+        return self._content if isinstance(self._content, str) and not self._source else self.language.write(self.module)
+
+    @cached_property
+    @collector_paused()
+    def ir(self) -> str:
+        return self.language.print(self.module)
+
+    @cached_property
+    @collector_paused()
+    def listing(self) -> Listing:
+        return self.language.listing(self.module)
+
+    @cached_property
+    def analyses(self) -> Analyses:
+        return Analyses(self.module, self.assume_noalias)
+
+    @cached_property
+    @collector_paused()
+    def lineage(self) -> Lineage:
+        assert self.previous
+        return Lineage(self.previous.module, self.module)
+
+    def mentions(self, word: str) -> bool:
+        """Whether the word may be in the name of an op."""
+        if isinstance(self._content, str):
+            return word in self._content
+        return bool(self.previous and self.previous.mentions(word))
+
+    @cached_property
+    def changed(self) -> bool:
+        if self.outcome.changed is not None or not self.previous:
+            return bool(self.outcome.changed)
+        return self._fingerprint != self.previous._fingerprint
+
+    @property
+    def summary(self) -> str:
+        return self.outcome.summary or ("" if self.changed or not self.previous else "no change")
+
+    def verify(self) -> None:
+        self._fingerprint  # noqa: B018
+
+    @cached_property
+    def _fingerprint(self) -> int:
+        text = self._content if isinstance(self._content, str) else self.language.engine.read(self.exchange_text)
+        return hash(self.language.fingerprint(text))
+
+    def __repr__(self) -> str:
+        return f"<Stage {self.name}>"

@@ -1,0 +1,1 @@
+"""Views draw what passes and analyses found; they decide nothing. Each gives a `Report` for the renderers."""

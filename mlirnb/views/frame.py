@@ -1,0 +1,88 @@
+"""What surrounds a view in HTML: its tabs, the strip of stages, the headline and the controls."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+from typing import NamedTuple
+
+from mlirnb.collector import collector_paused
+from mlirnb.stage import Stage
+from mlirnb.views.folding import Window
+from mlirnb.views.html import body, markup
+from mlirnb.views.report import Report, Setting
+from mlirnb.views.table import VIEWS
+
+
+class Chip(NamedTuple):
+    """One stage in the strip."""
+
+    name: str
+    summary: str
+    idle: bool
+
+    @staticmethod
+    def of(stage: Stage) -> "Chip":
+        return Chip(stage.name, stage.summary, bool(stage.previous) and not (stage.changed or stage.remarks))
+
+
+@cache
+def asset(name: str) -> str:
+    """Without comments and indentation, since every output carries it."""
+    text = files(__package__).joinpath("static", name).read_text(encoding="utf-8")
+    return re.sub(r"(?ms)^\s*/\*.*?\*/\n|^\s*//[^\n]*\n|^\s+", "", text)
+
+
+def button(label: str, action: str, value: object = "", current: bool = False) -> str:
+    state = ' aria-current="true"' if current else ""
+    return f'<button data-action="{action}" data-value="{escape(str(value))}"{state}>{label}</button>'
+
+
+def control(setting: Setting) -> str:
+    field = f'<input data-action="set" data-key="{setting.key}"'
+    if setting.high == 1:
+        return f'<label>{field} type="checkbox"{" checked" * bool(setting.value)}>{escape(setting.label)}</label>'
+    slider = f'{field} type="range" min="0" max="{max(setting.high, setting.value)}" value="{setting.value}">'
+    return f'<label class="slider">{escape(setting.label)}{slider}<output>{setting.value}</output></label>'
+
+
+def tabs(views: Sequence[str], current: str) -> str:
+    return "".join(button(VIEWS[view].title, "view", view, view == current) for view in views)
+
+
+def strip(chips: Sequence[Chip], current: int, live: bool) -> str:
+    def chip(at: int) -> str:
+        label = escape(" · ".join(filter(None, chips[at][:2])))
+        if live:
+            return button(label, "stage", at, at == current)
+        return f'<span aria-current="true" class="current">{label}</span>' if at == current else f"<span>{label}</span>"
+
+    pieces = []
+    for idle, group in groupby(range(len(chips)), lambda at: chips[at].idle and at != current):
+        run = [chip(at) for at in group]
+        if idle and len(run) > 1:
+            pieces.append(f"<details><summary>{len(run)} with no change</summary>{' › '.join(run)}</details>")
+        else:
+            pieces += run
+    return " › ".join(pieces)
+
+
+@collector_paused()
+def framed(report: Report, window: Window, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
+    headline = f"<strong>{markup(report.headline, report)}</strong> {markup(report.detail, report)}"
+    return (
+        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> <div class="stages">{stages}</div></div>'
+        f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
+        f"{tools}{body(report, window)}</div>"
+    )
+
+
+def static_html(report: Report, view: str, chips: Sequence[Chip], current: int, window: Window) -> str:
+    title = f'<b aria-current="true">{VIEWS[view].title}</b>'
+    return framed(report, window, title, strip(chips, current, live=False))
+
+
+def with_style(html: str) -> str:
+    return f'<div class="mlirnb-static"><style>{asset("view.css")}</style>{html}</div>'

@@ -1,0 +1,40 @@
+"""One self-contained page with every stage and view."""
+
+from collections.abc import Sequence
+from html import escape
+from string import Template
+
+from mlirnb.errors import Error
+from mlirnb.source import Source
+from mlirnb.stage import Stage
+from mlirnb.views.folding import Window
+from mlirnb.views.frame import Chip, asset, framed, strip, tabs
+from mlirnb.views.report import Report, Request
+from mlirnb.views.table import build_report, stage_for, views_of
+
+_ROWS = 5_000
+
+
+def to_page(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
+    chips, sections = [Chip.of(stage) for stage in stages], []
+    for at, stage in enumerate(stages):
+        views = list(dict.fromkeys([*views_of(stages, at, source.text), first]))
+        for view in views:
+            is_first = view == first and at == stage_for(first, stages)
+            if view == "hoisting" != stage.view and not is_first:
+                continue
+            try:
+                report = build_report(view, stages, at, Request(function))
+            except Error as error:
+                if is_first:
+                    raise
+                report = Report("This view is not available here.", str(error))
+            html = framed(report, Window(_ROWS), tabs(views, view), strip(chips, at, live=True))
+            flags = ' data-own="1"' * (view == stage.view) + " hidden" * (not is_first)
+            sections.append(f'<section data-stage="{at}" data-view="{view}"{flags}>{html}</section>')
+    return Template(asset("page.html")).substitute(
+        title=escape(f"mlirnb: {', '.join(stage.name for stage in stages)}"),
+        style=asset("view.css") + asset("live.css"),
+        script=asset("listing.js") + asset("page.js"),
+        sections="\n".join(sections),
+    )

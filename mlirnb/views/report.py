@@ -1,0 +1,107 @@
+"""A view before it is drawn: a headline, an annotated listing, and perhaps tables and figures."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.origin import line_of
+from mlirnb.message import Message
+
+Tone = Literal["", "good", "warn", "bad", "info", "ghost"]
+Text = Message | str
+
+
+class Note(NamedTuple):
+    tone: Tone
+    lines: Sequence[Text] | Callable[[], Sequence[Text]]
+    """A function, if the words take work that a folded note should not cost."""
+
+    def texts(self) -> Sequence[Text]:
+        return self.lines() if callable(self.lines) else self.lines
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    text: str
+    op: Operation | None = None
+    """The op that starts on this row."""
+    numbered: bool = True
+    """Whether it shows the op's line number."""
+    tone: Tone = ""
+    mark: str = ""
+    """One character that says what the tone says."""
+    margin: Text = ""
+    notes: tuple[Note, ...] = ()
+    badges: Mapping[str, int] | None = None
+    """For value names on this row, the numbered group that each belongs to."""
+    beside: "Row | None" = None
+    """What stands to its left when two listings are side by side."""
+
+
+class Cell(NamedTuple):
+    text: Text
+    tone: Tone = ""
+    hint: Text = ""
+    choice: tuple[str, int] | None = None
+    """The setting that a click changes, and its new value."""
+
+
+@dataclass
+class Table:
+    title: Text
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Cell | Text]]
+    is_grid: bool = False
+
+
+@dataclass
+class Outline:
+    title: Text
+    items: Sequence[tuple[int, Text]]
+    """Each with its depth."""
+
+
+@dataclass
+class Figure:
+    title: str
+    svg: Callable[[], str]
+    """Not called for the text form."""
+
+
+Panel = Table | Outline | Figure
+
+
+class Setting(NamedTuple):
+    """A switch, or a slider if it has a `high` end above 1."""
+
+    key: str
+    label: str
+    value: int
+    high: int = 1
+
+
+@dataclass
+class Report:
+    headline: Text
+    detail: Text = ""
+    rows: list[Row] = field(default_factory=list)
+    names: Mapping[SSAValue, str] = field(default_factory=dict)
+    arrows: list[tuple[Row, Row]] = field(default_factory=list)
+    above: list[Panel] = field(default_factory=list)
+    below: list[Panel] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    offer: tuple[str, Callable[[], str]] | None = None
+    """A button's label and the edited IR that it copies."""
+    line: Callable[[Operation], int | None] = line_of
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the reader has asked of a view."""
+
+    function: str | None = None
+    op: Operation | None = None
+    value: SSAValue | None = None
+    settings: Mapping[str, int] = field(default_factory=dict)

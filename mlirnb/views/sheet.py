@@ -1,0 +1,67 @@
+"""A stage's listing as rows for a view to annotate."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.calls import function_of
+from mlirnb.ir.listing import Listing
+from mlirnb.ir.traverse import ancestors, walk
+from mlirnb.lookup import find_function, functions_in
+from mlirnb.stage import Stage
+from mlirnb.views.report import Note, Report, Row, Text, Tone
+
+
+class Sheet:
+    def __init__(self, stage: Stage, function: str | None = None) -> None:
+        self.listing: Listing = stage.listing
+        self.root = find_function(stage.module, function) if function else stage.module
+        self.is_whole = not function
+        lines, ops = self.listing.lines, self.listing.ops
+        self.span = self.listing.span(self.root) if function else range(len(lines))
+        self.indent = 0 if not function else len(lines[self.span[0]]) - len(lines[self.span[0]].lstrip())
+        if not function and self.listing.wrapper in self.listing.starts:
+            self.span, self.indent = self.listing.span(stage.module)[1:-1], 2
+        self.rows = {n: Row(lines[n][self.indent :], ops.get(n)) for n in self.span}
+        self._inserted: defaultdict[int, list[Row]] = defaultdict(list)
+
+    def ops(self) -> list[Operation]:
+        return walk(self.root)
+
+    def functions(self) -> list[Operation]:
+        return list(functions_in(self.root).values()) if self.is_whole else [self.root]
+
+    def holds(self, op: Operation) -> bool:
+        return self.is_whole or function_of(op) is self.root or self.root in ancestors(op)
+
+    def index(self, op: Operation) -> int | None:
+        """The op's row, or that of the nearest op around it that is printed."""
+        starts = self.listing.starts
+        at = starts.get(op)
+        return at if at is not None else next((starts[outer] for outer in ancestors(op) if outer in starts), None)
+
+    def row(self, op: Operation) -> Row:
+        """A row that is thrown away if the op is not on this sheet."""
+        at = self.index(op)
+        return self.rows[at] if at in self.rows else Row("")
+
+    def rows_of(self, op: Operation) -> list[Row]:
+        span = self.listing.span(op) if op.regions and op in self.listing.starts else ()
+        return [self.rows[at] for at in span if at in self.rows] or [self.row(op)]
+
+    def paint(self, op: Operation, tone: Tone, mark: str, margin: Text = "") -> Row:
+        row = self.row(op)
+        row.tone, row.mark, row.margin = tone, mark, margin or row.margin
+        return row
+
+    def note(self, op: Operation, tone: Tone, *lines: Text) -> None:
+        self.row(op).notes += (Note(tone, lines),)
+
+    def insert(self, before: int, rows: Iterable[Row]) -> None:
+        self._inserted[before] += rows
+
+    def report(self, headline: Text, detail: Text = "", **extras: Any) -> Report:
+        rows = [row for at, own in self.rows.items() for row in (*self._inserted.get(at, ()), own)]
+        return Report(headline, detail, rows + self._inserted.get(self.span.stop, []), self.listing.names, **extras)

@@ -1,0 +1,82 @@
+// Python draws the view; this shows it and reports clicks. Until the kernel answers, the static copy stays.
+function render({ model, el }) {
+  const id = Math.random();
+  let still = [];
+  const send = (action, more) => {
+    el.classList.add("mlirnb-busy");
+    model.send({ action, id, ...more });
+  };
+
+  const staticCopies = () => {
+    const output = el.closest(".jp-OutputArea-child, .output_area, .output_container, .output");
+    return [...(output?.previousElementSibling?.querySelectorAll(".mlirnb-static > .mlirnb") ?? [])];
+  };
+
+  const show = ({ html, selected, line }) => {
+    const focused = el.contains(document.activeElement) && document.activeElement;
+    const twin = focused && Object.entries(focused.dataset).map(([k, v]) => `[data-${k}="${CSS.escape(v)}"]`).join("");
+    const top = el.querySelector(".scroll")?.scrollTop;
+    const open = el.querySelector(".tools details")?.open;
+    el.innerHTML = html;
+    reachable(el);
+    light(el, selected);
+    el.querySelector(".scroll")?.scrollTo(0, top);
+    if (open) el.querySelector(".tools details")?.setAttribute("open", "");
+    if (line) jump(el, line);
+    const again = twin && el.querySelector(twin);
+    if (again) again.focus({ preventScroll: true });
+    if (again?.type === "search") again.setSelectionRange(999, 999);
+  };
+
+  const receive = async (message) => {
+    el.classList.remove("mlirnb-busy");
+    if (message.id !== id && (message.copy || !el.firstChild)) return;
+    if (message.copy) {
+      const pressed = el.querySelector(`[data-action=copy][data-value=${message.what}]`);
+      const area = Object.assign(document.createElement("textarea"), { value: message.copy, rows: 8, cols: 80 });
+      try {
+        await navigator.clipboard.writeText(message.copy);
+        pressed.textContent = "Copied";
+      } catch {
+        // Browsers allow no clipboard on plain HTTP.
+        pressed.replaceWith(area);
+        area.select();
+      }
+    } else if (el.firstChild || (still = staticCopies()).length) {
+      for (const copy of still) copy.hidden = true;
+      show(message);
+    } else {
+      // This front end keeps its outputs apart, so the static copy cannot be hidden.
+      const open = Object.assign(document.createElement("button"), { textContent: "Open the interactive view" });
+      open.onclick = () => show(message);
+      el.append(open);
+    }
+  };
+
+  el.onclick = ({ target }) => {
+    const control = target.closest("[data-action]:not(input, select)");
+    const row = target.closest("[data-row]")?.dataset.row;
+    const line = +target.textContent.replace("line ", "");
+    if (control) send(control.dataset.action, control.dataset);
+    else if (target.matches(".to")) jump(el, line) || send("reveal", { value: line });
+    else if (target.matches("abbr")) el.dispatchEvent(new CustomEvent("mlirnb:line", { bubbles: true, detail: line }));
+    else if (target.matches("var")) send("select", { row, value: target.textContent });
+    else if (row && target.matches("b")) send("select", { row });
+  };
+  el.oninput = ({ target }) => target.type === "range" && (target.nextSibling.value = target.value);
+  el.onchange = ({ target: t }) =>
+    t.dataset.action && send(t.dataset.action, { key: t.dataset.key, value: t.type === "checkbox" ? +t.checked : t.value });
+  el.onkeydown = keys;
+  el.dataset.lmSuppressShortcuts = "true";
+  model.on("msg:custom", receive);
+  try {
+    model.send({ action: "open", id });
+  } catch {
+    // No kernel: the static copy is all there is.
+  }
+  return () => {
+    model.off("msg:custom", receive);
+    for (const copy of still) copy.hidden = false;
+  };
+}
+export default { render };

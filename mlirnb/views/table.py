@@ -1,0 +1,67 @@
+"""The one table of views. A view's file is imported when the view is first opened."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from mlirnb.collector import collector_paused
+from mlirnb.errors import Error, suggestion
+from mlirnb.stage import Stage
+from mlirnb.views.history import add_history
+from mlirnb.views.report import Outline, Report, Request
+
+
+class View(NamedTuple):
+    title: str
+    languages: tuple[str, ...] = ("mlir", "llvm")
+    uses_aliases: bool = False
+
+
+VIEWS = {
+    "ir": View("IR"),
+    "changes": View("Changes"),
+    "hoisting": View("Hoisting", uses_aliases=True),
+    "effects": View("Effects"),
+    "aliases": View("Aliases", uses_aliases=True),
+    "buffers": View("Buffers", ("mlir",)),
+    "mapping": View("Mapping", ("mlir",)),
+    "perf": View("Perf", ("llvm",)),
+}
+
+
+def check_view(name: str, language: str) -> None:
+    if name not in VIEWS:
+        raise Error(f"there is no view '{name}'.{suggestion(name, VIEWS)} The views are {', '.join(VIEWS)}.")
+    if language not in VIEWS[name].languages:
+        raise Error(f"the view '{name}' is only for %%{VIEWS[name].languages[0]}")
+
+
+def stage_for(view: str, stages: Sequence[Stage]) -> int:
+    """The last stage whose pass the view belongs to, or else the last of all."""
+    owners = [at for at, stage in enumerate(stages) if stage.view == view and view not in ("ir", "changes")]
+    if view == "buffers":
+        owners = [at - 1 for at, stage in enumerate(stages) if stage.name == "one-shot-bufferize"][:1]
+    return owners[-1] if owners else len(stages) - 1
+
+
+def views_of(stages: Sequence[Stage], at: int, source: str) -> list[str]:
+    """The views that have something to say about a stage."""
+    stage, owned = stages[at], {stage.view for stage in stages}
+    worthwhile = {
+        "changes": len(stages) > 1,
+        "hoisting": "hoisting" in owned,
+        "buffers": "tensor<" in source,
+        "mapping": "mapping" in owned or stage.mentions("unrealized_conversion_cast"),
+        "perf": "perf" in owned or "amdg" in source,
+    }
+    return [name for name, view in VIEWS.items() if stage.language.name in view.languages and worthwhile.get(name, True)]
+
+
+@collector_paused()
+def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) -> Report:
+    report: Report = import_module(f"{__package__}.kinds.{view}").build(stages, at, request)
+    if request.op and view in ("ir", "changes", "hoisting"):
+        add_history(report, stages, at, request.op)
+    if log := stages[at].outcome.log:
+        report.below.append(Outline(f"What {stages[at].name} printed", [(0, line) for line in log.split("\n")]))
+    return report
