@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from mlirnb.errors import Error
 
 if TYPE_CHECKING:
-    from mlirnb.api import llvm, mlir
+    from mlirnb.api import llvm, mlir, sections
     from mlirnb.extend import describe, register
     from mlirnb.result import Result
 
-__all__ = ["Error", "Result", "describe", "llvm", "mlir", "register"]
+__all__ = ["Error", "Result", "describe", "llvm", "mlir", "register", "sections"]
 
 # Imported on first use: the worker process imports this package too, and needs none of them.
-_HOMES = {"mlir": "api", "llvm": "api", "Result": "result", "describe": "extend", "register": "extend"}
+_HOMES = {"mlir": "api", "llvm": "api", "sections": "api", "Result": "result", "describe": "extend", "register": "extend"}
 
 
 def __getattr__(name: str) -> Any:

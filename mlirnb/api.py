@@ -50,3 +50,8 @@ def _source(given: object, language: Language) -> Source:
         case Operation():
             return Source.of(language.print(given))
     raise Error(f"cannot read IR from a {type(given).__name__}: give text, a path, an xDSL module or a Result")
+
+
+def sections(source: str | os.PathLike[str]) -> list[Source]:
+    """The parts of a test file between its `// -----` lines, as inputs for `mlir`."""
+    return _source(source, choose_language("mlir", None)).sections()

@@ -6,8 +6,8 @@ from mlirnb.engines.base import PassInfo
 from mlirnb.errors import Error, suggestion
 from mlirnb.languages.base import Language
 from mlirnb.passes.base import Pass
-from mlirnb.passes.table import own_pass, own_pass_names
-from mlirnb.passes.xdsl import USER_PASSES, XdslPass, option_names, stock_passes
+from mlirnb.passes.table import USER_PASSES, own_pass, own_pass_names
+from mlirnb.passes.xdsl import XdslPass, option_names, stock_passes
 from mlirnb.spec import PassSpec
 
 

@@ -15,6 +15,11 @@ class Error(Exception):
         self.file: str | None = None
         self.excerpt = ""
 
+    def count_in_characters(self, text: str) -> None:
+        """MLIR and LLVM count columns in bytes."""
+        line = "".join(text.split("\n")[self.line - 1 : self.line] if self.line else ())
+        self.column = len(line.encode(errors="replace")[: self.column - 1].decode(errors="ignore")) + 1
+
     def quote(self, text: str, file: str | None = None) -> None:
         """Show the offending line of `text`, with a caret under the column."""
         self.file = file

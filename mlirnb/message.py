@@ -51,7 +51,11 @@ def atom_text(atom: Atom, names: Mapping[SSAValue, str]) -> str:
         return atom
     if isinstance(atom, Operation):
         return f"line {line}" if (line := line_of(atom)) else "a new line"
-    return names.get(atom) or f"%{name_of(atom) or '?'}"
+    return names.get(atom) or _spelt(name_of(atom) or "?")
+
+
+def _spelt(name: str) -> str:
+    return name if name.startswith("@") else f"%{name}"
 
 
 def mention(op: Operation) -> Message:

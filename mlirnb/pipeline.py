@@ -7,9 +7,9 @@ from mlirnb.catalog import first_choice, last_choice
 from mlirnb.collector import collector_paused
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.languages.base import Language
-from mlirnb.passes.base import Outcome, Pass, check_options
+from mlirnb.passes.base import Outcome, Pass
 from mlirnb.source import Source, check_nesting
-from mlirnb.spec import PassSpec
+from mlirnb.spec import PassSpec, check_options
 from mlirnb.stage import Stage
 
 Progress = Callable[[str], None]

@@ -12,6 +12,8 @@ MAX_NESTING = 200
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
+_SECTION_BREAK = re.compile(r"(?m)^// -----[ \t]*$")
+_CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,15 @@ class Source:
         if "\u00a0" in text:
             text = re.sub(rf"({STRING})|\u00a0", lambda found: found[1] or " ", text)
         return Source(text, file)
+
+    def sections(self) -> "list[Source]":
+        """The parts between `// -----` lines that hold any IR. Each keeps its line numbers."""
+        sections, lines_before = [], 0
+        for part in _SECTION_BREAK.split(self.text):
+            if _CODE.search(part):
+                sections.append(Source("\n" * lines_before + part, self.file))
+            lines_before += part.count("\n")
+        return sections if len(sections) > 1 else [self]
 
     @staticmethod
     def decode(content: bytes, file: str | None = None) -> "Source":

@@ -1,10 +1,10 @@
 """MLIR's pipeline syntax: `name{key=value ...}`, commas and nesting."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mlirnb.errors import Error
+from mlirnb.errors import Error, suggestion
 
 _NAME = re.compile(r"\s*([\w.:$-]+(?:<[^<>]*>)?)\s*")
 _OPTION = re.compile(r"""([^\s=]+)(?:\s*=\s*("[^"]*"|'[^']*'|\{.*?\}(?=\s|$)|\S*))?""")
@@ -26,6 +26,13 @@ class PassSpec:
     def __str__(self) -> str:
         text = f"{self.name}{{{self.arguments}}}" if self.arguments else self.name
         return "".join(f"{anchor}(" for anchor in self.anchors) + text + ")" * len(self.anchors)
+
+
+def check_options(given: dict[str, str], known: Sequence[str]) -> None:
+    for name in given:
+        if name not in known:
+            offer = f" Its options are {', '.join(known)}." if known else " It has no options."
+            raise Error(f"there is no option '{name}'.{suggestion(name, known) or offer}")
 
 
 def parse_pipeline(pipelines: str | Iterable[str]) -> list[PassSpec]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
-from mlirnb.ir.attributes import dictionary_text, entries, symbol_name, text_of
+from mlirnb.ir.attributes import entry_texts, symbol_name, text_of
 from mlirnb.ir.build import operands_of, ops_in
 from mlirnb.ir.origin import origin_of
 from mlirnb.ir.traverse import ancestors, blocks_of, children, definer, walk
@@ -22,10 +22,10 @@ def place_of(op: Operation) -> tuple[int, int]:
 
 
 def _content(op: Operation) -> Hashable:
-    texts = entries(dictionary_text(op.properties)) | entries(dictionary_text(op.attributes))
+    texts = {**entry_texts(op.properties), **entry_texts(op.attributes)}
     types = tuple(text_of(value.type) for value in (*op.results, *(a for b in blocks_of(op)[:1] for a in b.args)))
     # LLVM renumbers attribute groups and metadata as it prints.
-    return op.name, frozenset((k, _NUMBERED.sub("", v) if k == "text" else v) for k, v in texts.items() if k != "label"), types
+    return op.name, frozenset((k, _NUMBERED.sub("", v) if k in ("form", "metadata") else v) for k, v in texts.items()), types
 
 
 class Lineage:

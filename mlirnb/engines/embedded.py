@@ -1,14 +1,35 @@
 """The engines that come with mlirnb. They run in the worker process."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 
+from mlirnb.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.help_text import passes_in_help
 from mlirnb.engines.worker import WORKER
-from mlirnb.spec import PassSpec
+from mlirnb.errors import UnknownPass
+from mlirnb.spec import PassSpec, check_options
+
+# `opt`'s name for each pass that llvmlite has, then llvmlite's where that is another.
+_LLVM_PASSES = """adce:aggressive_dce aggressive-instcombine always-inline:always_inliner argpromotion:argument_promotion
+break-crit-edges:break_critical_edges constmerge:constant_merge dce:dead_code_elimination deadargelim:dead_arg_elimination
+dse:dead_store_elimination function-attrs:post_order_function_attributes globaldce:global_dead_code_eliminate
+globalopt:global_opt instcombine:instruction_combine instnamer:instruction_namer internalize ipsccp jump-threading lcssa
+loop-deletion loop-extract loop-reduce:loop_strength_reduce loop-rotate loop-simplify loop-unroll loop-unroll-and-jam
+lower-atomic lower-invoke lower-switch memcpyopt:mem_copy_opt mergefunc:merge_functions
+mergereturn:unify_function_exit_nodes newgvn:new_gvn partial-inliner reassociate reg2mem:register_to_memory
+rpo-function-attrs sccp simplifycfg:simplify_cfg sink:sinking sroa strip:strip_symbols strip-dead-debug-info
+strip-dead-prototypes:strip_dead_prototype strip-debug-declare strip-nondebug:strip_non_debug_symbols
+tailcallelim:tail_call_elimination"""
+_METHODS = {
+    name: f"add_{own or name.replace('-', '_')}_pass" for name, _, own in (w.partition(":") for w in _LLVM_PASSES.split())
+}
+_LEVELS = {f"default<O{level}>": level for level in range(4)}
+AMDGPU_PREPARE = PassInfo("amdgpu-prepare", "The IR as the AMDGPU back end sees it when it sets its hints", ("cpu",), "mlirnb")
 
 
+@dataclass(frozen=True)
 class EmbeddedMlir:
     name = "embedded MLIR"
 
@@ -25,3 +46,33 @@ class EmbeddedMlir:
     @cache
     def passes() -> Mapping[str, PassInfo]:
         return passes_in_help(WORKER.call("mlir.help_text", doing="listing passes").text, EmbeddedMlir.name)
+
+
+@dataclass(frozen=True)
+class EmbeddedLlvm:
+    name = "embedded LLVM"
+
+    def read(self, source: str) -> str:
+        return WORKER.call("llvm.read", source, doing="reading the input").text
+
+    @staticmethod
+    def read_bitcode(content: bytes) -> str:
+        return WORKER.call("llvm.read_bitcode", content, doing="reading the bitcode").text
+
+    def run(self, text: str, spec: PassSpec) -> Output:
+        if spec.name not in self.passes():
+            raise UnknownPass(spec.name)
+        check_options(spec.options, self.passes()[spec.name].options)
+        if spec.name == AMDGPU_PREPARE.name:
+            cpu = spec.options.get("cpu", DEFAULT_CPU)
+            generation_of(cpu)
+            return WORKER.call("llvm.amdgpu_prepare", text, cpu, doing="running the AMDGPU back end")
+        if spec.name in _LEVELS:
+            return WORKER.call("llvm.optimize", text, _LEVELS[spec.name], doing="running the pipeline")
+        return WORKER.call("llvm.run", text, _METHODS[spec.name], doing="running the pass")
+
+    @staticmethod
+    @cache
+    def passes() -> Mapping[str, PassInfo]:
+        stock = {name: PassInfo(name, "", (), EmbeddedLlvm.name) for name in (*_METHODS, *_LEVELS)}
+        return {AMDGPU_PREPARE.name: AMDGPU_PREPARE} | stock

@@ -9,10 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from mlirnb.engines.base import Output, PassInfo
+from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
 from mlirnb.engines.help_text import passes_in_help
 from mlirnb.engines.worker import exit_reason
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.spec import PassSpec
+from mlirnb.spec import PassSpec, check_options
 
 _DIAGNOSTIC = re.compile(r"(?m)(?:<stdin>|^-):(\d+):(\d+): error: (.*)")
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
@@ -78,3 +79,21 @@ class MlirTool(Tool):
             raise Error(f"{self.name} printed no MLIR. Is it an MLIR *-opt program?")
         resources = "".join(text.partition("\n{-#")[1:])  # a print in local scope leaves them out
         return Output(start + module + resources, f"{report}{output.log}".strip())
+
+
+class LlvmTool(Tool):
+    def read(self, source: str) -> str:
+        return self.call(source, "-S").text
+
+    def run(self, text: str, spec: PassSpec) -> Output:
+        if spec.name == AMDGPU_PREPARE.name:
+            return EmbeddedLlvm().run(text, spec)
+        if spec.name not in self.passes() and spec.name.partition("<")[0] not in self.passes():
+            raise UnknownPass(spec.name)
+        check_options(spec.options, ())
+        return self.call(text, "-S", f"-passes={spec}")
+
+    def passes(self) -> Mapping[str, PassInfo]:
+        sections = re.findall(r"(?m)^(?!Machine)\w[^\n]* passes[^\n]*:\n((?:  .*\n)*)", self.ask("--print-passes"))
+        names = [*re.findall(r"(?m)^  ([\w-]+)", "".join(sections)), *(f"default<O{level}>" for level in "0123sz")]
+        return {AMDGPU_PREPARE.name: AMDGPU_PREPARE} | {name: PassInfo(name, "", (), self.name) for name in names}

@@ -110,10 +110,14 @@ def entries(text: str) -> dict[str, str]:
     return {entry[1].strip('"'): entry[2] or "unit" for entry in found if entry}
 
 
-def dictionary_text(attributes: Any) -> str:
+def entry_texts(attributes: Any) -> Mapping[str, str]:
     if type(attributes) is LazyAttributes:
-        return attributes.text
-    return _join({key: text_of(value) for key, value in attributes.items() if key != "op_name__"})
+        return entries(attributes.text)
+    return {key: text_of(value) for key, value in attributes.items() if key != "op_name__"}
+
+
+def dictionary_text(attributes: Any) -> str:
+    return attributes.text if type(attributes) is LazyAttributes else _join(entry_texts(attributes))
 
 
 def _join(texts: Mapping[str, str]) -> str:

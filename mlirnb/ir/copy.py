@@ -4,7 +4,6 @@ from typing import Any
 
 from xdsl.ir import Block, Operation, Region
 
-from mlirnb.ir.attributes import dictionary_text
 from mlirnb.ir.build import add_argument, append, blocks_in, make_op, operands_of, ops_in
 from mlirnb.ir.dialects import op_name
 from mlirnb.ir.origin import origin_of
@@ -18,8 +17,8 @@ def copy_op(root: Operation) -> dict[Any, Any]:
     def copy(op: Operation) -> Operation:
         regions = [copy_region(region) for region in op.regions]
         operands = [copies.get(operand, operand) for operand in operands_of(op)]
-        texts = dictionary_text(op.properties), dictionary_text(op.attributes)
-        copies[op] = new = make_op(op_name(op), operands, op.result_types, *texts, origin_of(op), regions)
+        copies[op] = new = make_op(op_name(op), operands, op.result_types, origin=origin_of(op), regions=regions)
+        new.properties, new.attributes = op.properties.copy(), op.attributes.copy()
         for old_result, result in zip(op.results, new.results, strict=True):
             copies[old_result] = result
             if old_result.name_hint and not result.name_hint:

@@ -6,7 +6,9 @@ from typing import Any
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.dialects.builtin import UnregisteredOp
-from xdsl.ir import Operation, OpTraits
+from xdsl.ir import Dialect, Operation, OpTraits
+
+USER_DIALECTS: dict[str, Dialect] = {}
 
 
 class ForeignOp(Operation):
@@ -23,7 +25,10 @@ class ForeignOp(Operation):
 def context() -> Context:
     known = Context()
     for name, load in get_all_dialects().items():
-        known.register_dialect(name, load)
+        if name not in USER_DIALECTS:
+            known.register_dialect(name, load)
+    for dialect in USER_DIALECTS.values():
+        known.load_dialect(dialect)
     return known
 
 

@@ -33,14 +33,14 @@ class Mlir:
         except Error as error:
             if looks_like_llvm(source):
                 error.cause += "\nThis looks like LLVM IR: use %%llvm, mlirnb.llvm or a .ll file."
+            elif "redefinition" in error.cause and len(Source(source).sections()) > 1:
+                error.cause += "\nThe input has `// -----` sections: give each of mlirnb.sections(...) a call of its own."
             elif missing := _MISSING_DIALECT.match(error.cause):
                 error.cause = (
                     f"{self.engine.name} has no dialect '{missing[1]}' to read '{missing[2]}' with\n"
                     "Name an *-opt program that has it with --tool, or write the op in generic form."
                 )
-            if error.line:  # MLIR counts columns in bytes
-                line = source.split("\n")[error.line - 1 : error.line]
-                error.column = len("".join(line).encode(errors="replace")[: error.column - 1].decode(errors="ignore")) + 1
+            error.count_in_characters(source)
             raise
 
     def read(self, text: str, source: str = "") -> Operation:

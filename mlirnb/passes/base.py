@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Self
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.errors import Error, suggestion
+from mlirnb.errors import Error
 from mlirnb.ir.origin import line_of
 from mlirnb.message import Message
+from mlirnb.spec import check_options
 
 
 @dataclass(eq=False)
@@ -75,13 +76,6 @@ class Pass:
         check_options(options, cls.option_names())
         defaults = dict(zip(cls.option_names(), (option.default for option in fields(cls)), strict=True))
         return cls(**{name.replace("-", "_"): _convert(name, text, defaults[name]) for name, text in options.items()})
-
-
-def check_options(given: dict[str, str], known: Sequence[str]) -> None:
-    for name in given:
-        if name not in known:
-            offer = f" Its options are {', '.join(known)}." if known else " It has no options."
-            raise Error(f"there is no option '{name}'.{suggestion(name, known) or offer}")
 
 
 def _convert(name: str, text: str, default: object) -> object:

@@ -1,8 +1,12 @@
 """The one table of our passes. A pass's file is imported when the pass is first named."""
 
 from importlib import import_module
+from typing import Any
 
 from mlirnb.passes.base import Pass
+
+USER_PASSES: dict[str, Any] = {}
+"""xDSL pass classes and conversions, from `mlirnb.register`."""
 
 _PASSES = {
     "licm": ("licm", "Licm", ("mlir", "llvm")),

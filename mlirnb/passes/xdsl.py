@@ -15,10 +15,8 @@ from mlirnb.errors import Error
 from mlirnb.ir.dialects import context
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of
 from mlirnb.ir.traverse import walk
-from mlirnb.passes.base import Outcome, Pass, check_options
-from mlirnb.spec import PassSpec
-
-USER_PASSES: dict[str, type[ModulePass]] = {}
+from mlirnb.passes.base import Outcome, Pass
+from mlirnb.spec import PassSpec, check_options
 
 
 @cache

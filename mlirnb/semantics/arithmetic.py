@@ -42,13 +42,16 @@ class Division(Computed):
             return [Linear(int(lane)) for lane in lanes]
         return [facts.integer(divisor)]
 
+    def may_be_least(self, dividend: SSAValue, facts: Facts) -> bool:
+        width = integer_width(dividend)
+        return not width or facts.integer(dividend).low <= signed_range(width)[0]
+
     def hazard(self, op: Operation, facts: Facts) -> Message | None:
         dividend, divisor = operands_of(op)
-        lanes, width = self.divisors(divisor, facts), integer_width(dividend)
+        lanes = self.divisors(divisor, facts)
         if any(lane.may_be_zero() for lane in lanes):
             return Message("traps if {} is zero", divisor)
-        may_be_least = not width or facts.integer(dividend).low <= signed_range(width)[0]
-        if self.signed and may_be_least and any((lane + 1).may_be_zero() for lane in lanes):
+        if self.signed and any((lane + 1).may_be_zero() for lane in lanes) and self.may_be_least(dividend, facts):
             return Message("overflows if {} is the least integer and {} is -1", dividend, divisor)
         return None
 

@@ -15,7 +15,17 @@ from mlirnb.views.table import build_report, stage_for, views_of
 _ROWS = 5_000
 
 
-def to_page(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
+def to_page(articles: Sequence[str], title: str) -> str:
+    return Template(asset("page.html")).substitute(
+        title=escape(title),
+        style=asset("view.css") + asset("live.css"),
+        script=asset("listing.js") + asset("page.js"),
+        articles="\n".join(articles),
+    )
+
+
+def article(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
+    """The part of a page for one input."""
     chips, sections = [Chip.of(stage) for stage in stages], []
     for at, stage in enumerate(stages):
         views = list(dict.fromkeys([*views_of(stages, at, source.text), first]))
@@ -32,9 +42,4 @@ def to_page(stages: Sequence[Stage], source: Source, first: str, function: str |
             html = framed(report, Window(_ROWS), tabs(views, view), strip(chips, at, live=True))
             flags = ' data-own="1"' * (view == stage.view) + " hidden" * (not is_first)
             sections.append(f'<section data-stage="{at}" data-view="{view}"{flags}>{html}</section>')
-    return Template(asset("page.html")).substitute(
-        title=escape(f"mlirnb: {', '.join(stage.name for stage in stages)}"),
-        style=asset("view.css") + asset("live.css"),
-        script=asset("listing.js") + asset("page.js"),
-        sections="\n".join(sections),
-    )
+    return f"<article>{''.join(sections)}</article>"

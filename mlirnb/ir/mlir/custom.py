@@ -1,10 +1,11 @@
 """Turns an engine's custom-form print of numbered values into a listing with the user's names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Operation
 
+from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.ir.dialects import op_name
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.names import choose_names, results_text
@@ -48,7 +49,7 @@ def _locate(generic: GenericText, lines: Sequence[str]) -> dict[Operation, int]:
     starts: dict[Operation, int] = {}
     depths: dict[Operation | None, int] = {None: -1}
     at = 0
-    for op in generic.ops:
+    for op in _in_printed_order(generic.module):
         if op.results:
             found = numbered.get(generic.values[next(iter(op.results))].partition("#")[0])
             if found is None:
@@ -65,3 +66,13 @@ def _locate(generic: GenericText, lines: Sequence[str]) -> dict[Operation, int]:
             depths[op] = heads[at][1]
         at += 1
     return starts
+
+
+def _in_printed_order(module: Operation) -> Iterator[Operation]:
+    pending = [module]
+    while pending:
+        yield (op := pending.pop())
+        if op.regions:
+            # A switch holds its default region first and prints it last.
+            regions = op.regions[1:] + op.regions[:1] if op.name == "scf.index_switch" else op.regions
+            pending += reversed([child for region in regions for block in blocks_in(region) for child in ops_in(block)])

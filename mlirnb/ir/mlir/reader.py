@@ -100,7 +100,7 @@ class _Reader:
     def _finish(self, head: Head, rest: str, home: Block, regions: list[Region] | tuple[()]) -> None:
         results, name, operand_text, successors = head
         signature, _, location = rest.rpartition(" loc(")
-        properties, attributes, types = _signature(signature)
+        properties, attributes, types = parse_signature(signature)
         names = operand_text.split(", ") if operand_text else []
         operands = [self.values.get(operand, self.placeholder) for operand in names]
         origin = self.locations.of_op(location, len(types))
@@ -148,7 +148,7 @@ def value_names(results: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _signature(text: str) -> tuple[str, str, tuple[Attribute, ...]]:
+def parse_signature(text: str) -> tuple[str, str, tuple[Attribute, ...]]:
     """The properties, attributes and result types in ` <{...}> {...} : (...) -> ...`."""
     properties = attributes = ""
     if text.startswith(" <"):

@@ -132,7 +132,7 @@ def _executed(owners: list[Operation], counts: RunCounts) -> dict[Operation, lis
     for owner in owners:
         for block in blocks_of(owner):
             if (runs := counts.of(block)).in_loop:
-                size = sum(not op.regions or not model_of(op).is_loop for op in ops_in(block)[:-1])
+                size = sum(not (model.is_loop or model.fixed) for model in map(model_of, ops_in(block)[:-1]))
                 totals[function_of(owner)].append(runs.times(Runs(size)))
     return totals
 

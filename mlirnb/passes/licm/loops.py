@@ -10,7 +10,7 @@ from mlirnb.analysis.flow import Flow, NaturalLoop, successors
 from mlirnb.analysis.program import Program
 from mlirnb.analysis.trips import always_ends, surely_runs, trip_count
 from mlirnb.ir.build import ops_in
-from mlirnb.ir.origin import name_of
+from mlirnb.ir.origin import line_of, name_of
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.message import Message, mention
 from mlirnb.semantics.registry import model_of
@@ -70,7 +70,7 @@ class BranchLoop(Loop):
         self.loop, self.flow, self.program = loop, flow, program
         self.order = flow.blocks_of(loop)
         self.ops = [inner for block in self.order for op in ops_in(block) for inner in walk(op)]
-        self.name = Message("the loop on {}", self.ops[0])
+        self.name = Message("the loop on {}", next(filter(line_of, self.ops), self.ops[0]))
 
     def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:
         """A block surely runs if every branch so far leads to it, and none has left or gone round."""

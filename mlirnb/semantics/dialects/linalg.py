@@ -6,8 +6,9 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import operands_of
+from mlirnb.semantics.dialects.tensor import Consumer
 from mlirnb.semantics.memory import Effect, Kind
-from mlirnb.semantics.model import FIXED, Model
+from mlirnb.semantics.model import FIXED
 from mlirnb.semantics.shapes import is_memref
 
 
@@ -27,7 +28,7 @@ def reads_operand(op: Operation, index: int) -> bool:
     return index < len(arguments) and arguments[index].first_use is not None
 
 
-class Structured(Model):
+class Structured(Consumer):
     def effects(self, op: Operation) -> Sequence[Effect]:
         buffers = [(index, operand) for index, operand in enumerate(operands_of(op)) if is_memref(operand)]
         reads = [Effect(Kind.READ, buffer) for index, buffer in buffers if reads_operand(op, index)]

@@ -10,6 +10,7 @@ from mlirnb.ir.syntax import split_list
 from mlirnb.message import Message
 from mlirnb.semantics.buffers import Accessor, Observable
 from mlirnb.semantics.dialects.memref import Reshaper
+from mlirnb.semantics.dialects.tensor import Consumer
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind
 from mlirnb.semantics.model import FIXED, PURE, Model
@@ -45,7 +46,7 @@ class VectorAccessor(Accessor):
     def hazard(self, op: Operation, facts: Facts) -> Message | None:
         buffer, box = op.operands[self.position], self.box(op, facts)
         if is_memref(buffer) or (box is not None and within(box, shape_of(buffer))):
-            return None
+            return Consumer().hazard(op, facts)
         return Message("may be outside the bounds of {}", buffer)
 
 

@@ -1,0 +1,77 @@
+"""The LLVM of the llvmlite wheel."""
+
+import re
+from typing import Any
+
+from llvmlite import binding
+
+from mlirnb.errors import Error
+
+AMDGPU_TRIPLE = "amdgcn-amd-amdhsa"
+_HINT = re.compile(r' "amdgpu-(?:memory-bound|wave-limiter)"="true"')
+
+binding.initialize_all_targets()
+binding.initialize_all_asmprinters()
+binding.initialize_native_asmparser()
+
+
+def read(source: str) -> str:
+    return str(_parse(source))
+
+
+def read_bitcode(content: bytes) -> str:
+    try:
+        return str(binding.parse_bitcode(content, binding.create_context()))
+    except RuntimeError as error:
+        raise Error(f"cannot read the bitcode: {str(error).splitlines()[-1]}") from None
+
+
+def run(text: str, method: str) -> str:
+    module, manager = _parse(text), binding.create_new_module_pass_manager()
+    getattr(manager, method)()
+    manager.run(module, _builder(module, 2))
+    return str(module)
+
+
+def optimize(text: str, level: int) -> str:
+    module = _parse(text)
+    builder = _builder(module, level)
+    builder.getModulePassManager().run(module, builder)
+    return str(module)
+
+
+def amdgpu_prepare(text: str, cpu: str) -> str:
+    """Code generation changes the module in place, and its last step on IR is to set the hints."""
+    module = _parse(text)
+    if not module.triple.startswith("amdgcn"):
+        module.triple = AMDGPU_TRIPLE
+    machine = binding.Target.from_triple(module.triple).create_target_machine(cpu, codemodel="default")
+    module.data_layout = str(machine.target_data)
+    module = _parse(str(module))  # the verifier has more to say about a module for this target
+    machine.emit_assembly(module)
+    return read(re.sub(r"(?m)^attributes #\d+ = \{ \}$", "", _HINT.sub("", str(module))))
+
+
+def _builder(module: Any, level: int) -> Any:
+    # The same target on every machine, so that a notebook gives the same result on all.
+    try:
+        target = binding.Target.from_triple(module.triple or "x86_64-unknown-linux-gnu")
+    except RuntimeError:
+        raise Error(f"the embedded LLVM has no target '{module.triple}'. Name an opt that has it with --tool.") from None
+    options = binding.create_pipeline_tuning_options(speed_level=level)
+    options.loop_vectorization = options.slp_vectorization = level > 1
+    return binding.create_pass_builder(target.create_target_machine(codemodel="default"), options)
+
+
+def _parse(text: str) -> Any:
+    try:
+        # A fresh context, or struct types would be renamed apart from those of earlier cells.
+        module = binding.parse_assembly(text.replace("\0", "\x01").encode(errors="replace").decode(), binding.create_context())
+    except RuntimeError as error:
+        found = re.search(r":(\d+):(\d+): error: (.*)", str(error))
+        raise (Error(found[3], int(found[1]), int(found[2])) if found else Error(str(error))) from None
+    try:
+        module.verify()
+    except RuntimeError as error:
+        raise Error(str(error).strip()[:2000]) from None
+    return module

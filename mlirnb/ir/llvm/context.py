@@ -1,0 +1,37 @@
+"""What a module declares outside its functions: types, attribute groups, metadata and the data layout."""
+
+import re
+from functools import cached_property
+
+from mlirnb.ir.llvm.layout import Layout
+from mlirnb.ir.llvm.syntax import NAME
+from mlirnb.ir.syntax import split_list
+
+
+class ModuleContext:
+    def __init__(self, text: str) -> None:
+        self._text = f"\n{text}"
+        self.types: dict[str, str] = dict(re.findall(rf"\n(%{NAME}) = type (.*)", self._text))
+        self.signatures: dict[str, str] = {}
+        """The first line of each function, by its name."""
+
+    @cached_property
+    def layout(self) -> Layout:
+        found = re.search(r'\ntarget datalayout = "(.*)"', self._text)
+        return Layout(found[1] if found else "", self.types)
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        return dict(re.findall(r"\nattributes (#\d+) = \{ (.*) \}", self._text))
+
+    def expanded(self, attributes: str) -> str:
+        """With each `#N` spelt out."""
+        return re.sub(r'"[^"]*"|#\d+', lambda found: self._groups.get(found[0], found[0]), attributes)
+
+    @cached_property
+    def _tuples(self) -> dict[str, str]:
+        return dict(re.findall(r"\n(!\d+) = (?:distinct )?!\{(.*)\}", self._text))
+
+    def node(self, reference: str) -> list[str]:
+        """The operands of a metadata tuple."""
+        return split_list(self._tuples.get(reference, ""))

@@ -1,0 +1,97 @@
+"""Sizes and offsets of LLVM types under a data layout."""
+
+import contextlib
+import re
+from typing import NamedTuple
+
+from mlirnb.ir.llvm.syntax import address_space
+from mlirnb.ir.syntax import split_list
+
+_DEFAULTS = "i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0-p:64:64"
+_FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
+_SEQUENCE = re.compile(r"[\[<](\d+) x (.*)[\]>]")
+
+
+class Measure(NamedTuple):
+    """In bytes."""
+
+    stored: int
+    alignment: int
+    offsets: tuple[int, ...] = ()
+    """Of a struct's fields."""
+
+    @property
+    def allocated(self) -> int:
+        return _aligned(self.stored, self.alignment)
+
+
+def _aligned(size: int, alignment: int) -> int:
+    return -(-size // alignment) * alignment
+
+
+def primitive_bits(kind: str) -> int:
+    """As LLVM's `getPrimitiveSizeInBits`: zero for pointers and aggregates."""
+    if kind.startswith("<") and (found := _SEQUENCE.fullmatch(kind)):
+        return int(found[1]) * primitive_bits(found[2])
+    return int(kind[1:]) if kind[1:].isdigit() and kind[0] == "i" else _FLOAT_BITS.get(kind, 0)
+
+
+class Layout:
+    def __init__(self, text: str, types: dict[str, str]) -> None:
+        self.text, self.types = text, types
+        self._rules: dict[tuple[str, int], list[int]] = {}
+        for letter, size, numbers in re.findall(r"(?:^|-)([ifvap])[ue]*(\d*)(?:\(\w+\))?:([\d:]+)", f"{_DEFAULTS}-{text}"):
+            self._rules[letter, int(size or 0)] = [int(number) for number in numbers.split(":") if number]
+        self._measures: dict[str, Measure | None] = {}
+
+    def _pointer(self, kind: str) -> list[int]:
+        return self._rules.get(("p", address_space(kind) or 0)) or self._rules["p", 0]
+
+    def index_bits(self, pointer: str) -> int:
+        rule = self._pointer(pointer)
+        return rule[3] if len(rule) > 3 else rule[0]
+
+    def fields(self, kind: str) -> list[str] | None:
+        body = self.types.get(kind, kind)
+        return split_list(body[body.index("{") + 1 : body.rindex("}")]) if body.startswith(("{", "<{")) else None
+
+    def member(self, kind: str, index: int) -> str:
+        fields, sequence = self.fields(kind), _SEQUENCE.fullmatch(self.types.get(kind, kind))
+        return fields[index] if fields else sequence[2] if sequence else "void"
+
+    def measure(self, kind: str) -> Measure | None:
+        """`None` for a type without a fixed size."""
+        if kind not in self._measures:
+            self._measures[kind] = None
+            with contextlib.suppress(RecursionError):
+                self._measures[kind] = self._measure(self.types.get(kind, kind))
+        return self._measures[kind]
+
+    def _measure(self, kind: str) -> Measure | None:
+        if kind.startswith("ptr"):
+            return Measure(self._pointer(kind)[0] // 8, self._pointer(kind)[1] // 8)
+        if (fields := self.fields(kind)) is not None:
+            return self._struct(fields, packed=kind.startswith("<"))
+        sequence = _SEQUENCE.fullmatch(kind)
+        element = sequence and self.measure(sequence[2])
+        if sequence and element and kind.startswith("["):
+            return Measure(int(sequence[1]) * element.allocated, element.alignment)
+        bits = primitive_bits(kind) or (int(sequence[1]) * element.stored * 8 if sequence and element else 0)
+        if not bits:
+            return None
+        size, letter = (bits + 7) // 8, "v" if sequence else "i" if kind[0] == "i" else "f"
+        if letter == "i":  # the next wider integer that has a rule, or else the widest
+            widths = sorted(width for rule, width in self._rules if rule == "i")
+            bits = next((width for width in widths if width >= bits), widths[-1])
+        rule = self._rules.get((letter, bits))
+        return Measure(size, rule[0] // 8 if rule else 1 << (size - 1).bit_length())
+
+    def _struct(self, fields: list[str], packed: bool) -> Measure | None:
+        end, alignment, offsets = 0, 1, []
+        for field in map(self.measure, fields):
+            if not field:
+                return None
+            own = 1 if packed else field.alignment
+            offsets.append(_aligned(end, own))
+            end, alignment = offsets[-1] + field.allocated, max(alignment, own)
+        return Measure(_aligned(end, alignment), max(alignment, 1 if packed else self._rules["a", 0][0] // 8), tuple(offsets))

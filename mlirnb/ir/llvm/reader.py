@@ -1,0 +1,154 @@
+"""LLVM's print of a module to xDSL objects."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from xdsl.ir import Block, Operation, Region, SSAValue
+
+from mlirnb.ir.attributes import verbatim
+from mlirnb.ir.build import add_argument, append, make_op, operands_of
+from mlirnb.ir.llvm.context import ModuleContext
+from mlirnb.ir.llvm.form import Form, Slot
+from mlirnb.ir.llvm.lines import Lines
+from mlirnb.ir.llvm.signature import Signature
+from mlirnb.ir.llvm.syntax import HOLE, NAME
+from mlirnb.ir.origin import Origin
+
+_ENTITY = re.compile(rf"(?m)^(?:(define .*)\n((?:.*\n)*?)\}}|(declare .*)|(@({NAME}) = .*))$\n?")
+_STATEMENT_START = re.compile(r"\n+(?=  [^ \]]|    #|[^\s])")
+_LABEL = re.compile(rf"({NAME}):")
+_RESULT = re.compile(rf"%({NAME}) = ")
+_METADATA = re.compile(r"(?:, ![\w.\\-]+ !\w+(?:\([^()]*\))?)+$")
+_LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
+_BEFORE_TYPE = re.compile(r"(?:\b(?:load|alloca|getelementptr|inbounds|nuw|nusw|volatile|atomic|inalloca|landingpad|x|to) |\(|\{[^}]*)$")
+_AFTER_TYPE = re.compile(r" (?!to |\]|unwind|syncscope|unordered|monotonic|acq|release|seq_cst|\[label)")
+_EXPRESSION = re.compile(r"(getelementptr|addrspacecast)((?: \w+)*)(?: inrange\([^)]*\))? \((.*)\)")
+
+
+def read_llvm(text: str, lines: Mapping[str, Lines]) -> Operation:
+    return _Reader(text, lines).module
+
+
+def statement_op(name: str, form: Form, operands: Sequence[SSAValue], result: str | None, origin: Origin, **more: Any) -> Operation:
+    op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin, **more)
+    op.properties = {"form": form}
+    return op
+
+
+class _Reader:
+    def __init__(self, text: str, lines: Mapping[str, Lines]) -> None:
+        self.context, self.lines = ModuleContext(text), lines
+        self.forms: dict[str, Form] = {}
+        self.constants: dict[tuple[str, str], SSAValue] = {}
+        self.pool, body = Block(), Block()
+        self.placeholder = Block(arg_types=[verbatim("void")]).args[0]
+        append(body, self._verbatim("constants", "", None, regions=[Region(self.pool)]))
+        done = 0
+        for found in _ENTITY.finditer(text):
+            if found.start() > done:
+                append(body, self._verbatim("text", text[done : found.start() - 1], None))
+            if found[4]:
+                append(body, self._verbatim("global", found[4], found[5].strip('"')))
+            else:
+                append(body, self._function(found[1] or found[3], found[2]))
+            done = found.end()
+        if done < len(text):
+            append(body, self._verbatim("text", text[done:].removesuffix("\n"), None))
+        self.module = make_op("builtin.module", regions=[Region(body)])
+
+    def _verbatim(self, kind: str, text: str, name: str | None, **more: Any) -> Operation:
+        origin = Origin(self.lines.get(name or "", Lines()).line, 1)
+        op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin, **more)
+        if name:
+            op.properties["sym_name"] = verbatim(f'"{name}"')
+        return op
+
+    def _function(self, header: str, body: str | None) -> Operation:
+        signature = Signature.of(header)
+        self.context.signatures[signature.name] = header
+        if body is None:
+            return self._verbatim("declare", header, signature.name)
+        region, entry = Region(), Block()
+        lines = self.lines.get(signature.name, Lines())
+        values: dict[str, SSAValue] = {}
+        for parameter in signature.parameters:
+            values[parameter.value] = add_argument(entry, verbatim(parameter.type), Origin(lines.line, 1, (parameter.value[1:],)))
+        statements = [text.lstrip(" ") for text in _STATEMENT_START.split(body.rstrip("\n"))]
+        if body.startswith(" "):  # LLVM leaves out the label of an unnamed entry block
+            statements.insert(0, f"{sum(name[1:].isdigit() for name in values)}:")
+        self._body(statements, lines, region, entry, values)
+        return self._verbatim("define", signature.with_holes(), signature.name, regions=[region])
+
+    def _body(self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]) -> None:
+        heads = [(_RESULT if text[0] == "%" else _LABEL).match(text) for text in statements]
+        known = {*values, *(f"%{head[1]}" for head in heads if head)}
+        parsed = [self._split(text, head, known) for text, head in zip(statements, heads, strict=True)]
+        early: list[tuple[Operation, list[str | None]]] = []
+        block = entry
+        for (form, names, metadata), head, line in zip(parsed, heads, lines.of([p[0].opcode for p in parsed]), strict=True):
+            if form.opcode == "label":
+                block = Block() if region.first_block else entry
+                region.add_block(block)
+            remaining = iter(names)
+            wanted = [next(remaining) if slot.value == HOLE else None for slot in form.slots]
+            operands = [
+                values.get(name, self.placeholder) if name else self._constant(slot)
+                for name, slot in zip(wanted, form.slots, strict=True)
+            ]
+            origin = Origin(line, 1 + (form.opcode != "label"), (head[1],) if head else ())
+            op = statement_op(form.opcode, form, operands, head and ("label" if form.opcode == "label" else form.result), origin)
+            if metadata:
+                op.properties["metadata"] = verbatim(metadata)
+            append(block, op)
+            if head:
+                (values[f"%{head[1]}"],) = op.results
+            if self.placeholder in operands:
+                early.append((op, wanted))
+        for op, wanted in early:
+            op.operands = [values[name] if name else old for name, old in zip(wanted, operands_of(op), strict=True)]
+        for block in region.blocks:
+            link_successors(block.last_op)
+
+    def _split(self, text: str, head: re.Match[str] | None, known: set[str]) -> tuple[Form, list[str], str]:
+        """A statement's form, the names that go in its holes, and its metadata."""
+        if head:
+            text = text[head.end() :] if text[0] == "%" else "label"
+        attached = _METADATA.search(text) if ", !" in text else None
+        pieces = _LOCAL.split(text[: attached.start()] if attached else text)
+        names = []
+        for at in range(1, len(pieces), 2):
+            if pieces[at] in known and not (pieces[at] in self.context.types and _is_type(pieces, at)):
+                names.append(pieces[at])
+                pieces[at] = HOLE
+        return self._form("".join(pieces)), names, attached[0] if attached else ""
+
+    def _form(self, text: str) -> Form:
+        return self.forms.get(text) or self.forms.setdefault(text, Form(text, self.context))
+
+    def _constant(self, slot: Slot) -> SSAValue:
+        key = slot[:2]
+        if key not in self.constants:
+            origin = Origin(0, 0, (slot.value,) if slot.value[0] == "@" else ())
+            if expression := _EXPRESSION.fullmatch(slot.value):
+                form = self._form("{}{} {}".format(*expression.groups()))
+                op = statement_op(form.opcode, form, list(map(self._constant, form.slots)), slot.type, origin)
+            else:
+                op = statement_op("constant", Form(slot.value, self.context, is_instruction=False), (), slot.type, origin)
+            op.properties["spelling"] = verbatim(slot.value)
+            append(self.pool, op)
+            (self.constants[key],) = op.results
+        return self.constants[key]
+
+
+def link_successors(branch: Operation | None) -> None:
+    """A terminator's successors are the blocks whose labels it names."""
+    assert branch
+    owners = (operand.owner for operand in operands_of(branch))
+    branch.successors = [op.parent for op in owners if isinstance(op, Operation) and op.name == "label" and op.parent]
+
+
+def _is_type(pieces: list[str], at: int) -> bool:
+    """For a name that both a type and a local value have."""
+    before = "".join(pieces[:at])
+    return bool(_BEFORE_TYPE.search(before) or _AFTER_TYPE.match(pieces[at + 1]) or re.search(r"^va_arg .*, $", before))

@@ -1,0 +1,92 @@
+"""xDSL objects to LLVM IR."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.attributes import attribute_text, symbol_name
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.listing import Listing
+from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.lines import origin_mark
+from mlirnb.ir.llvm.syntax import HOLE, NAME
+from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.traverse import children
+
+_BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
+
+
+def listing_of(module: Operation) -> Listing:
+    """Unnamed values keep the numbers that the user knows, even where they are now out of order."""
+    writer = _Writer(module, renumber=False, with_origins=False)
+    starts, line = {}, 0
+    for op, text in writer.pieces:
+        if op:
+            starts[op] = line
+        line += text.count("\n") + 1
+    return Listing(writer.text(), writer.names, lambda: starts)
+
+
+def print_llvm(module: Operation, with_origins: bool) -> str:
+    writer = _Writer(module, renumber=True, with_origins=with_origins)
+
+    def follow(found: re.Match[str]) -> str:
+        return f"blockaddress(@{found[1]}, {writer.renumbered.get((found[1].strip(chr(34)), found[2]), found[2])})"
+
+    return _BLOCK_ADDRESS.sub(follow, writer.text())
+
+
+class _Writer:
+    def __init__(self, module: Operation, renumber: bool, with_origins: bool) -> None:
+        self.renumber, self.with_origins = renumber, with_origins
+        self.names: dict[SSAValue, str] = {}
+        self.renumbered: dict[tuple[str | None, str], str] = {}
+        self.pieces: list[tuple[Operation | None, str]] = []
+        for op in children(module):
+            if op.name == "define":
+                self.pieces += self._function(op)
+            elif op.name == "constants":
+                self.names |= {inner.results[0]: attribute_text(inner, "spelling") or "" for inner in children(op)}
+            else:
+                self.pieces.append((None if op.name == "text" else op, form_of(op).text))
+
+    def text(self) -> str:
+        return "\n".join([text for _, text in self.pieces]) + "\n"
+
+    def _function(self, function: Operation) -> Iterator[tuple[Operation | None, str]]:
+        ops, arguments = children(function), function.regions[0].blocks[0].args
+        numbers, symbol = count(), symbol_name(function)
+        for value in (*arguments, *(result for op in ops for result in op.results)):
+            name = name_of(value) or ""
+            self.names[value] = f"%{name}"
+            if self.renumber and name.isdigit():
+                self.names[value] = self.renumbered[symbol, f"%{name}"] = f"%{next(numbers)}"
+        header = self._filled(form_of(function).text, list(arguments))
+        if self.with_origins and (line := line_of(function)):
+            header = f"{header[:-1]}{origin_mark('mlirnb', line)} {{"
+        yield function, header
+        for op in ops:
+            if op.name != "label":
+                yield op, self._instruction(op)
+            elif op is not ops[0]:
+                yield from ((None, ""), (op, f"{self.names[op.results[0]][1:]}:"))
+            elif not (name := self.names[op.results[0]][1:]).isdigit():
+                yield op, f"{name}:"
+        yield None, "}"
+
+    def _instruction(self, op: Operation) -> str:
+        form = form_of(op)
+        values = [value for value, slot in zip(operands_of(op), form.slots, strict=True) if slot.value == HOLE]
+        text = self._filled(form.text, values) + (attribute_text(op, "metadata") or "")
+        if op.name == "dbg":
+            return f"    {text}"
+        if self.with_origins and (line := line_of(op)) and "!annotation" not in text:
+            text += f", {origin_mark('annotation', line)}"
+        for result in op.results:
+            return f"  {self.names[result]} = {text}"
+        return f"  {text}"
+
+    def _filled(self, text: str, values: list[SSAValue]) -> str:
+        return text.replace("%", "%%").replace(HOLE, "%s") % tuple([self.names[value] for value in values])

@@ -1,0 +1,191 @@
+"""The state of one live view, and what each click does to it.
+
+A message from the browser picks among what the cell already named. It never names a pass, a program or a path.
+"""
+
+import shlex
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from xdsl.ir import Operation
+
+from mlirnb.errors import Error
+from mlirnb.ir.traverse import values_of, definer
+from mlirnb.lookup import functions_in, value_seen_from
+from mlirnb.pipeline import PassError
+from mlirnb.result import Result
+from mlirnb.stage import Stage
+from mlirnb.views.folding import FIRST_ROWS, Window
+from mlirnb.views.frame import Chip, button, control, framed, strip, tabs
+from mlirnb.views.report import Report, Request, Setting
+from mlirnb.views.table import VIEWS, build_report, stage_for, views_of
+
+_UNFOLD_ROWS = 200
+_LONG = 60
+_MAX_SETTING = 10**6
+
+
+class Session:
+    def __init__(self, result: Result, view: str, function: str | None, other_options: str = "") -> None:
+        self.result, self.view, self.other_options = result, view, other_options
+        self.job = result.job
+        self.off: frozenset[int] = frozenset()
+        self.request, self.window = Request(function), Window(FIRST_ROWS)
+        self.failure = ""
+        self._results = {result.job: result}
+        self._at: int | None = None
+        self._report: Report | None = None
+
+    @property
+    def at(self) -> int:
+        return stage_for(self.view, self.result.stages) if self._at is None else self._at
+
+    @property
+    def stage(self) -> Stage:
+        return self.result.stages[self.at]
+
+    @property
+    def report(self) -> Report:
+        if not self._report:
+            try:
+                if self._at is None and self.request == Request(self.request.function):
+                    self._report = self.result.report(self.view, self.request.function)
+                else:
+                    self._report = build_report(self.view, self.result.stages, self.at, self.request)
+            except Error as error:
+                self._report = Report("This view is not available here.", str(error))
+        return self._report
+
+    def handle(self, message: dict[str, Any]) -> dict[str, Any]:
+        action, value = message.get("action"), str(message.get("value", ""))
+        number = min(int(value), _MAX_SETTING) if value.isascii() and value.isdigit() and len(value) < 10 else 0
+        if action == "copy":
+            return {"copy": self._copy(value), "what": value}
+        if action == "view" and value in self._views():
+            self._open(value)
+        elif action == "stage" and number < len(self.result.stages):
+            follows = self.view == self.stage.view or self.view == "hoisting"
+            self._step(number)
+            self.view = self.stage.view if follows else self.view
+        elif action == "set":
+            self._set(str(message.get("key")), number)
+        elif action == "select":
+            self._select(str(message.get("row")), value)
+        elif action == "function":
+            self._ask(function=value or None)
+            self.window = Window(FIRST_ROWS)
+        elif action == "search":
+            self.window = Window(FIRST_ROWS, search=value)
+        elif action == "unfold":
+            self._unfold(number, _UNFOLD_ROWS)
+        elif action == "reveal":
+            rows = (at for at, row in enumerate(self.report.rows) if row.op and self.report.line(row.op) == number)
+            self._unfold(max(0, next(rows, 0) - 10), 20)
+        selected = self.request.value and self.stage.listing.names.get(self.request.value)
+        return {"html": self.html(), "selected": selected, "line": number if action == "reveal" else None}
+
+    def _ask(self, **changes: Any) -> None:
+        self.request, self._report = replace(self.request, **changes), None
+
+    def _unfold(self, start: int, count: int) -> None:
+        self.window = self.window._replace(opened={*self.window.opened, *range(start, start + count)})
+
+    def _open(self, view: str) -> None:
+        at = self.at
+        owned = any(stage.view == view for stage in self.result.stages) and view not in ("ir", "changes")
+        if (owned and self.stage.view != view) or (view == "buffers" and not self.stage.mentions("tensor<")):
+            at = stage_for(view, self.result.stages)
+        self._step(at)
+        self.view = view
+
+    def _step(self, target: int) -> None:
+        """The selection follows its op from stage to stage."""
+        at, stages, (op, value) = self.at, self.result.stages, (self.request.op, self.request.value)
+        owner = value and definer(value)
+        position = values_of(owner).index(value) if owner and value else 0
+        while at != target and (op or owner):
+            twins = stages[at + 1].lineage.later if target > at else stages[at].lineage.earlier
+            op, owner, at = op and twins.get(op), owner and twins.get(owner), at + (1 if target > at else -1)
+        candidates = values_of(owner)[position : position + 1] if owner else []
+        self._ask(op=op, value=next(iter(candidates), None))
+        self._at, self.window = target, self.window._replace(opened=())
+
+    def _select(self, row: str, name: str) -> None:
+        rows = self.report.rows[: int(row) + 1] if row.isascii() and row.isdigit() and len(row) < 10 else []
+        op: Operation | None = next((each.op for each in reversed(rows) if each.op), None)
+        if op and op not in self.stage.listing.starts and self.stage.previous:
+            op = self.stage.lineage.later.get(op)  # a row of the stage before
+        value = value_seen_from(self.stage, name, op) if name else None
+        chosen = (None if name else op, value)
+        again = chosen == (self.request.op, self.request.value)
+        self._ask(op=None if again else chosen[0], value=None if again else value)
+
+    def _set(self, key: str, number: int) -> None:
+        passes = {f"pass-{at}": at for at in range(len(self.job.passes))}
+        if key == "assume-noalias":
+            self.job = replace(self.job, assume_noalias=bool(number))
+            self._rerun(self._at)
+        elif key in passes:
+            self.off = self.off - {passes[key]} if number else self.off | {passes[key]}
+            self._rerun(None)
+        else:
+            self._ask(settings={**self.request.settings, key: number})
+
+    def _rerun(self, at: int | None) -> None:
+        job = replace(self.job, passes=tuple(spec for n, spec in enumerate(self.job.passes) if n not in self.off))
+        self.result, self.failure = self._results.setdefault(job, Result(job)), ""
+        try:
+            self._at = at if (at or 0) < len(self.result.stages) else None
+        except PassError as error:
+            self.result, self.failure, self._at = Result(job, error.stages), str(error), None
+        if self.view not in self._views():
+            self.view = self.result.stages[-1].view
+        self._ask(op=None, value=None)
+
+    def _views(self) -> list[str]:
+        return views_of(self.result.stages, self.at, self.job.source.text)
+
+    def _copy(self, what: str) -> str:
+        if what == "magic":
+            return self._magic_line()
+        return self.report.offer[1]() if what == "offer" and self.report.offer else self.stage.ir
+
+    def _magic_line(self) -> str:
+        job = self.result.job
+        words = [word for spec in job.passes for word in ("--pass", str(spec))] + ["--assume-noalias"] * job.assume_noalias
+        words += ["--show", self.view] * (self.view != self.result.stages[-1].view)
+        words += ["--function", self.request.function] if self.request.function else []
+        magic, _, rest = (self.other_options or f"%%{job.language.name}").partition(" ")
+        return " ".join(filter(None, (magic, shlex.join(words), rest)))
+
+    def html(self) -> str:
+        report, stages = self.report, self.result.stages
+        actions = [control(setting) for setting in report.settings if setting.high == 1]
+        if VIEWS[self.view].uses_aliases:
+            actions.append(control(Setting("assume-noalias", "Arguments never alias", self.job.assume_noalias)))
+        actions.append(button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir"))
+        views = [view for view in VIEWS if view == self.view or view in self._views()]
+        chips = strip([Chip.of(stage) for stage in stages], self.at, live=True)
+        return framed(report, self.window, tabs(views, self.view), chips, "".join(actions), self._tools())
+
+    def _tools(self) -> str:
+        groups = [self._finder(), self._switches(), "".join(control(s) for s in self.report.settings if s.high > 1)]
+        groups.append(self.failure and f'<span class="error">{escape(self.failure)}</span>')
+        return "".join(f'<div class="tools">{group}</div>' for group in groups if group)
+
+    def _finder(self) -> str:
+        if len(self.stage.listing.lines) < _LONG and not self.request.function:
+            return ""
+        chosen = (self.request.function or "").removeprefix("@")
+        names = [escape(name) for name in functions_in(self.stage.module)]
+        options = "".join(f"<option{' selected' * (name == escape(chosen))}>{name}</option>" for name in names)
+        picker = f'<select data-action="function" aria-label="Function"><option value="">All functions</option>{options}</select>'
+        search = f'<input type="search" data-action="search" aria-label="Search" placeholder="Search" value="{escape(self.window.search)}">'
+        return picker * (len(names) > 1 or bool(chosen)) + search
+
+    def _switches(self) -> str:
+        if len(self.job.passes) < 2:
+            return ""
+        switches = (Setting(f"pass-{at}", spec.name, at not in self.off) for at, spec in enumerate(self.job.passes))
+        return "".join(map(control, switches)) + button("Copy magic line", "copy", "magic")

@@ -1,0 +1,53 @@
+"""The model behind `mlirnb.describe`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Operation, OpResult, SSAValue
+
+from mlirnb.errors import Error
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.origin import origin_of
+from mlirnb.message import Message
+from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
+from mlirnb.semantics.model import Model
+from mlirnb.semantics.shapes import shape_of
+
+
+@dataclass(frozen=True)
+class Described(Model):
+    reads: Sequence[int]
+    writes: Sequence[int]
+    frees: Sequence[int]
+    allocates: Sequence[int]
+    views: Mapping[int, int]
+    can_trap: bool
+    observable: bool
+
+    def effects(self, op: Operation) -> Sequence[Effect]:
+        touched = ((Kind.READ, self.reads), (Kind.WRITE, self.writes), (Kind.FREE, self.frees))
+        effects = [Effect(kind, _pick(op, "operand", at)) for kind, positions in touched for at in positions]
+        effects += [Effect(Kind.ALLOCATE, _pick(op, "result", at)) for at in self.allocates]
+        return effects + [Effect(Kind.WRITE, HIDDEN)] * self.observable
+
+    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+        return Message("may trap, by its description") if self.can_trap else None
+
+    def source(self, value: SSAValue, facts: Facts) -> Source:
+        if isinstance(value, OpResult) and value.index in self.views:
+            return View(_pick(value.op, "operand", self.views[value.index]), unknown_lift)
+        if isinstance(value, OpResult) and value.index in self.allocates:
+            return Root(Storage.HEAP, value, shape_of(value))
+        return Root(Storage.UNKNOWN, value)
+
+    def captures(self, op: Operation) -> Sequence[SSAValue]:
+        accounted = {*self.reads, *self.writes, *self.frees, *self.views.values()}
+        return [operand for at, operand in enumerate(operands_of(op)) if at not in accounted]
+
+
+def _pick(op: Operation, kind: str, position: int) -> SSAValue:
+    values = operands_of(op) if kind == "operand" else op.results
+    if position >= len(values):
+        origin = origin_of(op)
+        raise Error(f"the description of '{op.name}' names {kind} {position}, which it lacks", origin.line, origin.column)
+    return values[position]
