@@ -21,7 +21,7 @@ from mlirnb.views.table import build_report, check_view, stage_for
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
-    from mlirnb.analysis.perf.verdicts import PerfReport
+    from mlirnb.perf import PerfReport
 
 Show = str | Iterable[str] | None
 

@@ -1,7 +1,8 @@
 """The IR at one point of a pipeline. It is held as text or as objects; the other forms are made on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 from xdsl.ir import Operation
 
@@ -14,12 +15,15 @@ from mlirnb.languages.base import Language
 from mlirnb.passes.base import Outcome, Remark
 from mlirnb.spec import PassSpec
 
+Kept = TypeVar("Kept")
+
 
 class Stage:
     def __init__(self, language: Language, content: str | Operation, assume_noalias: bool, source: str = "") -> None:
         """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
         self.language, self.assume_noalias = language, assume_noalias
         self._content, self._source = content, source
+        self._remembered: dict[str, Any] = {}
         self.previous: Stage | None = None
         self.spec: PassSpec | None = None
         self.outcome = Outcome()
@@ -75,6 +79,13 @@ class Stage:
     def lineage(self) -> Lineage:
         assert self.previous
         return Lineage(self.previous.module, self.module)
+
+    def remember(self, key: str, compute: Callable[[], Kept]) -> Kept:
+        """Keeps what a view has worked out about this stage."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        kept: Kept = self._remembered[key]
+        return kept
 
     def mentions(self, word: str) -> bool:
         """Whether the word may be in the name of an op."""

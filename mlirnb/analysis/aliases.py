@@ -76,8 +76,12 @@ class Aliases:
         place = self.places.place
         if is_memref(first) or is_memref(second):
             return self.explained(place(first, whole(first)), place(second, whole(second)))
-        answer = self.explained(place(first, (Linear(),)), place(second, (Linear(),)))
-        return answer if answer.verdict is Verdict.MUST else self.explained(place(first, None), place(second, None))
+        starts = place(first, (Linear(),)), place(second, (Linear(),))
+        answer = self.explained(*starts)
+        if answer.verdict is Verdict.NO and starts[0].base == starts[1].base:
+            reason = Message("They point at different bytes of one buffer, so either can reach the other's.")
+            return Alias(Verdict.MAY, sentences(*(self._chain(at, at.roots[0]) for at in starts), reason))
+        return answer
 
     def explained(self, first: Place, second: Place) -> Alias:
         """The answer, with the views and choices that lead to it."""

@@ -1,6 +1,7 @@
 """Summaries of functions, computed callees first and without recursion, so call chains may be any length."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from xdsl.ir import Operation
@@ -30,6 +31,38 @@ def callee_of(op: Operation, program: Program) -> Operation | None:
     return callee if entry and len(entry.args) == len(call.arguments) else None
 
 
+def callees_in(function: Operation, program: Program) -> list[Operation]:
+    return [callee for op in walk(function) if (callee := callee_of(op, program))]
+
+
+def callees_first(
+    starts: Iterable[Operation], callees: Callable[[Operation], list[Operation]]
+) -> Iterator[tuple[list[Operation], bool]]:
+    """Each cycle of calls or lone function, after all that it calls, and whether it is recursive (Tarjan)."""
+    lowest: dict[Operation, float] = {}
+    unfinished: list[Operation] = []
+
+    def enter(function: Operation) -> tuple[Operation, int, list[Operation], bool]:
+        lowest[function], called = len(unfinished), callees(function)
+        unfinished.append(function)
+        return function, len(unfinished) - 1, called, function in called
+
+    for start in starts:
+        stack = [] if start in lowest else [enter(start)]
+        while stack:
+            function, position, pending, calls_itself = stack[-1]
+            if pending and pending[-1] in lowest:
+                lowest[function] = min(lowest[function], lowest[pending.pop()])
+            elif pending:
+                stack.append(enter(pending[-1]))
+            else:
+                stack.pop()
+                if lowest[function] == position:
+                    cycle, unfinished[position:] = unfinished[position:][::-1], []
+                    lowest.update(dict.fromkeys(cycle, math.inf))
+                    yield cycle, calls_itself or len(cycle) > 1
+
+
 class Summaries(Generic[Summary]):
     """`summarize(function, recursive)` may look up its callees here. It must only grow as their summaries do."""
 
@@ -39,38 +72,14 @@ class Summaries(Generic[Summary]):
 
     def __getitem__(self, function: Operation) -> Summary:
         if function not in self._known:
-            self._solve(function)
+            for cycle, recursive in callees_first([function], self._unknown_callees):
+                self._solve(cycle, recursive)
         return self._known[function]
 
-    def _solve(self, start: Operation) -> None:
-        """Tarjan's algorithm, which finishes each cycle of calls after all that it calls."""
-        callees: dict[Operation, list[Operation]] = {}
-        lowest: dict[Operation, int] = {}
-        open_functions: list[Operation] = []
+    def _unknown_callees(self, function: Operation) -> list[Operation]:
+        return [callee for callee in callees_in(function, self.program) if callee not in self._known]
 
-        def enter(function: Operation) -> tuple[Operation, int, list[Operation]]:
-            callees[function] = [callee for op in walk(function) if (callee := callee_of(op, self.program))]
-            lowest[function] = len(open_functions)
-            open_functions.append(function)
-            return function, lowest[function], list(callees[function])
-
-        stack = [enter(start)]
-        while stack:
-            function, position, pending = stack[-1]
-            if not pending:
-                stack.pop()
-                if lowest[function] == position:
-                    cycle = open_functions[position:]
-                    del open_functions[position:]
-                    self._finish(cycle[::-1], recursive=len(cycle) > 1 or function in callees[function])
-            elif pending[-1] in self._known:
-                pending.pop()
-            elif pending[-1] in lowest:
-                lowest[function] = min(lowest[function], lowest[pending.pop()])
-            else:
-                stack.append(enter(pending[-1]))
-
-    def _finish(self, cycle: list[Operation], recursive: bool) -> None:
+    def _solve(self, cycle: list[Operation], recursive: bool) -> None:
         self._known.update(dict.fromkeys(cycle, self.empty))
         changed = True
         while changed:

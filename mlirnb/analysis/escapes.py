@@ -53,6 +53,7 @@ class Escapes:
         captured, callee, call = model.captures(op), callee_of(op, self.places.program), model.call(op)
         if not (callee and call):
             return captured
-        escaped = self._functions[callee].values
-        kept = {a for a, parameter in zip(call.arguments, callee.regions[0].blocks[0].args, strict=True) if parameter in escaped}
-        return [value for value in captured if value in kept or value not in call.arguments]
+        # The body decides, even against `captures(none)`: its summary calls a reloaded pointer unknown.
+        escaped, parameters = self._functions[callee].values, callee.regions[0].blocks[0].args
+        passed = [value for value, parameter in zip(call.arguments, parameters, strict=True) if parameter in escaped]
+        return passed + [value for value in captured if value not in call.arguments]

@@ -10,6 +10,10 @@ USER_PASSES: dict[str, Any] = {}
 
 _PASSES = {
     "licm": ("licm", "Licm", ("mlir", "llvm")),
+    "amdgpu-perf-hint": ("perf_hint", "PerfHint", ("llvm",)),
+    "set-runtime-call-attrs": ("runtime_calls", "SetRuntimeCallAttributes", ("mlir",)),
+    "decompose-tuples": ("conversion.stock", "DecomposeTuples", ("mlir",)),
+    "split-wide-ints": ("conversion.stock", "SplitWideInts", ("mlir",)),
 }
 
 

@@ -29,5 +29,5 @@ def dialect_entry(package: str, name: str) -> Any:
     module = f"{package}.{dialect}"
     if not dialect.isidentifier() or dialect.startswith("_") or not find_spec(module):
         return None
-    models = import_module(module).MODELS
+    models = getattr(import_module(module), "MODELS", {})
     return models.get(short) or models.get("*")

@@ -1,0 +1,131 @@
+"""Why each operand that is not in place needs a buffer of its own."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.analysis.bufferization.decisions import Conflict, Operand
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.traverse import ancestors, definer, values_of, walk
+from mlirnb.message import Message, mention, sentences
+from mlirnb.semantics.bufferizable.base import UNKNOWN
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import is_tensor, size_in_bytes
+
+if TYPE_CHECKING:
+    from mlirnb.analysis.bufferization.state import AnalysisState
+
+
+@dataclass(frozen=True)
+class Copy:
+    op: Operation
+    index: int
+    cause: str
+    """`conflict`, `read-only`, `parallel`, `loop` or `yield`; `unexplained` if none of them fits."""
+    reason: Message
+    bytes: int | None
+    """`None` for a dynamic shape."""
+    is_fresh: bool
+    """The new buffer need not be filled, since its old contents are not used."""
+    conflict: Conflict | None = None
+
+
+def explain_copies(state: "AnalysisState") -> list[Copy]:
+    explainer = _Explainer(state)
+    return [explainer.explain(op, index) for op, index in state.decisions.out_of_place]
+
+
+def yield_copies(state: "AnalysisState") -> list[Copy]:
+    """Copies that are no decision of the analysis: a loop may not yield a buffer from outside but its own."""
+    members = _members(state)
+    copies = []
+    for loop in walk(state.module):
+        last = loop.regions[0].blocks[0].last_op if model_of(loop).is_loop and len(loop.regions) == 1 else None
+        for index, value in enumerate(operands_of(last) if last and state.model(loop) is not UNKNOWN else ()):
+            own = state.model(loop).carried(loop, len(loop.operands) - len(loop.results) + index)[0]
+            aliases = members[state.sharing.aliasing.leader(value)] if is_tensor(value) else []
+            foreign = next((v for v in aliases if v is not own and loop not in ancestors(definer(v))), None)
+            if foreign and last:
+                reason = Message("The loop would carry {}'s buffer, but may carry only its own ({}) or a new one.", foreign, own)
+                copies.append(Copy(last, index, "yield", reason, size_in_bytes(value), is_fresh=False))
+    return copies
+
+
+def _members(state: "AnalysisState") -> dict[SSAValue, list[SSAValue]]:
+    members: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+    for value in (value for op in walk(state.module) for value in values_of(op) if is_tensor(value)):
+        members[state.sharing.aliasing.leader(value)].append(value)
+    return members
+
+
+def _value(operand: Operand) -> SSAValue:
+    return operands_of(operand[0])[operand[1]]
+
+
+class _Explainer:
+    def __init__(self, state: "AnalysisState") -> None:
+        self.state, self.leader, self.members = state, state.sharing.aliasing.leader, _members(state)
+        self.by_write = {conflict.write: conflict for conflict in reversed(state.decisions.conflicts)}
+        self.by_buffers: dict[frozenset[SSAValue], Conflict] = {}
+        for conflict in state.decisions.conflicts:
+            if state.is_in_place(*conflict.write):
+                self.by_buffers.setdefault(frozenset(self.leader(_value(side)) for side in conflict[1:]), conflict)
+
+    def explain(self, op: Operation, index: int) -> Copy:
+        state, operand = self.state, operands_of(op)[index]
+        aliases = [alias.value for alias in state.get_aliasing_values(op, index)]
+        buffers = list(dict.fromkeys(map(self.leader, (operand, *aliases))))
+        writes = state.bufferizes_to_memory_write(op, index)
+        # An op that only makes a view is copied after it, where there is less to copy.
+        copied = aliases[0] if len(aliases) == 1 and not writes and definer(aliases[0]) is op else operand
+        size, is_fresh = size_in_bytes(copied), state.can_omit_tensor_copy(op, index)
+        pairs = (frozenset((first, second)) for first in buffers for second in buffers)
+        conflict = self.by_write.get((op, index)) or next(filter(None, map(self.by_buffers.get, pairs)), None)
+        writer = op if writes else self._writer(buffers[::-1])
+        if conflict and conflict.write == (op, index):
+            found = self._of_conflict(op, conflict)
+        else:
+            found = self._read_only(op, writer, buffers) or (conflict and self._of_conflict(op, conflict))
+            found = found or self._parallel(op, writer, operand)
+        cause, reason = found or ("unexplained", Message("One-Shot Bufferize gives no reason, and mlirnb finds none."))
+        return Copy(op, index, cause, reason, size, is_fresh, conflict if cause in ("conflict", "loop") else None)
+
+    def _writer(self, buffers: list[SSAValue]) -> Operation | None:
+        uses = (use for buffer in buffers for value in self.members[buffer] for use in value.uses)
+        state = self.state
+        return next((u.operation for u in uses if state.is_in_place(u.operation, u.index) and state.bufferizes_to_memory_write(u.operation, u.index)), None)
+
+    def _of_conflict(self, op: Operation, conflict: Conflict) -> tuple[str, Message]:
+        definition, (write, _), (read, _) = conflict
+        writer, region = _named(write, op), self.state.get_enclosing_repetitive_region(write)
+        loop = region and region.parent
+        unknown = Message("Bufferization does not know that op, so it counts as a write.") if self.state.model(write) is UNKNOWN else None
+        if loop and loop in ancestors(read) and loop is not definer(definition) and loop not in ancestors(definer(definition)):
+            text = "{} is defined outside the loop on {}. In place, {} would destroy its contents, which {} reads on each trip."
+            return "loop", sentences(Message(text, definition, loop, writer, "the same op" if read is write else Message("{}", read)), unknown)
+        reader = Message("it also reads through operand {}", conflict.read[1]) if read is write else Message("{} still reads", read)
+        text = "In place, {} would destroy the contents of {} that {}."
+        return "conflict", sentences(Message(text, writer, definition, reader), unknown)
+
+    def _read_only(self, op: Operation, writer: Operation | None, buffers: list[SSAValue]) -> tuple[str, Message] | None:
+        for value in (value for buffer in buffers for value in self.members[buffer]) if writer else ():
+            if writer and (why := self.state.model(definer(value)).why_read_only(value)):
+                if self.state.model(writer) is UNKNOWN:
+                    text = "Bufferization does not know {}, so it may write its operands and its results are read-only."
+                    return "read-only", Message(text, mention(writer))
+                return "read-only", Message("{} {}, and in place {} would write its buffer.", value, why, _named(writer, op))
+        return None
+
+    def _parallel(self, op: Operation, writer: Operation | None, operand: SSAValue) -> tuple[str, Message] | None:
+        for loop in ancestors(writer) if writer else ():
+            if writer and self.state.model(loop).is_parallel(loop, self.state):
+                text = "{} is defined outside the parallel loop on {}, so in place all its threads would share what {} writes."
+                outside = (v for v in self.state.find_definitions(operand) if loop not in ancestors(definer(v)))
+                return "parallel", Message(text, next(outside, operand), loop, _named(writer, op))
+        return None
+
+
+def _named(writer: Operation, subject: Operation) -> Message:
+    return Message("this op") if writer is subject else mention(writer)

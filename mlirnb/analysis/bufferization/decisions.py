@@ -1,0 +1,62 @@
+"""Reads the marks that `one-shot-bufferize{test-analysis-only print-conflicts}` leaves on the IR."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.errors import Error
+from mlirnb.ir.attributes import attribute_text, entry_texts
+from mlirnb.ir.syntax import split_list
+from mlirnb.ir.traverse import blocks_of, walk
+from mlirnb.semantics.shapes import is_tensor
+
+Operand = tuple[Operation, int]
+
+_MARK = re.compile(r"C_(\d+)\[(DEF|READ|CONFL-WRITE): (result |bbArg )?(\d+)\]")
+
+
+class Conflict(NamedTuple):
+    """In place, `write` would destroy the contents that `definition` gave before `read` needs them."""
+
+    definition: SSAValue
+    write: Operand
+    read: Operand
+
+
+@dataclass
+class Decisions:
+    out_of_place: dict[Operand, None] = field(default_factory=dict)
+    conflicts: list[Conflict] = field(default_factory=list)
+    accesses: dict[Operation, list[str]] = field(default_factory=dict)
+    """For each function, the attributes of its arguments, which say whether it reads and writes them."""
+
+
+def read_decisions(module: Operation, annotated: Operation) -> Decisions:
+    ops, twins = walk(module), walk(annotated)
+    if [op.name for op in ops] != [twin.name for twin in twins]:
+        raise Error("the bufferization analysis changed the IR, so its decisions cannot be matched with it")
+    decisions = Decisions()
+    parts: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+    for op, twin in zip(ops, twins, strict=True):
+        marks = entry_texts(twin.attributes)
+        for index, word in enumerate(split_list(marks.get("__inplace_operands_attr__", "[]")[1:-1])):
+            if word == '"false"':
+                decisions.out_of_place[op, index] = None
+        for number, role, kind, position in (found.groups() for found in map(_MARK.fullmatch, marks) if found):
+            parts[int(number)][role] = _value(op, kind, int(position)) if kind else (op, int(position))
+        if op.regions and (arguments := attribute_text(twin, "arg_attrs")):
+            decisions.accesses[op] = split_list(arguments[1:-1])
+    complete = (parts[number] for number in sorted(parts) if len(parts[number]) == 3)
+    decisions.conflicts = [Conflict(part["DEF"], part["CONFL-WRITE"], part["READ"]) for part in complete]
+    return decisions
+
+
+def _value(op: Operation, kind: str, position: int) -> SSAValue:
+    if kind == "result ":
+        return op.results[position]
+    # The mark does not say which block.
+    arguments = (block.args[position] for block in blocks_of(op) if position < len(block.args))
+    return next(filter(is_tensor, arguments))

@@ -1,0 +1,1 @@
+"""AMDGPU perf hints: what each instruction costs, and the verdicts that follow."""

@@ -1,0 +1,135 @@
+"""How the AMDGPU perf hints class LLVM's instructions, after LLVM 22's AMDGPUPerfHintAnalysis."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.amdgpu import FLAT, GENERATIONS, GLOBAL, folds_offset
+from mlirnb.ir.attributes import text_of
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.llvm.edit import respell, signature_of
+from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.layout import Layout, primitive_bits
+from mlirnb.ir.llvm.syntax import BINARY, CASTS, address_space
+from mlirnb.ir.traverse import definer
+from mlirnb.semantics.dialects.llvm_ir.calls import Callee
+from mlirnb.semantics.dialects.llvm_ir.memory import accessed_type, byte_offset
+from mlirnb.semantics.dialects.llvm_ir.values import Constant
+from mlirnb.semantics.linear import Linear, wrapped
+from mlirnb.semantics.memory import Facts
+
+HINTS = "amdgpu-memory-bound", "amdgpu-wave-limiter"
+# What LLVM assumes for the target when a module has no layout of its own.
+_LAYOUT = "p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64"
+_ENTRY = re.compile(r"amdgpu_(?:kernel|[vgpcehl]s)|spir_kernel")
+_MEMORY_INTRINSIC = re.compile(r"llvm\.mem(?:cpy|move|set)\.")
+_TRANSPARENT = BINARY | CASTS | {"getelementptr", "alloca", "extractvalue", "va_arg", "freeze", "fneg"}
+
+
+class MemoryUse(NamedTuple):
+    pointer: SSAValue
+    space: int
+    dwords: int
+
+
+def is_instruction(op: Operation) -> bool:
+    return op.name not in ("label", "dbg")
+
+
+def memory_use(op: Operation) -> MemoryUse | None:
+    if op.name in ("load", "store", "atomicrmw", "cmpxchg"):
+        position, bits = int(op.name == "store"), primitive_bits(accessed_type(op))
+    elif op.name == "call" and _MEMORY_INTRINSIC.match(Callee.of(op).name or ""):
+        position, bits = 1, 8
+    else:
+        return None
+    return MemoryUse(op.operands[position], address_space(form_of(op).slots[position].type) or 0, -(-bits // 32))
+
+
+def is_global_load(op: Operation) -> bool:
+    return op.name == "load" and address_space(form_of(op).slots[0].type) in (FLAT, GLOBAL)
+
+
+def address_inputs(value: SSAValue) -> Sequence[SSAValue]:
+    """The values through which the search for an indirect access goes on. It stops at phis, calls and loads."""
+    op = value.owner
+    if not isinstance(op, Operation):
+        return ()
+    if op.name in ("select", "extractelement"):
+        return operands_of(op)[1:] if op.name == "select" else operands_of(op)[:1]
+    return operands_of(op) if op.name in _TRANSPARENT else ()
+
+
+class Addresses:
+    """Pointers as a base plus a constant number of bytes."""
+
+    def __init__(self, function: Operation, cpu: str, facts: Facts) -> None:
+        context = form_of(function).context
+        own = re.search(r'"target-cpu"="(\w+)"', function_attributes(function))
+        self.cpu = own[1] if own and own[1] in GENERATIONS else cpu
+        self.layout = context.layout if context.layout.text else Layout(_LAYOUT, context.types)
+        self.facts = facts
+        self._known: dict[SSAValue, tuple[SSAValue, int]] = {}
+
+    def split(self, pointer: SSAValue) -> tuple[SSAValue, int]:
+        steps: dict[SSAValue, int] = {}
+        while pointer not in self._known and pointer not in steps and (step := self._step(pointer)) is not None:
+            steps[pointer], pointer = step, definer(pointer).operands[0]
+        base, offset = self._known.get(pointer, (pointer, 0))
+        for value, step in reversed(steps.items()):
+            offset = wrapped(offset + step, self.layout.index_bits(text_of(value.type)))
+            self._known[value] = base, offset
+        return base, offset
+
+    def _step(self, pointer: SSAValue) -> int | None:
+        op = pointer.owner
+        if not isinstance(op, Operation) or op.name not in ("getelementptr", "bitcast", "addrspacecast"):
+            return None
+        if op.name != "getelementptr":
+            return 0
+        if any(self._literal(index).constant is None for index in operands_of(op)[1:]):
+            return None
+        offset = byte_offset(op, self.layout, self._literal)[0]
+        return offset and offset.constant
+
+    def _literal(self, value: SSAValue) -> Linear:
+        op = definer(value)
+        return (op.name == "constant" and Constant().integer(op, self.facts)) or Linear.between(0, 1)
+
+    def is_free(self, op: Operation) -> bool:
+        """Whether it is an address computation that the access can do by itself."""
+        if op.name != "getelementptr":
+            return False
+        base, offset = self.split(op.results[0])
+        if definer(base).name == "constant" and form_of(definer(base)).text.startswith("@"):
+            return False
+        element = self.layout.measure(byte_offset(op, self.layout, self._literal)[1])
+        space = address_space(form_of(op).slots[0].type.rpartition(" x ")[2].rstrip(">")) or 0
+        return folds_offset(self.cpu, space, offset, element and element.stored)
+
+
+def function_attributes(function: Operation) -> str:
+    return form_of(function).context.expanded(signature_of(function).attributes)
+
+
+def is_entry_point(function: Operation) -> bool:
+    return any(map(_ENTRY.fullmatch, signature_of(function).keywords))
+
+
+def is_local(function: Operation) -> bool:
+    return bool({"internal", "private"} & set(signature_of(function).keywords))
+
+
+def symbols_used(op: Operation) -> list[str]:
+    return [name.strip('"') for name in re.findall(r'@([\w$.-]+|"[^"]*")', form_of(op).text.partition(" = ")[2] if op.name == "global" else form_of(op).text)]
+
+
+def has_hint(function: Operation, hint: str) -> bool:
+    return f'"{hint}"' in function_attributes(function)
+
+
+def set_hint(function: Operation, hint: str) -> None:
+    signature = signature_of(function)
+    respell(function, signature._replace(attributes=f'{signature.attributes} "{hint}"="true"').with_holes())

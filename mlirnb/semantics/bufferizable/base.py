@@ -1,0 +1,168 @@
+"""The questions that the bufferization state asks about an op, and the answers that many ops share."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from functools import cache
+from typing import NamedTuple, Protocol
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.traverse import definer
+from mlirnb.message import Message, mention
+from mlirnb.semantics.memory import Facts
+from mlirnb.semantics.registry import dialect_entry
+from mlirnb.semantics.shapes import is_tensor
+
+
+class Relation(StrEnum):
+    EQUIVALENT = auto()
+    UNKNOWN = auto()
+
+
+class AliasingValue(NamedTuple):
+    value: SSAValue
+    relation: Relation = Relation.EQUIVALENT
+    is_definite: bool = True
+
+
+class AliasingOperand(NamedTuple):
+    op: Operation
+    index: int  # type: ignore[assignment]
+    relation: Relation = Relation.EQUIVALENT
+    is_definite: bool = True
+
+
+class Signature(NamedTuple):
+    """What a function does with its tensor arguments, by position."""
+
+    read: frozenset[int]
+    written: frozenset[int]
+    aliases: frozenset[tuple[int, int]]
+    """An argument and a result."""
+    equivalents: frozenset[tuple[int, int]]
+
+
+class State(Protocol):
+    @property
+    def facts(self) -> Facts: ...
+
+    def is_value_read(self, value: SSAValue) -> bool: ...
+
+    def are_equivalent_bufferized_values(self, first: SSAValue, second: SSAValue) -> bool: ...
+
+    def signature(self, call: Operation) -> Signature | None: ...
+
+
+class Bufferizable:
+    """By default an op reads its tensor operands, and its results are new buffers that it fills."""
+
+    allocates = True
+
+    def defines_contents(self, op: Operation) -> bool:
+        return True
+
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        return True
+
+    def writes(self, op: Operation, index: int, state: State) -> bool:
+        return False
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        return ()
+
+    def feeders(self, value: SSAValue) -> Sequence[Operation]:
+        """The ops among whose operands the value's aliases are."""
+        return [definer(value)]
+
+    def carried(self, op: Operation, index: int) -> Sequence[SSAValue]:
+        """Block arguments that start as the operand's buffer."""
+        return ()
+
+    def why_read_only(self, value: SSAValue) -> Message | None:
+        """Said so as to follow the value's name."""
+        return None
+
+    def repeats(self, op: Operation, state: State) -> bool:
+        """Whether its regions may run more than once."""
+        return False
+
+    def is_parallel(self, op: Operation, state: State) -> bool:
+        return False
+
+
+class Unknown(Bufferizable):
+    """An op that cannot be bufferized may read, write and alias all of its tensors."""
+
+    allocates = False
+
+    def writes(self, op: Operation, index: int, state: State) -> bool:
+        return True
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        entries = [region.first_block for region in op.regions if region.first_block]
+        values = (*op.results, *(argument for block in entries for argument in block.args))
+        return [AliasingValue(value, Relation.UNKNOWN, False) for value in values if is_tensor(value)]
+
+    def why_read_only(self, value: SSAValue) -> Message:
+        return Message("comes from {}, which bufferization does not know", mention(definer(value)))
+
+
+class Inspecting(Bufferizable):
+    """Looks only at the shape."""
+
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        return False
+
+
+class Viewing(Bufferizable):
+    """Its result is a view of its first operand. One that `may_copy` to get a layout counts as a read."""
+
+    allocates = False
+
+    def __init__(self, relation: Relation = Relation.EQUIVALENT, may_copy: bool = False) -> None:
+        self.relation, self.may_copy = relation, may_copy
+
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        return self.may_copy
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        return () if index else [AliasingValue(op.results[0], self.relation)]
+
+
+class Destination(Bufferizable):
+    """Writes each result into one of its operands."""
+
+    allocates = False
+
+    def __init__(self, position: int = 1) -> None:
+        self.position = position
+
+    def destinations(self, op: Operation) -> range:
+        return range(self.position, self.position + 1)
+
+    def writes(self, op: Operation, index: int, state: State) -> bool:
+        return index in self.destinations(op)
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        tied = [at for at in self.destinations(op) if is_tensor(operands_of(op)[at])]
+        return [AliasingValue(op.results[tied.index(index)])] if index in tied and op.results else ()
+
+
+class Yielding(Bufferizable):
+    """Its results are what the terminators of its regions yield."""
+
+    allocates = False
+
+    def feeders(self, value: SSAValue) -> Sequence[Operation]:
+        exits = (block.last_op for region in definer(value).regions for block in region.blocks)
+        return [last for last in exits if last]
+
+
+UNKNOWN, FRESH = Unknown(), Bufferizable()
+
+
+@cache
+def bufferizable(name: str) -> Bufferizable:
+    found: Bufferizable | None = dialect_entry(f"{__package__}", name)
+    return found or UNKNOWN

@@ -1,0 +1,18 @@
+"""The cf dialect on tensors."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import Operation
+
+from mlirnb.semantics.bufferizable.base import AliasingValue, Inspecting, State
+from mlirnb.semantics.registry import model_of
+
+
+class Branch(Inspecting):
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        arguments = [argument for block in op.successors for argument in block.args]
+        position = index - (model_of(op).condition(op) is not None)
+        return [AliasingValue(arguments[position], is_definite=False)]
+
+
+MODELS = {"br": Branch(), "cond_br": Branch()}

@@ -1,0 +1,44 @@
+"""The func dialect on tensors, where function boundaries are bufferized."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import BlockArgument, Operation, SSAValue
+
+from mlirnb.message import Message
+from mlirnb.semantics.bufferizable.base import FRESH, UNKNOWN, AliasingValue, Bufferizable, Relation, State
+from mlirnb.semantics.dialects.func import argument_attributes
+
+
+class Function(Bufferizable):
+    allocates = False
+
+    def why_read_only(self, value: SSAValue) -> Message | None:
+        if not isinstance(value, BlockArgument) or value.block.prev_block:
+            return None
+        if argument_attributes(value).get("bufferization.writable") == "false":
+            return Message("is an argument marked `bufferization.writable = false`")
+        return None
+
+
+class Call(Bufferizable):
+    allocates = False
+
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        signature = state.signature(op)
+        return not signature or index in signature.read
+
+    def writes(self, op: Operation, index: int, state: State) -> bool:
+        signature = state.signature(op)
+        return not signature or index in signature.written
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        signature = state.signature(op)
+        if not signature:
+            return UNKNOWN.aliases(op, index, state)
+        results = sorted(result for argument, result in signature.aliases if argument == index)
+        if len(results) == 1 and (index, results[0]) in signature.equivalents:
+            return [AliasingValue(op.results[results[0]])]
+        return [AliasingValue(op.results[result], Relation.UNKNOWN, False) for result in results]
+
+
+MODELS = {"func": Function(), "call": Call(), "return": FRESH}

@@ -1,0 +1,80 @@
+"""The scf dialect on tensors."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.build import operands_of
+from mlirnb.semantics.bufferizable.base import FRESH, AliasingValue, Bufferizable, Relation, State, Yielding
+from mlirnb.semantics.regions import yielded
+from mlirnb.semantics.registry import model_of
+
+
+def _tied(result: SSAValue, is_equivalent: bool) -> list[AliasingValue]:
+    return [AliasingValue(result, Relation.EQUIVALENT if is_equivalent else Relation.UNKNOWN, is_equivalent)]
+
+
+class Loop(Bufferizable):
+    """Its last operands start its last block arguments, and give its results."""
+
+    allocates = False
+
+    def writes(self, op: Operation, index: int, state: State) -> bool:
+        return True
+
+    def carried(self, op: Operation, index: int) -> Sequence[SSAValue]:
+        return [op.regions[0].block.args[index - len(op.operands)]]
+
+    def repeats(self, op: Operation, state: State) -> bool:
+        return True
+
+
+class For(Loop):
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        lower, upper = (state.facts.integer(bound).constant for bound in operands_of(op)[:2])
+        return lower is None or upper is None or upper <= lower or state.is_value_read(self.carried(op, index)[0])
+
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        same = state.are_equivalent_bufferized_values(self.carried(op, index)[0], yielded(op)[0][index - 3])
+        return _tied(op.results[index - 3], same)
+
+
+class While(Loop):
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        if index >= len(op.results) or op.results[index].type != op.operands[index].type:
+            return ()
+        (_, *tested), repeated = yielded(op)
+        pairs = ((op.regions[0].block.args[index], tested[index]), (op.regions[1].block.args[index], repeated[index]))
+        return _tied(op.results[index], all(state.are_equivalent_bufferized_values(*pair) for pair in pairs))
+
+
+class Forall(Loop):
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        return [AliasingValue(op.results[index - len(op.operands)])]
+
+    def repeats(self, op: Operation, state: State) -> bool:
+        lasts = (bounds.upper[0] - bounds.lower[0] - bounds.step for bounds in model_of(op).bounds(op, state.facts) or ())
+        return any(rest.constant is None or rest.constant > 0 for rest in lasts)
+
+    is_parallel = repeats
+
+
+class Yield(Bufferizable):
+    def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
+        parent = op.parent_op()
+        if not parent or not model_of(parent).is_branching:
+            return ()
+        return [AliasingValue(parent.results[index], is_definite=len(parent.regions) == 1)]
+
+
+MODELS = {
+    "for": For(),
+    "while": While(),
+    "forall": Forall(),
+    "if": Yielding(),
+    "index_switch": Yielding(),
+    "execute_region": Yielding(),
+    "yield": Yield(),
+    "condition": FRESH,
+    "forall.in_parallel": FRESH,
+}

@@ -1,0 +1,74 @@
+"""Charts, as SVG that is the same on every run."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from threading import Lock
+from typing import Any
+
+BLUE, ORANGE, GREY, RED = "#0969da", "#bc4c00", "#8c959f", "#cf222e"
+_STYLE: Any = {
+    "svg.hashsalt": "mlirnb",
+    "svg.fonttype": "none",
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "text.parse_math": False,
+}
+_settings_lock = Lock()
+
+
+@contextmanager
+def _figure(width: float, height: float) -> Iterator[Any]:
+    from matplotlib import style  # late, since it takes a second
+    from matplotlib.figure import Figure
+
+    with _settings_lock, style.context(["default", _STYLE]):
+        yield Figure(figsize=(width, height))
+
+
+def _svg(figure: Any) -> str:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = text.getvalue()
+    return re.sub(r"\s+", " ", re.sub(r'<g id="[^"]*"', "<g", re.sub(r"(\d\.\d)\d+", r"\1", svg[svg.index("<svg") :])))
+
+
+@lru_cache(maxsize=32)
+def threshold_chart(bars: tuple[tuple[str, int, int], ...]) -> str:
+    """Each bar is a label, a percentage and its threshold. A bar too long for the axis is cut off."""
+    end = max(100, *(limit for _, _, limit in bars)) * 1.05
+    with _figure(5.2, 0.45 + 0.32 * len(bars)) as figure:
+        axes = figure.add_axes((0.36, 0.3 / figure.get_figheight(), 0.5, 1 - 0.35 / figure.get_figheight()))
+        for row, (label, percent, limit) in enumerate(bars):
+            axes.barh(row, min(percent, end), 0.6, color=ORANGE if percent > limit else BLUE)
+            axes.plot([limit, limit], [row - 0.45, row + 0.45], color="black", linewidth=1.5)
+            axes.text(-2, row, label, ha="right", va="center")
+            axes.text(max(min(percent, end), limit) + 2, row, f"{percent:,}%", va="center")
+        axes.set(xlim=(0, end), ylim=(len(bars) - 0.5, -0.5), yticks=[], xticks=[])
+        axes.text(bars[-1][2], len(bars) - 0.4, "threshold", ha="center", va="top")
+        return _svg(figure)
+
+
+@lru_cache(maxsize=32)
+def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) -> str:
+    """For each base pointer, the offsets of its accesses in order, and whether each is a large stride."""
+    with _figure(4.6, 0.3 + 0.55 * len(series)) as figure:
+        axes = figure.add_axes((0.3, 0, 0.64, 1))
+        for row, (name, points) in enumerate(series):
+            low, high = min(points)[0], max(points)[0]
+            places = [(offset - low) / (high - low or 1) for offset, _ in points]
+            axes.plot([0, 1], [row, row], color=GREY, linewidth=1)
+            for large, marker, colour in ((False, "o", BLUE), (True, "X", RED)):
+                chosen = sorted({round(x, 2) for x, point in zip(places, points, strict=True) if point[1] == large})
+                axes.plot(chosen, [row] * len(chosen), marker, color=colour, markersize=7, clip_on=False)
+            axes.text(-0.06, row, name[:18], ha="right", va="center")
+            for x, offset in dict(zip((0, high > low), (low, high), strict=True)).items():
+                axes.text(x, row + 0.2, f"{offset:,}", ha="center", va="top", color="#57606a")
+        axes.set(xlim=(0, 1), ylim=(len(series) - 0.3, -0.5))
+        axes.axis("off")
+        return _svg(figure)
