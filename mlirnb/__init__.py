@@ -8,12 +8,29 @@ from mlirnb.errors import Error
 if TYPE_CHECKING:
     from mlirnb.api import llvm, mlir, sections
     from mlirnb.extend import describe, register
+    from mlirnb.passes.conversion import Conversion, TypeConverter, ValueMapping
     from mlirnb.result import Result
 
-__all__ = ["Error", "Result", "describe", "llvm", "mlir", "register", "sections"]
+__all__ = [
+    "Conversion",
+    "Error",
+    "Result",
+    "TypeConverter",
+    "ValueMapping",
+    "describe",
+    "llvm",
+    "mlir",
+    "register",
+    "sections",
+]
 
 # Imported on first use: the worker process imports this package too, and needs none of them.
-_HOMES = {"mlir": "api", "llvm": "api", "sections": "api", "Result": "result", "describe": "extend", "register": "extend"}
+_HOMES = {
+    **dict.fromkeys(("mlir", "llvm", "sections"), "api"),
+    **dict.fromkeys(("describe", "register"), "extend"),
+    **dict.fromkeys(("Conversion", "TypeConverter", "ValueMapping"), "passes.conversion"),
+    "Result": "result",
+}
 
 
 def __getattr__(name: str) -> Any:

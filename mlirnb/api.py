@@ -18,13 +18,17 @@ Input = str | bytes | os.PathLike[str] | Operation | Result | Source
 ToolName = str | os.PathLike[str] | None
 
 
-def mlir(source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None) -> Result:
+def mlir(
+    source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None
+) -> Result:
     """Run passes on MLIR: text, a path, an xDSL module or an earlier result."""
     job = make_job("mlir", source, passes, assume_noalias, tool)
     return Result(job, run_job(job))
 
 
-def llvm(source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None) -> Result:
+def llvm(
+    source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None
+) -> Result:
     """Run passes on LLVM IR: text, bitcode, a path, the module of a result or an earlier result."""
     job = make_job("llvm", source, passes, assume_noalias, tool)
     return Result(job, run_job(job))

@@ -16,7 +16,8 @@ def first_choice(spec: PassSpec, language: Language) -> Pass | None:
     if spec.name.startswith("xdsl:"):
         return last_choice(spec, language)
     if spec.name in USER_PASSES and language.name == "mlir":
-        return XdslPass.of(USER_PASSES[spec.name], spec)
+        own = USER_PASSES[spec.name]
+        return XdslPass.of(own, spec) if isinstance(own, type) else own.as_pass(spec.options)
     return own_pass(spec.name).from_options(spec.options) if spec.name in own_pass_names(language.name) else None
 
 
@@ -25,7 +26,9 @@ def last_choice(spec: PassSpec, language: Language) -> Pass:
     if language.name == "mlir" and name in stock_passes():
         return XdslPass.of(stock_passes()[name](), spec)
     near = suggestion(name, pass_names(language))
-    elsewhere = f"\nIf another *-opt program has it, name that with --tool. %{language.name} --list-passes shows them all."
+    elsewhere = (
+        f"\nIf another *-opt program has it, name that with --tool. %{language.name} --list-passes shows them all."
+    )
     raise Error(f"there is no such pass.{near}{elsewhere}")
 
 
@@ -37,7 +40,10 @@ def pass_names(language: Language) -> list[str]:
 def describe_pass(name: str, language: Language) -> PassInfo | None:
     plain = name.removeprefix("xdsl:")
     if name in USER_PASSES and language.name == "mlir":
-        return PassInfo(name, _summary(USER_PASSES[name]), option_names(USER_PASSES[name]), "notebook")
+        own = USER_PASSES[name]
+        return PassInfo(
+            name, *((_summary(own), option_names(own)) if isinstance(own, type) else ("A conversion", ())), "notebook"
+        )
     if name in own_pass_names(language.name):
         return PassInfo(name, _summary(own_pass(name)), own_pass(name).option_names(), "mlirnb")
     if name in language.engine.passes():

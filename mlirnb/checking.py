@@ -25,6 +25,6 @@ def check_output(source: Source, output: str) -> None:
     if failed:
         message = re.sub(r"\x1b\[[\d;]*m", "", said.getvalue()).strip()
         place = re.match(r"cell:(\d+):(?:\d+:)? (?:error: )?", message)
-        error = Error(f"--check failed: {message[place.end() if place else 0 :]}", place and int(place[1]))
-        error.quote(source.text, source.file)
-        raise error
+        failure = Error(f"--check failed: {message[place.end() if place else 0 :]}", int(place[1]) if place else None)
+        failure.quote(source.text, source.file)
+        raise failure

@@ -9,7 +9,7 @@ from xdsl.passes import ModulePass
 from mlirnb.errors import Error
 from mlirnb.ir import attributes, dialects
 from mlirnb.ir.mlir import reader
-from mlirnb.passes.conversion.driver import Conversion
+from mlirnb.passes.conversion import Conversion
 from mlirnb.passes.table import USER_PASSES
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import Model

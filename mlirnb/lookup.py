@@ -36,7 +36,9 @@ def find_value(stage: Stage, name: str | SSAValue, function: str | None = None) 
     found = [value for value, own in names.items() if own == name]
     found = [value for value in found if not scope or name[0] == "@" or function_of(definer(value)) is scope]
     if not found:
-        raise Error(f"there is no value {name}{f' in {function}' if function else ''}.{suggestion(name, set(names.values()))}")
+        raise Error(
+            f"there is no value {name}{f' in {function}' if function else ''}.{suggestion(name, set(names.values()))}"
+        )
     if len(found) > 1:
         homes = list(dict.fromkeys(symbol_name(function_of(definer(value))) or "?" for value in found))
         if len(homes) > 1:

@@ -19,7 +19,15 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     about = "Run MLIR or LLVM passes and show why they did what they did."
     parser = _Parser("%%mlir" if for_magic else "mlirnb", description=about, allow_abbrev=False, add_help=not for_magic)
     add = parser.add_argument
-    add("-p", "--pass", dest="passes", action="append", default=[], metavar="SPEC", help="a pass or pipeline; repeatable")
+    add(
+        "-p",
+        "--pass",
+        dest="passes",
+        action="append",
+        default=[],
+        metavar="SPEC",
+        help="a pass or pipeline; repeatable",
+    )
     add("--show", metavar="VIEW,...", help="ir, changes, hoisting, effects, aliases, buffers, mapping or perf")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")

@@ -43,16 +43,22 @@ class Comparison:
     def __init__(self, stages: Sequence[Stage]) -> None:
         prepared = next((stage for stage in stages if stage.name == AMDGPU_PREPARE.name), None)
         given = next((stage.outcome.findings for stage in reversed(stages) if stage.view == "perf"), None)
-        self.thresholds = Thresholds(**{field.name: getattr(given or Thresholds(), field.name) for field in fields(Thresholds)})
+        self.thresholds = Thresholds(
+            **{field.name: getattr(given or Thresholds(), field.name) for field in fields(Thresholds)}
+        )
         if prepared and prepared.spec and not given:
             self.thresholds = replace(self.thresholds, cpu=prepared.spec.options.get("cpu", self.thresholds.cpu))
         self.written = prepared.previous if prepared and prepared.previous else stages[-1]
         self.backend, self.refusal = stages[-1] if prepared else None, ""
         try:
-            self.backend = self.backend or run_pass(self.written, PassSpec(AMDGPU_PREPARE.name, f"cpu={self.thresholds.cpu}"))
+            self.backend = self.backend or run_pass(
+                self.written, PassSpec(AMDGPU_PREPARE.name, f"cpu={self.thresholds.cpu}")
+            )
         except Error as error:
             self.refusal = error.cause[:300]
-        self._analyses = [PerfAnalysis(stage.module, self.thresholds.cpu) for stage in (self.written, self.backend) if stage]
+        self._analyses = [
+            PerfAnalysis(stage.module, self.thresholds.cpu) for stage in (self.written, self.backend) if stage
+        ]
 
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "Comparison":
@@ -65,7 +71,9 @@ class Comparison:
             for rule in (thresholds, flipped)
         )
         backend = own[1] if self.backend else {}
-        return {name: PerfReport(hints, backend.get(name), other[name in backend][name]) for name, hints in own[0].items()}
+        return {
+            name: PerfReport(hints, backend.get(name), other[name in backend][name]) for name, hints in own[0].items()
+        }
 
 
 def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfReport:
@@ -75,5 +83,7 @@ def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfRepor
         return reports[symbol_name(find_function(comparison.written.module, function)) or ""]
     kernels = [name for name, report in reports.items() if is_entry_point(report.written.function)] or list(reports)
     if len(kernels) != 1:
-        raise Error(f"say which function with function=: {', '.join(kernels[:8])}" if kernels else "there is no function")
+        raise Error(
+            f"say which function with function=: {', '.join(kernels[:8])}" if kernels else "there is no function"
+        )
     return reports[kernels[0]]

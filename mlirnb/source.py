@@ -65,7 +65,9 @@ def is_bitcode(content: bytes) -> bool:
 
 
 def looks_like_llvm(text: str) -> bool:
-    return bool(re.search(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)", text))
+    return bool(
+        re.search(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)", text)
+    )
 
 
 def check_size(size: int) -> None:

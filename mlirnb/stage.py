@@ -58,7 +58,9 @@ class Stage:
     @property
     def exchange_text(self) -> str:
         """What an engine takes, with the origins in it."""
-        return self._content if isinstance(self._content, str) and not self._source else self.language.write(self.module)
+        return (
+            self._content if isinstance(self._content, str) and not self._source else self.language.write(self.module)
+        )
 
     @cached_property
     @collector_paused()

@@ -101,7 +101,11 @@ class Aliases:
                     return answer
         assert answer
         several = len(first.roots) + len(second.roots) > 2
-        return Alias(Verdict.NO, Message("No buffer that one may be can overlap one of the other's.")) if several else answer
+        return (
+            Alias(Verdict.NO, Message("No buffer that one may be can overlap one of the other's."))
+            if several
+            else answer
+        )
 
     def meeting(self, one: Root, other: Root) -> Meeting:
         """For two different roots. It depends only on their storage and on `exclusive`."""
@@ -156,7 +160,9 @@ class Aliases:
         if exact and len(a) == len(b) and all(_start(x - y).constant == 0 for x, y in zip(a, b, strict=True)):
             return Alias(Verdict.MUST, Message("Both start at the same element of {}.", name))
         if a and any(abs(end) < 2**48 for at in (*a, *b) for end in (at.low, at.high)):
-            return Alias(Verdict.MAY, Message("They cover {} and {} of {}.", Code(describe_box(a)), Code(describe_box(b)), name))
+            return Alias(
+                Verdict.MAY, Message("They cover {} and {} of {}.", Code(describe_box(a)), Code(describe_box(b)), name)
+            )
         return Alias(Verdict.MAY, Message("Their indices into {} may be equal.", name))
 
     def _chain(self, place: Place, root: Root) -> Message | None:

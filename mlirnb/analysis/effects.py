@@ -100,7 +100,9 @@ class Effects:
 
     def _may_cycle(self, branch: Operation) -> bool:
         assert branch.parent and branch.parent.parent
-        return branch.parent in self.program.flow(branch.parent.parent).rank and not always_ends(branch.parent, self.program)
+        return branch.parent in self.program.flow(branch.parent.parent).rank and not always_ends(
+            branch.parent, self.program
+        )
 
     def _accesses(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
         callee = callee_of(op, self.program)
@@ -142,7 +144,9 @@ class Effects:
         accesses = self.within(ops)
         for access in accesses:
             place = access.place
-            hull = _hull(place.box) if place.box is not None and isinstance(place.base, Root) and not recursive else None
+            hull = (
+                _hull(place.box) if place.box is not None and isinstance(place.base, Root) and not recursive else None
+            )
             for root in place.roots:
                 if seen := self._as_callers_see(access.kind, root):
                     key = (access.kind, seen)

@@ -20,7 +20,7 @@ def roots_by_kind(accesses: Sequence[Access]) -> dict[Kind, list[Root]]:
 
 
 def memory_attribute(accesses: Sequence[Access]) -> str:
-    """In the terms of LLVM's `memory(...)`, which leaves out local memory and counts `malloc` and `free` as hidden state."""
+    """As LLVM's `memory(...)`, which leaves out local memory and counts `malloc` and `free` as hidden state."""
     done: dict[str, set[Kind]] = {"": set(), "argmem": set(), "inaccessiblemem": set()}
     for kind, roots in roots_by_kind(accesses).items():
         for root in roots:

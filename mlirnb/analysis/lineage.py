@@ -25,7 +25,11 @@ def _content(op: Operation) -> Hashable:
     texts = {**entry_texts(op.properties), **entry_texts(op.attributes)}
     types = tuple(text_of(value.type) for value in (*op.results, *(a for b in blocks_of(op)[:1] for a in b.args)))
     # LLVM renumbers attribute groups and metadata as it prints.
-    return op.name, frozenset((k, _NUMBERED.sub("", v) if k in ("form", "metadata") else v) for k, v in texts.items()), types
+    return (
+        op.name,
+        frozenset((k, _NUMBERED.sub("", v) if k in ("form", "metadata") else v) for k, v in texts.items()),
+        types,
+    )
 
 
 class Lineage:
@@ -65,7 +69,9 @@ class Lineage:
         assert isinstance(old, OpResult | BlockArgument) and isinstance(new, OpResult | BlockArgument)
         if type(old) is not type(new) or old.index != new.index:
             return False
-        return self.later.get(definer(old)) is definer(new) or (isinstance(old, BlockArgument) and old.location == new.location)
+        return self.later.get(definer(old)) is definer(new) or (
+            isinstance(old, BlockArgument) and origin_of(old) == origin_of(new)
+        )
 
     @cached_property
     def moved(self) -> set[Operation]:
@@ -93,7 +99,11 @@ class Lineage:
         strays = []
         for block in blocks_of(parent):
             home = block.last_op and self.earlier.get(block.last_op)
-            for op in ops_in(block) if home and block.parent and block.parent.first_block is not block.parent.last_block else ():
+            for op in (
+                ops_in(block)
+                if home and block.parent and block.parent.first_block is not block.parent.last_block
+                else ()
+            ):
                 old = self.earlier.get(op)
                 if home and old and old.parent and old.parent is not home.parent and old.parent.last_op in self.later:
                     strays.append(op)

@@ -98,7 +98,9 @@ class Program:
         counter = loop and self.counter(loop)
         if not loop or not counter or counter.variable is not value:
             return None
-        return counter.start + Linear.between(0, counter.passes - self._only_used_after_test(loop, counter)) * counter.step
+        return (
+            counter.start + Linear.between(0, counter.passes - self._only_used_after_test(loop, counter)) * counter.step
+        )
 
     def _only_used_after_test(self, loop: NaturalLoop, counter: Counter) -> bool:
         """Then nothing sees the last value of a counter that is tested at the top."""

@@ -13,21 +13,21 @@ from mlirnb.semantics.registry import model_of
 
 
 class Runs(NamedTuple):
-    """How often something runs in one call of its function. `count` is `None` if unknown."""
+    """How often something runs in one call of its function. `number` is `None` if unknown."""
 
-    count: int | None = 1
+    number: int | None = 1
     exact: bool = True
-    """Otherwise `count` is an upper bound."""
+    """Otherwise `number` is an upper bound."""
     in_loop: bool = False
 
     def times(self, other: "Runs") -> "Runs":
-        count = None if self.count is None or other.count is None else self.count * other.count
+        count = None if self.number is None or other.number is None else self.number * other.number
         return Runs(count, self.exact and other.exact, self.in_loop or other.in_loop)
 
     def __str__(self) -> str:
-        if self.count is None:
+        if self.number is None:
             return "?"
-        number = f"{self.count:,}" if self.count < 10**18 else f"10^{int(math.log10(self.count))}"
+        number = f"{self.number:,}" if self.number < 10**18 else f"10^{int(math.log10(self.number))}"
         return number if self.exact else f"≤ {number}"
 
 
@@ -98,7 +98,9 @@ class RunCounts:
             return Runs()
         if model.is_loop:
             return self.of(op.parent).times(Runs(trip_count(op, self.program), in_loop=True))
-        return self.of(op.parent).times(Runs(1, exact=False) if model.is_branching else Runs(1 if model.fixed else None))
+        return self.of(op.parent).times(
+            Runs(1, exact=False) if model.is_branching else Runs(1 if model.fixed else None)
+        )
 
     def _in_region(self, block: Block) -> Runs:
         region = block.parent

@@ -11,7 +11,7 @@ from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
 from mlirnb.ir.dialects import context
-from mlirnb.ir.syntax import split_list
+from mlirnb.ir.syntax import closing, split_list
 from mlirnb.source import STRING
 
 # xDSL expands splats, so a short `dense<0.0>` can cost it minutes and gigabytes.
@@ -63,6 +63,16 @@ def verbatim(text: str) -> Verbatim:
 
 def text_of(attribute: Attribute) -> str:
     return attribute.__dict__.get("text") or str(attribute)
+
+
+def function_sides(kind: Attribute) -> tuple[list[Attribute], list[Attribute]] | None:
+    """The inputs and outputs of a function type, even one that xDSL cannot parse."""
+    text = text_of(kind)
+    if not text.startswith("("):
+        return None
+    inputs, outputs = text[1 : closing(text, 0) - 1], text[closing(text, 0) + len(" -> ") :]
+    outputs = outputs[1:-1] if outputs.startswith("(") else outputs
+    return list(map(parse_attribute, split_list(inputs))), list(map(parse_attribute, split_list(outputs)))
 
 
 class LazyAttributes(MutableMapping[str, Attribute]):
@@ -122,7 +132,9 @@ def dictionary_text(attributes: Any) -> str:
 
 def _join(texts: Mapping[str, str]) -> str:
     names = (key if _BARE_NAME.fullmatch(key) else f'"{key}"' for key in texts)
-    return ", ".join(name if text == "unit" else f"{name} = {text}" for name, text in zip(names, texts.values(), strict=True))
+    return ", ".join(
+        name if text == "unit" else f"{name} = {text}" for name, text in zip(names, texts.values(), strict=True)
+    )
 
 
 def attribute_text(op: Operation, name: str) -> str | None:

@@ -3,8 +3,8 @@
 This is the one file that touches xDSL's private fields.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Container, Sequence
+from typing import Any, cast
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
 
@@ -41,15 +41,21 @@ def make_op(
     if origin.names:
         for result, hint in zip(op.results, origin.names, strict=False):
             _hint(result, hint)
-    return op
+    return cast("Operation", op)
 
 
 def add_argument(block: Block, kind: Attribute, origin: Origin = NOWHERE) -> BlockArgument[Any]:
-    argument = BlockArgument(kind, block, len(block._args), origin)
+    argument = BlockArgument(kind, block, len(block._args), cast("Any", origin))
     block._args = (*block._args, argument)
     if origin.names:
         _hint(argument, origin.names[0])
     return argument
+
+
+def drop_arguments(block: Block, unused: Container[SSAValue]) -> None:
+    block._args = tuple(argument for argument in block._args if argument not in unused)
+    for index, argument in enumerate(block._args):
+        argument.index = index
 
 
 def _hint(value: SSAValue, name: str) -> None:

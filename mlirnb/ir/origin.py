@@ -1,7 +1,5 @@
 """Where an op or a value came from, and what the user called it."""
 
-from typing import Any
-
 from xdsl.ir import BlockArgument, BuiltinAttribute, Operation, OpResult, SSAValue
 from xdsl.printer import Printer
 
@@ -36,8 +34,9 @@ class Origin(BuiltinAttribute):
 NOWHERE = Origin(0, 0)
 
 
-def origin_of(node: Operation | BlockArgument[Any]) -> Origin:
-    location: object = node.location
+def origin_of(node: Operation | SSAValue) -> Origin:
+    """Of an op or a block argument."""
+    location = getattr(node, "location", None)
     return location if type(location) is Origin else NOWHERE
 
 

@@ -24,7 +24,11 @@ class Llvm:
     name = "llvm"
 
     def decode(self, content: bytes, file: str | None) -> Source:
-        return Source(_OWN_NAME.sub("", EmbeddedLlvm.read_bitcode(content)), file) if is_bitcode(content) else Source.decode(content, file)
+        return (
+            Source(_OWN_NAME.sub("", EmbeddedLlvm.read_bitcode(content)), file)
+            if is_bitcode(content)
+            else Source.decode(content, file)
+        )
 
     def accept(self, source: str) -> str:
         try:

@@ -34,7 +34,9 @@ class Mlir:
             if looks_like_llvm(source):
                 error.cause += "\nThis looks like LLVM IR: use %%llvm, mlirnb.llvm or a .ll file."
             elif "redefinition" in error.cause and len(Source(source).sections()) > 1:
-                error.cause += "\nThe input has `// -----` sections: give each of mlirnb.sections(...) a call of its own."
+                error.cause += (
+                    "\nThe input has `// -----` sections: give each of mlirnb.sections(...) a call of its own."
+                )
             elif missing := _MISSING_DIALECT.match(error.cause):
                 error.cause = (
                     f"{self.engine.name} has no dialect '{missing[1]}' to read '{missing[2]}' with\n"

@@ -17,7 +17,6 @@ _IN_PASS = re.compile(r"""(?:-p|--pass)[ =]['"]?(?:[\w.:-]+(?:\{[^{}]*\})?\)*[,(
 
 
 def make_matcher(language_named: Callable[[str], Language]) -> Any:
-    @context_matcher(identifier="mlirnb", priority=100)
     def matcher(context: CompletionContext) -> Any:
         found = _MAGIC.fullmatch(context.text_until_cursor)
         try:
@@ -26,9 +25,13 @@ def make_matcher(language_named: Callable[[str], Language]) -> Any:
             words = []
         fragment = found[3] if found else ""
         matches = [SimpleCompletion(word, type="param") for word in words if word.startswith(fragment)]
-        return {"completions": matches, "suppress": bool(matches), "matched_fragment": fragment if matches else context.token}
+        return {
+            "completions": matches,
+            "suppress": bool(matches),
+            "matched_fragment": fragment if matches else context.token,
+        }
 
-    return matcher
+    return context_matcher(identifier="mlirnb", priority=100)(matcher)
 
 
 def _candidates(language: Language, before: str, fragment: str) -> Iterable[str]:

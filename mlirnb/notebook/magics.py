@@ -51,7 +51,10 @@ class IRMagics(Magics):
         options = parse_options(split_line(line), for_magic=True)
         if options.help or options.list_passes is not None:
             help_text = option_parser(True).format_help()
-            print(help_text if options.help else list_passes(options.list_passes, self.language(name, options.tool)), end="")
+            print(
+                help_text if options.help else list_passes(options.list_passes, self.language(name, options.tool)),
+                end="",
+            )
             return
         if options.output and not options.output.isidentifier():
             raise Error(f"-o needs the name of a Python variable, not '{options.output}'")
@@ -97,7 +100,9 @@ class IRMagics(Magics):
             self._show(result, view, bundle, options, is_cell)
         return result
 
-    def _show(self, result: Result, view: str, bundle: dict[str, str], options: argparse.Namespace, is_cell: bool) -> None:
+    def _show(
+        self, result: Result, view: str, bundle: dict[str, str], options: argparse.Namespace, is_cell: bool
+    ) -> None:
         display(bundle, raw=True)
         if self.widgets and hasattr(self.shell, "kernel"):
             from mlirnb.notebook.widget import go_live
@@ -109,11 +114,16 @@ class IRMagics(Magics):
 
 
 def _bundle(result: Result, view: str | None, function: str | None) -> dict[str, str]:
-    return {"text/plain": result.to_text(view, function, FIRST_ROWS), "text/html": result.to_html(view, function, FIRST_ROWS)}
+    return {
+        "text/plain": result.to_text(view, function, FIRST_ROWS),
+        "text/html": result.to_html(view, function, FIRST_ROWS),
+    }
 
 
 def install(shell: Any) -> None:
     magics = IRMagics(shell)
     shell.register_magics(magics)
     matchers = shell.Completer.custom_matchers
-    matchers[:] = [m for m in matchers if getattr(m, "matcher_identifier", "") != "mlirnb"] + [make_matcher(magics.language)]
+    matchers[:] = [m for m in matchers if getattr(m, "matcher_identifier", "") != "mlirnb"] + [
+        make_matcher(magics.language)
+    ]

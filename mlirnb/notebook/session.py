@@ -10,8 +10,10 @@ from typing import Any
 
 from xdsl.ir import Operation
 
+from mlirnb.analysis.calls import function_of
 from mlirnb.errors import Error
-from mlirnb.ir.traverse import values_of, definer
+from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.traverse import definer, values_of
 from mlirnb.lookup import functions_in, value_seen_from
 from mlirnb.pipeline import PassError
 from mlirnb.result import Result
@@ -82,7 +84,11 @@ class Session:
         elif action == "reveal":
             rows = (at for at, row in enumerate(self.report.rows) if row.op and self.report.line(row.op) == number)
             self._unfold(max(0, next(rows, 0) - 10), 20)
-        selected = self.request.value and self.stage.listing.names.get(self.request.value)
+        selected = (
+            self.stage.listing.names.get(self.request.value)
+            if self.request.value
+            else (self.request.clicked or [None])[0]
+        )
         return {"html": self.html(), "selected": selected, "line": number if action == "reveal" else None}
 
     def _ask(self, **changes: Any) -> None:
@@ -113,13 +119,15 @@ class Session:
 
     def _select(self, row: str, name: str) -> None:
         rows = self.report.rows[: int(row) + 1] if row.isascii() and row.isdigit() and len(row) < 10 else []
-        op: Operation | None = next((each.op for each in reversed(rows) if each.op), None)
+        op: Operation | None = next(
+            (side.op for each in reversed(rows) for side in (each, each.beside) if side and side.op), None
+        )
+        clicked = (name, op and symbol_name(function_of(op))) if name else None
         if op and op not in self.stage.listing.starts and self.stage.previous:
             op = self.stage.lineage.later.get(op)  # a row of the stage before
-        value = value_seen_from(self.stage, name, op) if name else None
-        chosen = (None if name else op, value)
-        again = chosen == (self.request.op, self.request.value)
-        self._ask(op=None if again else chosen[0], value=None if again else value)
+        chosen = (None, value_seen_from(self.stage, name, op), clicked) if name else (op, None, None)
+        again = chosen == (self.request.op, self.request.value, self.request.clicked)
+        self._ask(**dict(zip(("op", "value", "clicked"), (None,) * 3 if again else chosen, strict=True)))
 
     def _set(self, key: str, number: int) -> None:
         passes = {f"pass-{at}": at for at in range(len(self.job.passes))}
@@ -153,7 +161,9 @@ class Session:
 
     def _magic_line(self) -> str:
         job = self.result.job
-        words = [word for spec in job.passes for word in ("--pass", str(spec))] + ["--assume-noalias"] * job.assume_noalias
+        words = [word for spec in job.passes for word in ("--pass", str(spec))] + [
+            "--assume-noalias"
+        ] * job.assume_noalias
         words += ["--show", self.view] * (self.view != self.result.stages[-1].view)
         words += ["--function", self.request.function] if self.request.function else []
         magic, _, rest = (self.other_options or f"%%{job.language.name}").partition(" ")
@@ -164,7 +174,9 @@ class Session:
         actions = [control(setting) for setting in report.settings if setting.high == 1]
         if VIEWS[self.view].uses_aliases:
             actions.append(control(Setting("assume-noalias", "Arguments never alias", self.job.assume_noalias)))
-        actions.append(button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir"))
+        actions.append(
+            button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
+        )
         views = [view for view in VIEWS if view == self.view or view in self._views()]
         chips = strip([Chip.of(stage) for stage in stages], self.at, live=True)
         return framed(report, self.window, tabs(views, self.view), chips, "".join(actions), self._tools())
@@ -180,9 +192,10 @@ class Session:
         chosen = (self.request.function or "").removeprefix("@")
         names = [escape(name) for name in functions_in(self.stage.module)]
         options = "".join(f"<option{' selected' * (name == escape(chosen))}>{name}</option>" for name in names)
-        picker = f'<select data-action="function" aria-label="Function"><option value="">All functions</option>{options}</select>'
-        search = f'<input type="search" data-action="search" aria-label="Search" placeholder="Search" value="{escape(self.window.search)}">'
-        return picker * (len(names) > 1 or bool(chosen)) + search
+        everything = '<option value="">All functions</option>'
+        picker = f'<select data-action="function" aria-label="Function">{everything}{options}</select>'
+        search = '<input type="search" data-action="search" aria-label="Search" placeholder="Search" value="{}">'
+        return picker * (len(names) > 1 or bool(chosen)) + search.format(escape(self.window.search))
 
     def _switches(self) -> str:
         if len(self.job.passes) < 2:

@@ -70,7 +70,9 @@ def _inherit_origins(module: Operation, before: dict[Operation, tuple[Operation,
     """xDSL's rewriter hands a replaced value's name to its replacement: the origin follows the name."""
     ops = walk(module)
     survivors = set(ops)
-    gone = {(f, hint): origin_of(op) for op, (f, hints) in before.items() if op not in survivors for hint in hints if hint}
+    gone = {
+        (f, hint): origin_of(op) for op, (f, hints) in before.items() if op not in survivors for hint in hints if hint
+    }
     for op in reversed(ops):
         if op not in before and origin_of(op) is NOWHERE:
             replaced = (gone.get((function_of(op), result.name_hint or "")) for result in op.results)

@@ -92,7 +92,7 @@ class Addresses:
         if any(self._literal(index).constant is None for index in operands_of(op)[1:]):
             return None
         offset = byte_offset(op, self.layout, self._literal)[0]
-        return offset and offset.constant
+        return offset.constant if offset else None
 
     def _literal(self, value: SSAValue) -> Linear:
         op = definer(value)
@@ -123,7 +123,12 @@ def is_local(function: Operation) -> bool:
 
 
 def symbols_used(op: Operation) -> list[str]:
-    return [name.strip('"') for name in re.findall(r'@([\w$.-]+|"[^"]*")', form_of(op).text.partition(" = ")[2] if op.name == "global" else form_of(op).text)]
+    return [
+        name.strip('"')
+        for name in re.findall(
+            r'@([\w$.-]+|"[^"]*")', form_of(op).text.partition(" = ")[2] if op.name == "global" else form_of(op).text
+        )
+    ]
 
 
 def has_hint(function: Operation, hint: str) -> bool:

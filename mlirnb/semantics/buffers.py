@@ -141,7 +141,10 @@ class DmaWait(Model):
             return [Effect(Kind.READ, EVERYTHING), Effect(Kind.WRITE, EVERYTHING)]
         started = [e for user in users if user.name.endswith(".dma_start") for e in DmaStart().effects(user)]
         # The start may have been on an earlier trip, when its views had other offsets.
-        return [Effect(Kind.WRITE, tag), *(e._replace(extent=lambda facts: None) for e in started if e.target is not tag)]
+        return [
+            Effect(Kind.WRITE, tag),
+            *(e._replace(extent=lambda facts: None) for e in started if e.target is not tag),
+        ]
 
     def pin(self, op: Operation) -> Message:
         return Message("waits for a transfer")

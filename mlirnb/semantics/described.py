@@ -49,5 +49,7 @@ def _pick(op: Operation, kind: str, position: int) -> SSAValue:
     values = operands_of(op) if kind == "operand" else op.results
     if position >= len(values):
         origin = origin_of(op)
-        raise Error(f"the description of '{op.name}' names {kind} {position}, which it lacks", origin.line, origin.column)
+        raise Error(
+            f"the description of '{op.name}' names {kind} {position}, which it lacks", origin.line, origin.column
+        )
     return values[position]

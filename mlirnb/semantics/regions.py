@@ -52,6 +52,7 @@ class For(Model):
 
 def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) -> Message:
     """Put a `For` inside an `scf.if` on `lower < upper`."""
+
     def value(bound: SSAValue | int) -> SSAValue:
         if isinstance(bound, SSAValue):
             return bound
@@ -70,4 +71,6 @@ def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) ->
     append(taken, loop)
     append(taken, make_op("scf.yield", loop.results))
     append(skipped, make_op("scf.yield", operands_of(loop)[len(loop.operands) - len(loop.results) :]))
-    return Message("Put the loop in an `scf.if` on {} < {}", *(Code(b) if isinstance(b, int) else b for b in (lower, upper)))
+    return Message(
+        "Put the loop in an `scf.if` on {} < {}", *(Code(b) if isinstance(b, int) else b for b in (lower, upper))
+    )

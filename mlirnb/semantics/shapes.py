@@ -16,6 +16,7 @@ from mlirnb.semantics.memory import Box, Facts
 DYNAMIC = -(2**63)
 """Stands for an operand in a list of static offsets, sizes or strides."""
 _LARGEST_SIZE = 2**62
+_ADDRESS = re.compile(r"memref<|ptr|!llvm\.ptr|!fir\.(?:ref|ptr|heap|llvm_ptr|box|class|boxchar)<")
 _SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>", re.DOTALL)
 
 
@@ -61,7 +62,7 @@ def is_tensor(value: SSAValue) -> bool:
 
 
 def is_address(value: SSAValue) -> bool:
-    return text_of(value.type).startswith(("memref<", "ptr", "!llvm.ptr", "!fir.ref<", "!fir.ptr<", "!fir.heap<"))
+    return bool(_ADDRESS.match(text_of(value.type)))
 
 
 def whole(value: SSAValue) -> Box | None:

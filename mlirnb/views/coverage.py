@@ -21,7 +21,8 @@ def coverage_svg(shape: Sequence[int], views: Sequence[tuple[str, Box]]) -> str:
     for number, (name, box) in enumerate(views):
         down, across = map(_runs, (Linear(), Linear(), *box)[-2:])
         cells = "".join(
-            f"M{x * cell_width:.1f} {y * cell_height:.1f}h{w * cell_width:.1f}v{h * cell_height:.1f}h-{w * cell_width:.1f}z"
+            f"M{x * cell_width:.1f} {y * cell_height:.1f}h{w * cell_width:.1f}v{h * cell_height:.1f}"
+            f"h-{w * cell_width:.1f}z"
             for (y, h), (x, w) in product(down, across)
         )
         lines = "".join(f"M{x * cell_width:.1f} 0v{height:.1f}" for x in range(columns) if columns <= _MAX_CELLS)
@@ -33,7 +34,9 @@ def coverage_svg(shape: Sequence[int], views: Sequence[tuple[str, Box]]) -> str:
             f'<path d="{lines}M0 0h{width:.1f}v{height:.1f}H0z" fill="none" stroke="#8c959f" stroke-width=".6"/></g>'
         )
     size = f'width="{_LABEL + width + 2:.0f}" height="{len(views) * (height + 8):.0f}"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="monospace" font-size="12">{"".join(pieces)}</svg>'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="monospace" font-size="12">{"".join(pieces)}</svg>'
+    )
 
 
 def _runs(indices: Linear) -> list[tuple[int, int]]:

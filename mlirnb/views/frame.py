@@ -73,7 +73,8 @@ def strip(chips: Sequence[Chip], current: int, live: bool) -> str:
 def framed(report: Report, window: Window, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
     headline = f"<strong>{markup(report.headline, report)}</strong> {markup(report.detail, report)}"
     return (
-        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> <div class="stages">{stages}</div></div>'
+        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> '
+        f'<div class="stages">{stages}</div></div>'
         f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
         f"{tools}{body(report, window)}</div>"
     )

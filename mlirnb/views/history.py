@@ -52,11 +52,13 @@ def _likeliest(op: Operation, candidates: list[Operation]) -> Operation:
 
 
 def _future(stages: Sequence[Stage], op: Operation) -> list[Message]:
-    events = []
+    events: list[Message] = []
     for stage in stages:
         lineage = stage.lineage
         if op not in lineage.later:
-            heirs = {new.name: None for new in lineage.new if new not in lineage.earlier and place_of(new) == place_of(op)}
+            heirs = {
+                new.name: None for new in lineage.new if new not in lineage.earlier and place_of(new) == place_of(op)
+            }
             names = joined([Code(name) for name in list(heirs)[:_MAX_SUCCESSORS]])
             fate = Message("replaces it by {}", names) if heirs and place_of(op)[0] else "removes it"
             return [*events, Message("Later, {} {}.", Code(stage.name), fate)]

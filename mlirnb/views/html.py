@@ -111,7 +111,9 @@ def _panel(panel: Panel, report: Report) -> str:
         content = f'<img alt="{escape(panel.title)}" src="data:image/svg+xml;base64,{data}">'
     elif isinstance(panel, Outline):
         items = ((depth, markup(text, report)) for depth, text in panel.items)
-        content = "".join(f'<div class="item" style="margin-left:{depth * 1.4:.1f}em">{text}</div>' for depth, text in items)
+        content = "".join(
+            f'<div class="item" style="margin-left:{depth * 1.4:.1f}em">{text}</div>' for depth, text in items
+        )
     else:
         header = "".join(f"<th>{markup(text, report)}</th>" for text in panel.header)
         rows = "".join(f"<tr>{''.join(_cell(cell, report) for cell in row)}</tr>" for row in panel.rows)

@@ -64,5 +64,7 @@ def _panel(panel: Table | Outline, report: Report) -> dict[str, Any]:
     if isinstance(panel, Outline):
         rows = [["  " * depth + plain(text, report)] for depth, text in panel.items]
     else:
-        rows = [[plain(c.text if isinstance(c, Cell) else c, report) for c in row] for row in (panel.header, *panel.rows)]
+        rows = [
+            [plain(c.text if isinstance(c, Cell) else c, report) for c in row] for row in (panel.header, *panel.rows)
+        ]
     return {"title": plain(panel.title, report), "rows": rows}

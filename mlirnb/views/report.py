@@ -104,4 +104,6 @@ class Request:
     function: str | None = None
     op: Operation | None = None
     value: SSAValue | None = None
+    clicked: tuple[str, str | None] | None = None
+    """A name and its function, which may be those of a value of the stage before."""
     settings: Mapping[str, int] = field(default_factory=dict)

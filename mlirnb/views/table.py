@@ -54,7 +54,9 @@ def views_of(stages: Sequence[Stage], at: int, source: str) -> list[str]:
         "mapping": "mapping" in owned or stage.mentions("unrealized_conversion_cast"),
         "perf": "perf" in owned or "amdg" in source,
     }
-    return [name for name, view in VIEWS.items() if stage.language.name in view.languages and worthwhile.get(name, True)]
+    return [
+        name for name, view in VIEWS.items() if stage.language.name in view.languages and worthwhile.get(name, True)
+    ]
 
 
 @collector_paused()

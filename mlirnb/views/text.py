@@ -1,6 +1,7 @@
 """Draws a report for a terminal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mlirnb.collector import collector_paused
 from mlirnb.views.folding import Fold, Window, fold
@@ -17,7 +18,14 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
     for panel in report.above:
         lines += _panel(panel, report)
     if report.rows:
-        lines += ["", *_listing(report, window)]
+        sides = [report.rows]
+        if report.rows[0].beside:  # a terminal is too narrow for two columns
+            sides = [
+                [side for row in report.rows if (side := row.beside) and side.text],
+                [row for row in report.rows if row.text],
+            ]
+        for title, rows in zip(["", "Before", "After"][len(sides) - 1 :], sides, strict=False):
+            lines += ["", *[title] * bool(title), *_listing(replace(report, rows=rows), window)]
     for panel in report.below:
         lines += _panel(panel, report)
     return "\n".join(lines) + "\n"

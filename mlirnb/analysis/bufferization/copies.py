@@ -48,7 +48,9 @@ def yield_copies(state: "AnalysisState") -> list[Copy]:
             aliases = members[state.sharing.aliasing.leader(value)] if is_tensor(value) else []
             foreign = next((v for v in aliases if v is not own and loop not in ancestors(definer(v))), None)
             if foreign and last:
-                reason = Message("The loop would carry {}'s buffer, but may carry only its own ({}) or a new one.", foreign, own)
+                reason = Message(
+                    "The loop would carry {}'s buffer, but may carry only its own ({}) or a new one.", foreign, own
+                )
                 copies.append(Copy(last, index, "yield", reason, size_in_bytes(value), is_fresh=False))
     return copies
 
@@ -84,6 +86,7 @@ class _Explainer:
         pairs = (frozenset((first, second)) for first in buffers for second in buffers)
         conflict = self.by_write.get((op, index)) or next(filter(None, map(self.by_buffers.get, pairs)), None)
         writer = op if writes else self._writer(buffers[::-1])
+        found: tuple[str, Message] | None
         if conflict and conflict.write == (op, index):
             found = self._of_conflict(op, conflict)
         else:
@@ -95,33 +98,62 @@ class _Explainer:
     def _writer(self, buffers: list[SSAValue]) -> Operation | None:
         uses = (use for buffer in buffers for value in self.members[buffer] for use in value.uses)
         state = self.state
-        return next((u.operation for u in uses if state.is_in_place(u.operation, u.index) and state.bufferizes_to_memory_write(u.operation, u.index)), None)
+        return next(
+            (
+                u.operation
+                for u in uses
+                if state.is_in_place(u.operation, u.index) and state.bufferizes_to_memory_write(u.operation, u.index)
+            ),
+            None,
+        )
 
     def _of_conflict(self, op: Operation, conflict: Conflict) -> tuple[str, Message]:
         definition, (write, _), (read, _) = conflict
         writer, region = _named(write, op), self.state.get_enclosing_repetitive_region(write)
         loop = region and region.parent
-        unknown = Message("Bufferization does not know that op, so it counts as a write.") if self.state.model(write) is UNKNOWN else None
-        if loop and loop in ancestors(read) and loop is not definer(definition) and loop not in ancestors(definer(definition)):
-            text = "{} is defined outside the loop on {}. In place, {} would destroy its contents, which {} reads on each trip."
-            return "loop", sentences(Message(text, definition, loop, writer, "the same op" if read is write else Message("{}", read)), unknown)
-        reader = Message("it also reads through operand {}", conflict.read[1]) if read is write else Message("{} still reads", read)
+        unknown = (
+            Message("Bufferization does not know that op, so it counts as a write.")
+            if self.state.model(write) is UNKNOWN
+            else None
+        )
+        if (
+            loop
+            and loop in ancestors(read)
+            and loop is not definer(definition)
+            and loop not in ancestors(definer(definition))
+        ):
+            text = "{} is defined outside the loop on {}. In place, {} would destroy what {} reads on each trip."
+            return "loop", sentences(
+                Message(text, definition, loop, writer, "the same op" if read is write else Message("{}", read)),
+                unknown,
+            )
+        reader = (
+            Message("it also reads through operand {}", conflict.read[1])
+            if read is write
+            else Message("{} still reads", read)
+        )
+        if not self.state.bufferizes_to_memory_read(*conflict.read):
+            reader = Message("{} hands on to a later read", read)
         text = "In place, {} would destroy the contents of {} that {}."
         return "conflict", sentences(Message(text, writer, definition, reader), unknown)
 
-    def _read_only(self, op: Operation, writer: Operation | None, buffers: list[SSAValue]) -> tuple[str, Message] | None:
+    def _read_only(
+        self, op: Operation, writer: Operation | None, buffers: list[SSAValue]
+    ) -> tuple[str, Message] | None:
         for value in (value for buffer in buffers for value in self.members[buffer]) if writer else ():
             if writer and (why := self.state.model(definer(value)).why_read_only(value)):
                 if self.state.model(writer) is UNKNOWN:
                     text = "Bufferization does not know {}, so it may write its operands and its results are read-only."
                     return "read-only", Message(text, mention(writer))
-                return "read-only", Message("{} {}, and in place {} would write its buffer.", value, why, _named(writer, op))
+                return "read-only", Message(
+                    "{} {}, and in place {} would write its buffer.", value, why, _named(writer, op)
+                )
         return None
 
     def _parallel(self, op: Operation, writer: Operation | None, operand: SSAValue) -> tuple[str, Message] | None:
         for loop in ancestors(writer) if writer else ():
             if writer and self.state.model(loop).is_parallel(loop, self.state):
-                text = "{} is defined outside the parallel loop on {}, so in place all its threads would share what {} writes."
+                text = "{} is defined outside the parallel loop on {}, so all threads would share what {} writes."
                 outside = (v for v in self.state.find_definitions(operand) if loop not in ancestors(definer(v)))
                 return "parallel", Message(text, next(outside, operand), loop, _named(writer, op))
         return None

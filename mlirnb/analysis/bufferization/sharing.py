@@ -51,7 +51,11 @@ class Sharing:
             for function in cycle:
                 for op in _inner_first(function):
                     self._join(op)
-                if model_of(function).is_function and not recursive and all(f in self._signatures for f in self._callees(function)):
+                if (
+                    model_of(function).is_function
+                    and not recursive
+                    and all(f in self._signatures for f in self._callees(function))
+                ):
                     self._signatures[function] = self._signature_of(function)
 
     def signature(self, call: Operation) -> Signature | None:
@@ -61,7 +65,9 @@ class Sharing:
         if callee.regions[0].first_block:
             return self._signatures[callee]
         # Without a body, any result may be any argument.
-        operands, results = ([at for at, value in enumerate(values) if is_tensor(value)] for values in (call.operands, call.results))
+        operands, results = (
+            [at for at, value in enumerate(values) if is_tensor(value)] for values in (call.operands, call.results)
+        )
         listed = self.state.decisions.accesses.get(callee) or ['"read-write"'] * len(call.operands)
         return Signature(*_accesses(listed), frozenset((a, r) for a in operands for r in results), frozenset())
 
@@ -98,9 +104,13 @@ class Sharing:
         returns = [operands_of(op) for op in children(function) if model_of(op).is_return]
         arguments = [argument for argument in (entry.args if entry else ()) if is_tensor(argument)]
         pairs = [(a, at, values) for a in arguments for at, values in enumerate(zip(*returns, strict=True))]
-        aliases = {(a.index, at) for a, at, values in pairs if any(self.aliasing.together(a, value) for value in values)}
+        aliases = {
+            (a.index, at) for a, at, values in pairs if any(self.aliasing.together(a, value) for value in values)
+        }
         same = {(a.index, at) for a, at, values in pairs if all(self.equivalent.together(a, value) for value in values)}
-        return Signature(*_accesses(self.state.decisions.accesses.get(function, [])), frozenset(aliases), frozenset(same))
+        return Signature(
+            *_accesses(self.state.decisions.accesses.get(function, [])), frozenset(aliases), frozenset(same)
+        )
 
 
 def _accesses(attributes: list[str]) -> tuple[frozenset[int], frozenset[int]]:

@@ -143,7 +143,9 @@ class AnalysisState:
         """The values that may give the value its contents."""
         return self._search([value], self.bufferizes_to_memory_write, TraversalConfig(always_include_leaves=False))
 
-    def _search(self, starts: Iterable[SSAValue], condition: Callable[[SSAValue], bool], config: TraversalConfig) -> list[SSAValue]:
+    def _search(
+        self, starts: Iterable[SSAValue], condition: Callable[[SSAValue], bool], config: TraversalConfig
+    ) -> list[SSAValue]:
         found: dict[SSAValue, None] = {}
         pending, seen = list(starts), set()
         while pending:

@@ -55,7 +55,9 @@ def take_inventory(function: Operation, cpu: str, program: Program) -> Inventory
             callee = call and program.symbol(op, call.callee)
             if use := amdgpu.memory_use(op):
                 indirect = loads.behind(use.pointer) if use.space in (FLAT, GLOBAL) else None
-                inventory.accesses.append(MemoryAccess(op, use.dwords, use.space, *addresses.split(use.pointer), indirect))
+                inventory.accesses.append(
+                    MemoryAccess(op, use.dwords, use.space, *addresses.split(use.pointer), indirect)
+                )
                 dwords += use.dwords * (amdgpu.is_global_load(op) and _is_used_in(op, block))
             elif callee and callee.regions:
                 inventory.calls.append((op, callee))

@@ -108,7 +108,7 @@ class PerfAnalysis:
         """Callees first, each with the reason why LLVM's pass skips it, if it does."""
         order: dict[Operation, str | None] = {}
         used = self._used()
-        for cycle, _ in callees_first(self.functions, lambda f: [callee for _, callee in self.inventories[f].calls]):
+        for cycle, _ in callees_first(self.functions, lambda f: [call[1] for call in self.inventories[f].calls]):
             for function in cycle:
                 reasons = {
                     "it is in a cycle of calls": len(cycle) > 1,
@@ -121,7 +121,9 @@ class PerfAnalysis:
     def _used(self) -> set[Operation]:
         if not any(map(amdgpu.is_local, self.functions)):
             return set(self.functions)
-        pending = [op for op in children(self.program.module) if symbol_name(op) and not (op.regions and amdgpu.is_local(op))]
+        pending = [
+            op for op in children(self.program.module) if symbol_name(op) and not (op.regions and amdgpu.is_local(op))
+        ]
         used = set(pending)
         for user in pending:
             for name in (name for op in walk(user) for name in amdgpu.symbols_used(op)):
@@ -136,8 +138,13 @@ class PerfAnalysis:
             inventory = self.inventories[function]
             strides = _large_strides(inventory.accesses, thresholds)
             rows = [Costs(len(inventory.others))]
-            rows += [Costs(a.cost, a.cost, a.cost * bool(a.indirect_from), a.cost * (a.op in strides)) for a in inventory.accesses]
-            rows += [found[callee].costs for _, callee in inventory.calls if callee in found and not found[callee].skipped]
+            rows += [
+                Costs(a.cost, a.cost, a.cost * bool(a.indirect_from), a.cost * (a.op in strides))
+                for a in inventory.accesses
+            ]
+            rows += [
+                found[callee].costs for _, callee in inventory.calls if callee in found and not found[callee].skipped
+            ]
             costs = Costs(*(sum(column) % _UNSIGNED for column in zip(*rows, strict=True)))
             found[function] = Hints(function, thresholds, inventory, costs, strides, skipped)
         return {function: found[function] for function in self.functions}

@@ -57,7 +57,9 @@ def _builder(module: Any, level: int) -> Any:
     try:
         target = binding.Target.from_triple(module.triple or "x86_64-unknown-linux-gnu")
     except RuntimeError:
-        raise Error(f"the embedded LLVM has no target '{module.triple}'. Name an opt that has it with --tool.") from None
+        raise Error(
+            f"the embedded LLVM has no target '{module.triple}'. Name an opt that has it with --tool."
+        ) from None
     options = binding.create_pipeline_tuning_options(speed_level=level)
     options.loop_vectorization = options.slp_vectorization = level > 1
     return binding.create_pass_builder(target.create_target_machine(codemodel="default"), options)
@@ -66,7 +68,9 @@ def _builder(module: Any, level: int) -> Any:
 def _parse(text: str) -> Any:
     try:
         # A fresh context, or struct types would be renamed apart from those of earlier cells.
-        module = binding.parse_assembly(text.replace("\0", "\x01").encode(errors="replace").decode(), binding.create_context())
+        module = binding.parse_assembly(
+            text.replace("\0", "\x01").encode(errors="replace").decode(), binding.create_context()
+        )
     except RuntimeError as error:
         found = re.search(r":(\d+):(\d+): error: (.*)", str(error))
         raise (Error(found[3], int(found[1]), int(found[2])) if found else Error(str(error))) from None

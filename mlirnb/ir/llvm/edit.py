@@ -45,7 +45,9 @@ def make_preheader(header: Block, entering: Sequence[Operation]) -> Block:
         taken.add(name)
         return Origin(0, 0, (name,))
 
-    own = statement_op("label", form_of(label), (), "label", fresh(f"{stem}.preheader" if not stem.isdigit() else f"preheader.{stem}"))
+    own = statement_op(
+        "label", form_of(label), (), "label", fresh(f"{stem}.preheader" if not stem.isdigit() else f"preheader.{stem}")
+    )
     append(block, own)
     sources = {branch.parent for branch in entering}
     for phi in (op for op in rest if op.name == "phi"):
@@ -56,7 +58,9 @@ def make_preheader(header: Block, entering: Sequence[Operation]) -> Block:
             _set_edges(merged, outside)
             append(block, merged)
             value = merged.results[0]
-        _set_edges(phi, [(value, own.results[0]), *(edge for edge in phi_edges(phi) if block_of(edge[1]) not in sources)])
+        _set_edges(
+            phi, [(value, own.results[0]), *(edge for edge in phi_edges(phi) if block_of(edge[1]) not in sources)]
+        )
     append(block, statement_op("br", Form(f"br label {HOLE}", context), [target], None, Origin(0, 0)))
     assert header.parent
     header.parent.insert_block_before(block, header)
@@ -82,5 +86,7 @@ def _set_edges(phi: Operation, edges: Sequence[Edge]) -> None:
         return (isinstance(value.owner, Operation) and attribute_text(value.owner, "spelling")) or HOLE
 
     form = form_of(phi)
-    respell(phi, f"phi{form.keywords}{form.result} " + ", ".join(f"[ {spelling(value)}, {HOLE} ]" for value, _ in edges))
+    respell(
+        phi, f"phi{form.keywords}{form.result} " + ", ".join(f"[ {spelling(value)}, {HOLE} ]" for value, _ in edges)
+    )
     phi.operands = [value for edge in edges for value in edge]

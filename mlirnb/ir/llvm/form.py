@@ -91,7 +91,9 @@ def _parse(opcode: str, text: str, context: ModuleContext) -> dict[str, Any]:
         return fields | _call(rest)
     if opcode == "phi":
         pairs = [split_list(pair[1:-1]) for pair in split_list(rest)]
-        return fields | {"slots": [slot for value, label in pairs for slot in (Slot(first, value), Slot("label", label))]}
+        return fields | {
+            "slots": [slot for value, label in pairs for slot in (Slot(first, value), Slot("label", label))]
+        }
     items = [item for item in split_list(f"{first} {rest}") if not item.startswith(("align ", "addrspace("))]
     if opcode in BINARY or opcode in ("icmp", "fcmp"):
         result = first if opcode in BINARY else re.sub(r"(?<=x )(?!\d+ x ).*(?=>)|^[^<].*", "i1", first)
@@ -124,7 +126,9 @@ def _parse(opcode: str, text: str, context: ModuleContext) -> dict[str, Any]:
         return {"slots": list(map(_typed, items))}
     if opcode == "shufflevector":
         return {"result": f"{split_type(items[2])[1].rpartition(' x ')[0]} x {first.rpartition(' x ')[2]}"}
-    return {"result": items[-1] if opcode == "va_arg" else first if opcode in ("insertvalue", "landingpad") else "token"}
+    return {
+        "result": items[-1] if opcode == "va_arg" else first if opcode in ("insertvalue", "landingpad") else "token"
+    }
 
 
 def _call(rest: str) -> dict[str, Any]:

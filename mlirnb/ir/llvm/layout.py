@@ -40,7 +40,9 @@ class Layout:
     def __init__(self, text: str, types: dict[str, str]) -> None:
         self.text, self.types = text, types
         self._rules: dict[tuple[str, int], list[int]] = {}
-        for letter, size, numbers in re.findall(r"(?:^|-)([ifvap])[ue]*(\d*)(?:\(\w+\))?:([\d:]+)", f"{_DEFAULTS}-{text}"):
+        for letter, size, numbers in re.findall(
+            r"(?:^|-)([ifvap])[ue]*(\d*)(?:\(\w+\))?:([\d:]+)", f"{_DEFAULTS}-{text}"
+        ):
             self._rules[letter, int(size or 0)] = [int(number) for number in numbers.split(":") if number]
         self._measures: dict[str, Measure | None] = {}
 
@@ -94,4 +96,6 @@ class Layout:
             own = 1 if packed else field.alignment
             offsets.append(_aligned(end, own))
             end, alignment = offsets[-1] + field.allocated, max(alignment, own)
-        return Measure(_aligned(end, alignment), max(alignment, 1 if packed else self._rules["a", 0][0] // 8), tuple(offsets))
+        return Measure(
+            _aligned(end, alignment), max(alignment, 1 if packed else self._rules["a", 0][0] // 8), tuple(offsets)
+        )

@@ -21,7 +21,9 @@ _LABEL = re.compile(rf"({NAME}):")
 _RESULT = re.compile(rf"%({NAME}) = ")
 _METADATA = re.compile(r"(?:, ![\w.\\-]+ !\w+(?:\([^()]*\))?)+$")
 _LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
-_BEFORE_TYPE = re.compile(r"(?:\b(?:load|alloca|getelementptr|inbounds|nuw|nusw|volatile|atomic|inalloca|landingpad|x|to) |\(|\{[^}]*)$")
+_BEFORE_TYPE = re.compile(
+    r"(?:\b(?:load|alloca|getelementptr|inbounds|nuw|nusw|volatile|atomic|inalloca|landingpad|x|to) |\(|\{[^}]*)$"
+)
 _AFTER_TYPE = re.compile(r" (?!to |\]|unwind|syncscope|unordered|monotonic|acq|release|seq_cst|\[label)")
 _EXPRESSION = re.compile(r"(getelementptr|addrspacecast)((?: \w+)*)(?: inrange\([^)]*\))? \((.*)\)")
 
@@ -30,7 +32,9 @@ def read_llvm(text: str, lines: Mapping[str, Lines]) -> Operation:
     return _Reader(text, lines).module
 
 
-def statement_op(name: str, form: Form, operands: Sequence[SSAValue], result: str | None, origin: Origin, **more: Any) -> Operation:
+def statement_op(
+    name: str, form: Form, operands: Sequence[SSAValue], result: str | None, origin: Origin, **more: Any
+) -> Operation:
     op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin, **more)
     op.properties = {"form": form}
     return op
@@ -73,20 +77,26 @@ class _Reader:
         lines = self.lines.get(signature.name, Lines())
         values: dict[str, SSAValue] = {}
         for parameter in signature.parameters:
-            values[parameter.value] = add_argument(entry, verbatim(parameter.type), Origin(lines.line, 1, (parameter.value[1:],)))
+            values[parameter.value] = add_argument(
+                entry, verbatim(parameter.type), Origin(lines.line, 1, (parameter.value[1:],))
+            )
         statements = [text.lstrip(" ") for text in _STATEMENT_START.split(body.rstrip("\n"))]
         if body.startswith(" "):  # LLVM leaves out the label of an unnamed entry block
             statements.insert(0, f"{sum(name[1:].isdigit() for name in values)}:")
         self._body(statements, lines, region, entry, values)
         return self._verbatim("define", signature.with_holes(), signature.name, regions=[region])
 
-    def _body(self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]) -> None:
+    def _body(
+        self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]
+    ) -> None:
         heads = [(_RESULT if text[0] == "%" else _LABEL).match(text) for text in statements]
         known = {*values, *(f"%{head[1]}" for head in heads if head)}
         parsed = [self._split(text, head, known) for text, head in zip(statements, heads, strict=True)]
         early: list[tuple[Operation, list[str | None]]] = []
         block = entry
-        for (form, names, metadata), head, line in zip(parsed, heads, lines.of([p[0].opcode for p in parsed]), strict=True):
+        for (form, names, metadata), head, line in zip(
+            parsed, heads, lines.of([p[0].opcode for p in parsed]), strict=True
+        ):
             if form.opcode == "label":
                 block = Block() if region.first_block else entry
                 region.add_block(block)
@@ -97,7 +107,9 @@ class _Reader:
                 for name, slot in zip(wanted, form.slots, strict=True)
             ]
             origin = Origin(line, 1 + (form.opcode != "label"), (head[1],) if head else ())
-            op = statement_op(form.opcode, form, operands, head and ("label" if form.opcode == "label" else form.result), origin)
+            op = statement_op(
+                form.opcode, form, operands, head and ("label" if form.opcode == "label" else form.result), origin
+            )
             if metadata:
                 op.properties["metadata"] = verbatim(metadata)
             append(block, op)
@@ -134,7 +146,9 @@ class _Reader:
                 form = self._form("{}{} {}".format(*expression.groups()))
                 op = statement_op(form.opcode, form, list(map(self._constant, form.slots)), slot.type, origin)
             else:
-                op = statement_op("constant", Form(slot.value, self.context, is_instruction=False), (), slot.type, origin)
+                op = statement_op(
+                    "constant", Form(slot.value, self.context, is_instruction=False), (), slot.type, origin
+                )
             op.properties["spelling"] = verbatim(slot.value)
             append(self.pool, op)
             (self.constants[key],) = op.results

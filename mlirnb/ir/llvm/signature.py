@@ -10,7 +10,9 @@ from mlirnb.ir.syntax import closing, split_list
 
 _NAME = re.compile(rf'"[^"]*"|@({NAME})\(')
 _PARAMETER_NAME = re.compile(rf"(?:(?:^| )(%{NAME}|{HOLE}))?$")
-_AFTER_ATTRIBUTES = re.compile(r'"[^"]*"| (?:section|partition|comdat|align|gc|prefix|prologue|personality)\b| !| \{$|$')
+_AFTER_ATTRIBUTES = re.compile(
+    r'"[^"]*"| (?:section|partition|comdat|align|gc|prefix|prologue|personality)\b| !| \{$|$'
+)
 
 
 class Signature(NamedTuple):
@@ -34,7 +36,9 @@ class Signature(NamedTuple):
             assert own
             parameters.append(Slot(kind, own[1] or "", rest[: own.start()]))
         cut = next(found.start() for found in _AFTER_ATTRIBUTES.finditer(line, end) if not found[0].startswith('"'))
-        return Signature(line[: name.end()], name[1].strip('"'), tuple(parameters), "..." in items, line[end:cut], line[cut:])
+        return Signature(
+            line[: name.end()], name[1].strip('"'), tuple(parameters), "..." in items, line[end:cut], line[cut:]
+        )
 
     @property
     def keywords(self) -> list[str]:

@@ -57,7 +57,9 @@ class Hoister:
         for block, doubt, is_own in loop.sections():
             stalled = self._visit(block, rules, doubt, stalled, is_own)
 
-    def _visit(self, block: Block, rules: Rules, doubt: Doubt | None, stalled: Doubt | None, is_own: bool) -> Doubt | None:
+    def _visit(
+        self, block: Block, rules: Rules, doubt: Doubt | None, stalled: Doubt | None, is_own: bool
+    ) -> Doubt | None:
         """Gives the first doubt so far that control goes on."""
         for op in ops_in(block):
             model = model_of(op)
@@ -138,6 +140,6 @@ def _executed(owners: list[Operation], counts: RunCounts) -> dict[Operation, lis
 
 
 def _work(before: list[Runs], after: list[Runs]) -> Work:
-    totals = (sum(runs.count or 0 for runs in blocks) for blocks in (before, after))
-    known = [runs for runs in before if runs.count is not None]
+    totals = (sum(runs.number or 0 for runs in blocks) for blocks in (before, after))
+    known = [runs for runs in before if runs.number is not None]
     return Work(next(totals), next(totals), all(runs.exact for runs in known), len(known) == len(before))

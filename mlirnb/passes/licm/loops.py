@@ -79,7 +79,7 @@ class BranchLoop(Loop):
         for block in self.order:
             waiting.pop(block, None)
             fork = next(iter(waiting.values()), None)
-            doubt = final or (fork and Doubt(Message("{} may skip it", mention(fork)), fork))
+            doubt = final or (Doubt(Message("{} may skip it", mention(fork)), fork) if fork else None)
             yield block, doubt, self.flow.innermost[block] is self.loop
             branch = block.last_op
             assert branch
@@ -105,7 +105,7 @@ class BranchLoop(Loop):
     def _entrance(self) -> Operation | None:
         header = self.loop.header
         uses = (use.operation for use in header.uses if use.operation.parent not in self.loop.blocks)
-        entering = list(dict.fromkeys(uses))[::-1]
+        entering: list[Operation] = list(dict.fromkeys(uses))[::-1]
         if len(entering) == 1 and model_of(entering[0]).is_jump(entering[0]):
             return entering[0]
         if not entering or not all(model_of(branch).can_retarget(branch, header) for branch in entering):

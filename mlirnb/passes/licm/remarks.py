@@ -38,7 +38,7 @@ class Hoisted(Remark):
     runs_after: Runs
 
     def details(self) -> dict[str, Any]:
-        return {"loops": len(self.loops), "runs_before": self.runs_before.count, "runs_after": self.runs_after.count}
+        return {"loops": len(self.loops), "runs_before": self.runs_before.number, "runs_after": self.runs_after.number}
 
 
 @dataclass(eq=False, repr=False)
@@ -55,7 +55,7 @@ class Blocked(Remark):
         return self.confirm(self) if self.confirm else None
 
     def details(self) -> dict[str, Any]:
-        return {"blocker": self.blocker and line_of(self.blocker), "runs": self.runs.count}
+        return {"blocker": self.blocker and line_of(self.blocker), "runs": self.runs.number}
 
 
 def loop_names(loops: list[Message]) -> Message:

@@ -115,7 +115,11 @@ class Rules:
         read = accesses[0]
         if all(root.constant for access in accesses for root in access.place.roots):
             return Message("{} is constant.", _name(read))
-        write = next((w for w in self._changes if w.place.base == read.place.base), None) if len(self._changes) < 16 else None
+        write = (
+            next((w for w in self._changes if w.place.base == read.place.base), None)
+            if len(self._changes) < 16
+            else None
+        )
         write = write or next(iter(self._changes), None)
         if not write or not self._still_in(write):
             return Message("Nothing left in the loop writes what it reads." if write else "The loop writes no memory.")
@@ -156,7 +160,9 @@ def _outside_effect(access: Access) -> Message:
 def _refusal(access: Access, conflict: Conflict, is_own: bool) -> Decision:
     other, alias = conflict
     if is_own:
-        return Decision(False, Message("it may write what it reads, so each run can differ. {}", alias.reason), edit=_edit(conflict))
+        return Decision(
+            False, Message("it may write what it reads, so each run can differ. {}", alias.reason), edit=_edit(conflict)
+        )
     if model_of(other.cause) is UNDESCRIBED:
         text = "{} has no description, so it may touch any memory. `mlirnb.describe` gives it one."
         return Decision(False, Message(text, mention(other.cause)), other.op)

@@ -71,6 +71,6 @@ class _Trials:
 
 
 def _promise(advice: Message, blocked: Blocked, hoisted: Hoisted) -> Message:
-    known = blocked.runs.count is not None and hoisted.runs_after.count is not None
+    known = blocked.runs.number is not None and hoisted.runs_after.number is not None
     gain = f"checked: {blocked.runs} → {hoisted.runs_after}" if known else "checked"
     return Message("{}, and this op leaves {} ({}).", advice, loop_names(hoisted.loops), gain)

@@ -18,7 +18,11 @@ class ToTensor(Bufferizable):
     allocates = False
 
     def why_read_only(self, value: SSAValue) -> Message | None:
-        return None if attribute_text(definer(value), "writable") else Message("comes from a `to_tensor` without `writable`")
+        return (
+            None
+            if attribute_text(definer(value), "writable")
+            else Message("comes from a `to_tensor` without `writable`")
+        )
 
 
 class ToBuffer(Bufferizable):

@@ -53,7 +53,9 @@ class Forall(Loop):
         return [AliasingValue(op.results[index - len(op.operands)])]
 
     def repeats(self, op: Operation, state: State) -> bool:
-        lasts = (bounds.upper[0] - bounds.lower[0] - bounds.step for bounds in model_of(op).bounds(op, state.facts) or ())
+        lasts = (
+            bounds.upper[0] - bounds.lower[0] - bounds.step for bounds in model_of(op).bounds(op, state.facts) or ()
+        )
         return any(rest.constant is None or rest.constant > 0 for rest in lasts)
 
     is_parallel = repeats

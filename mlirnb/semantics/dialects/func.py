@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text, entries, symbol_name, verbatim
+from mlirnb.ir.attributes import attribute_text, entries, symbol_name, text_of, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
@@ -24,12 +24,19 @@ def _argument_dictionaries(text: str) -> list[str]:
     return split_list(text[1:-1])
 
 
+def _is_plain_fortran_dummy(attributes: dict[str, str], kind: str) -> bool:
+    """Fortran forbids changing what such an argument overlaps, unless it is a target or a pointer."""
+    is_special = attributes.keys() & {"fir.target", "fir.volatile", "fir.asynchronous"} or "!fir.ptr<" in kind
+    return "fir.bindc_name" in attributes and not is_special
+
+
 class Function(Fixed):
     is_function = True
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         assert isinstance(value, BlockArgument)
-        exclusive = "llvm.noalias" in argument_attributes(value)
+        attributes = argument_attributes(value)
+        exclusive = "llvm.noalias" in attributes or _is_plain_fortran_dummy(attributes, text_of(value.type))
         return Root(Storage.ARGUMENT, value, shape_of(value), exclusive=exclusive)
 
     def mark_exclusive(self, op: Operation, index: int) -> str:

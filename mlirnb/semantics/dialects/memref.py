@@ -12,7 +12,7 @@ from mlirnb.ir.traverse import definer
 from mlirnb.message import Message
 from mlirnb.semantics.buffers import Accessor, Allocator, DmaStart, DmaWait, Reinterpreter, Toucher, Viewer
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
+from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Root, Source, Storage, View
 from mlirnb.semantics.model import FIXED, FORWARDING, PURE, Model
 from mlirnb.semantics.regions import Branching
 from mlirnb.semantics.shapes import Slice, shape_of, shaped, static_shape
@@ -32,7 +32,7 @@ class Reshaper(Viewer):
     contained = True
 
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
-        return unknown_lift(box)
+        return None
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         op = definer(value)
@@ -67,7 +67,9 @@ class Collapse(Reshaper):
         shape = static_shape(op.operands[0])
         if not shape or 0 in shape or not box:
             return None
-        return tuple(at for index, group in zip(box, _groups(op), strict=True) for at in _unflatten(index, shape[group]))
+        return tuple(
+            at for index, group in zip(box, _groups(op), strict=True) for at in _unflatten(index, shape[group])
+        )
 
 
 class Reinterpret(Reshaper):

@@ -33,7 +33,9 @@ _MAX_PICTURES = 3
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     sheet, analyses = Sheet(stages[at], request.function), stages[at].analyses
-    buffers = {function: found for function in sheet.functions() or [sheet.root] if (found := _buffers(function, sheet))}
+    buffers = {
+        function: found for function in sheet.functions() or [sheet.root] if (found := _buffers(function, sheet))
+    }
     if not buffers:
         return sheet.report("There are no buffers or pointers.")
     for value in {value: None for values in buffers.values() for value in values}:
@@ -47,11 +49,15 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         answers = {value: analyses.aliases.of_values(selected, value) for value in listed if value is not selected}
         _light_up(sheet, selected, answers)
         listed = [selected, *sorted(answers, key=lambda value: answers[value].verdict is Verdict.NO)]
-        may, must = (sum(answer.verdict is verdict for answer in answers.values()) for verdict in (Verdict.MAY, Verdict.MUST))
+        may, must = (
+            sum(answer.verdict is verdict for answer in answers.values()) for verdict in (Verdict.MAY, Verdict.MUST)
+        )
         report = sheet.report(Message("{} may alias {} and must alias {}.", selected, counted(may, "buffer"), must))
     else:
         shared = sum(_count_overlapping(values, analyses) for values in buffers.values())
-        report = sheet.report(f"{counted(sum(map(len, buffers.values())), 'buffer')}.", f"{shared:,} may overlap another.")
+        report = sheet.report(
+            f"{counted(sum(map(len, buffers.values())), 'buffer')}.", f"{shared:,} may overlap another."
+        )
     first = min(request.settings.get("first", 0), max(0, len(listed) - _MATRIX))
     shown = listed[first : first + _MATRIX]
     report.below = [*_matrix(function, shown, len(listed), request, analyses), *_pictures(shown, sheet, analyses)]
@@ -62,7 +68,9 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
 
 def _buffers(function: Operation, sheet: Sheet) -> list[SSAValue]:
     values = (value for op in walk(function) for value in (*values_of(op), *operands_of(op)[op.name == "call" :]))
-    return list({value: None for value in values if is_address(value) and sheet.listing.names.get(value, " ")[0] in "%@"})
+    return list(
+        {value: None for value in values if is_address(value) and sheet.listing.names.get(value, " ")[0] in "%@"}
+    )
 
 
 def _place(value: SSAValue, analyses: Analyses) -> Place:
@@ -81,7 +89,9 @@ def _origin(value: SSAValue, analyses: Analyses) -> Text:
     if root.subject is value:
         return _ORIGINS.get(root.storage, "")
     if not isinstance(place.base, Root):
-        return Message("in {}", joined(list(map(describe_root, place.roots[:4])) + ["more"] * (len(place.roots) > 4), last=" or "))
+        return Message(
+            "in {}", joined(list(map(describe_root, place.roots[:4])) + ["more"] * (len(place.roots) > 4), last=" or ")
+        )
     part = describe_box(place.box) if place.box else ""
     return Message("in {}{}", describe_root(root), part if any(map(str.isdigit, part)) else "")
 
@@ -101,7 +111,9 @@ def _sentence(first: SSAValue, second: SSAValue, answer: Alias) -> Message:
     return Message("{} and {} {}. {}", first, second, verb, answer.reason)
 
 
-def _matrix(function: Operation, values: list[SSAValue], total: int, request: Request, analyses: Analyses) -> list[Panel]:
+def _matrix(
+    function: Operation, values: list[SSAValue], total: int, request: Request, analyses: Analyses
+) -> list[Panel]:
     if len(values) < 2:
         return []
     pairs = [(earlier, later) for at, later in enumerate(values) for earlier in values[:at]]
@@ -109,26 +121,38 @@ def _matrix(function: Operation, values: list[SSAValue], total: int, request: Re
 
     def cell(pair: tuple[SSAValue, SSAValue]) -> Cell:
         answer = answers.get(pair)
-        return Cell(answer.verdict, _LOOKS[answer.verdict][0], answer.reason, ("pair", pairs.index(pair))) if answer else Cell("")
+        return (
+            Cell(answer.verdict, _LOOKS[answer.verdict][0], answer.reason, ("pair", pairs.index(pair)))
+            if answer
+            else Cell("")
+        )
 
     rows: list[list[Cell | Text]] = [[Message("{}", b), *(cell((a, b)) for a in values[:-1])] for b in values[1:]]
-    title = f"Aliases in @{symbol_name(function) or 'module'}" + f" ({len(values)} of {total:,} buffers)" * (total > len(values))
+    title = f"Aliases in @{symbol_name(function) or 'module'}" + f" ({len(values)} of {total:,} buffers)" * (
+        total > len(values)
+    )
     table = Table(title, ["", *(Message("{}", value) for value in values[:-1])], rows, is_grid=True)
     picked = request.settings.get("pair", len(pairs))
     explained = pairs[picked : picked + 1] or [pair for pair in pairs if answers[pair].verdict is not Verdict.NO]
     items: list[tuple[int, Text]] = [(0, _sentence(*pair, answers[pair])) for pair in explained[:_MAX_REASONS]]
-    items += [(0, f"And {len(explained) - _MAX_REASONS} more: click a cell for its reason.")] * (len(explained) > _MAX_REASONS)
+    items += [(0, f"And {len(explained) - _MAX_REASONS} more: click a cell for its reason.")] * (
+        len(explained) > _MAX_REASONS
+    )
     return [table, *[Outline("Why", items)] * bool(items)]
 
 
 def _pictures(values: list[SSAValue], sheet: Sheet, analyses: Analyses) -> list[Panel]:
     views = defaultdict(list)
     for value in filter(is_memref, values):
-        place, root = _place(value, analyses), _place(value, analyses).base
-        if isinstance(root, Root) and root.subject is not value and place.exact and place.box and within(place.box, root.shape):
-            if not any(at.split()[0].terms for at in place.box):
-                views[root].append((sheet.listing.names[value], place.box))
+        place = _place(value, analyses)
+        root, box = place.base, place.box if place.exact else None
+        is_constant = box and not any(at.split()[0].terms for at in box)
+        if box and is_constant and isinstance(root, Root) and root.subject is not value and within(box, root.shape):
+            views[root].append((sheet.listing.names[value], box))
     return [
-        Figure(f"Parts of {describe_root(root).text(sheet.listing.names)}", partial(coverage_svg, [n or 1 for n in root.shape or ()], boxes))
+        Figure(
+            f"Parts of {describe_root(root).text(sheet.listing.names)}",
+            partial(coverage_svg, [n or 1 for n in root.shape or ()], boxes),
+        )
         for root, boxes in list(views.items())[:_MAX_PICTURES]
     ]

@@ -33,12 +33,14 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
             _mark_conflict(sheet, copy)
     for copy in shown:
         runs = stage.analyses.runs.of(copy.op.parent)
-        often = "" if not runs.in_loop else " on every trip" if runs.count is None else f" × {runs}"
+        often = "" if not runs.in_loop else " on every trip" if runs.number is None else f" × {runs}"
         what = f"{'allocates' if copy.is_fresh else 'copies'} {_size(copy.bytes)}{often}"
         sheet.paint(copy.op, "warn", "②" if copy.conflict and copy.conflict.write[0] is copy.op else "■", what)
         fresh = ["The old contents are not needed, so the new buffer is not filled."] * copy.is_fresh
         sheet.note(copy.op, "warn", copy.reason, *fresh, *[saved.advice[c] for c in (copy,) if c in saved.advice])
-    report = sheet.report(_headline(shown), f"{operands - len(decided):,} of {counted(operands, 'tensor operand')} in place.")
+    report = sheet.report(
+        _headline(shown), f"{operands - len(decided):,} of {counted(operands, 'tensor operand')} in place."
+    )
     if saved.module:
         report.offer = "Apply and copy IR", partial(stage.language.print, saved.module)
     return report

@@ -39,7 +39,9 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         place = effects.places.place(request.value, None)
         home, overlap = function_of(definer(request.value)), effects.aliases.of
         near = (op for op in touching if function_of(op) is home or not model_of(home).is_function)
-        touching = {op: touching[op] for op in near if any(overlap(place, a.place).verdict != Verdict.NO for a in touching[op])}
+        touching = {
+            op: touching[op] for op in near if any(overlap(place, a.place).verdict != Verdict.NO for a in touching[op])
+        }
     unknown: dict[str, Operation] = {}
     for op, accesses in touching.items():
         if model_of(op) is UNDESCRIBED:
@@ -50,7 +52,9 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
             sheet.paint(op, *next(look for kind, look in _LOOKS.items() if kind in kinds), _own_words(accesses))
     for name, op in unknown.items():
         example = Code(f'mlirnb.describe("{name}", reads=[0], writes=[1])')
-        sheet.note(op, "bad", Message("Nothing describes {}. Say which operands it touches, as in {}.", Code(name), example))
+        sheet.note(
+            op, "bad", Message("Nothing describes {}. Say which operands it touches, as in {}.", Code(name), example)
+        )
     for op in ops:
         if op.regions:
             _summarize(sheet, stage, op)
@@ -119,8 +123,12 @@ def _grid(touching: dict[Operation, Sequence[Access]]) -> list[Table]:
         return Cell("".join(letter for _, letter in looks), looks[-1][0] if looks else "")
 
     rows: list[list[Cell | Text]] = [
-        [Message("{} {}", op, Code(op.name)), *(cell(op, root) for root in roots[:_MAX_BUFFERS])] for op in ops[:_MAX_OPS]
+        [Message("{} {}", op, Code(op.name)), *(cell(op, root) for root in roots[:_MAX_BUFFERS])]
+        for op in ops[:_MAX_OPS]
     ]
     cut = len(ops) > _MAX_OPS or len(roots) > _MAX_BUFFERS
-    title = f"Buffers against ops in @{symbol_name(function) or 'module'}" + " (the first; click a buffer for its ops)" * cut
+    title = (
+        f"Buffers against ops in @{symbol_name(function) or 'module'}"
+        + " (the first; click a buffer for its ops)" * cut
+    )
     return [Table(title, ["", *map(describe_root, roots[:_MAX_BUFFERS])], rows, is_grid=True)]

@@ -39,7 +39,7 @@ def headline(hoisted: int, blocked: int, work: Iterable[Work]) -> tuple[str, str
     exact = all(each.exact for each in work)
     before, after = (Runs(sum(each[side] for each in work), exact) for side in (0, 1))
     loops = "loops" if all(each.complete for each in work) else "loops of known length"
-    return title, f"Ops executed in {loops}: {before} → {after}" if before.count and hoisted else ""
+    return title, f"Ops executed in {loops}: {before} → {after}" if before.number and hoisted else ""
 
 
 def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Row]:
@@ -47,7 +47,7 @@ def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Ro
     for row in rows:
         row.tone = "good"
     new, left = rows[0], loop_names(remark.loops)
-    known = remark.runs_before.count is not None and remark.runs_after.count is not None
+    known = remark.runs_before.number is not None and remark.runs_after.number is not None
     new.numbered, new.mark = False, "+"
     new.margin = f"{remark.runs_before} → {remark.runs_after}" if known else Message("from {}", op)
     if not remark.plain:
@@ -82,7 +82,7 @@ def _draw_blocks(sheet: Sheet, remarks: list[Blocked]) -> None:
     for remark in remarks:
         row = sheet.row(remark.subject)
         if row.tone != "good":
-            sheet.paint(remark.subject, "warn", "■", "" if remark.runs.count is None else str(remark.runs))
+            sheet.paint(remark.subject, "warn", "■", "" if remark.runs.number is None else str(remark.runs))
         row.notes += (Note("warn", partial(_why_it_stays, remark)),)
         if remark.blocker:
             victims[remark.blocker].append(remark.subject)

@@ -50,10 +50,15 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         if hints := each.written if as_written else each.backend:
             _annotate(sheet, hints)
     report = sheet.report(Message("{} is {}.", Code(f"@{name}"), _verdict(focus.leading)), _detail(focus, thresholds))
-    report.above = [_reasons(focus, comparison.refusal), *_figures(focus, focus.written if as_written else focus.leading, sheet)]
+    report.above = [
+        _reasons(focus, comparison.refusal),
+        *_figures(focus, focus.written if as_written else focus.leading, sheet),
+    ]
     if len(reports) > 1:
         report.below = [_overview(reports)]
-    report.settings = [Setting(key, label, int(getattr(thresholds, key)), high) for key, (label, high) in _SLIDERS.items()]
+    report.settings = [
+        Setting(key, label, int(getattr(thresholds, key)), high) for key, (label, high) in _SLIDERS.items()
+    ]
     report.settings += [Setting("as-written", "List the IR as written", as_written)] * bool(focus.backend)
     return report
 
@@ -87,7 +92,10 @@ def _reasons(report: PerfReport, refusal: str) -> Outline:
         rule = "LLVM 22, which counts" if other.thresholds.constant_stride else "The default rule, which ignores"
         flag = Code(f"constant-stride={str(bool(other.thresholds.constant_stride)).lower()}")
         items.append((0, Message("{} strides in constant memory ({}): {}.", rule, flag, _verdict(other))))
-        items += [(1, other.wave_reason), (1, "Constant loads go through the scalar cache, which strides hurt far less.")]
+        items += [
+            (1, other.wave_reason),
+            (1, "Constant loads go through the scalar cache, which strides hurt far less."),
+        ]
     return Outline("Why", items)
 
 
@@ -126,11 +134,19 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
     space = _SPACES[access.space] if access.space < len(_SPACES) else "other"
     findings = []
     if access.indirect_from:
-        findings.append(Message("Indirect: its address comes from the load of {} on {}.", access.indirect_from.results[0], access.indirect_from))
+        findings.append(
+            Message(
+                "Indirect: its address comes from the load of {} on {}.",
+                access.indirect_from.results[0],
+                access.indirect_from,
+            )
+        )
     if far_from:
         text = "Large stride: {} bytes from the access on {}, both from {}."
         findings.append(Message(text, abs(access.offset - far_from.offset), far_from.op, access.base))
-    sheet.paint(access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, cost {access.cost}")
+    sheet.paint(
+        access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, cost {access.cost}"
+    )
     if findings:
         sheet.note(access.op, "warn", joined(findings, " ", None))
 
@@ -138,7 +154,12 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
 def _overview(reports: dict[str, PerfReport]) -> Table:
     ranked = sorted(reports.items(), key=lambda item: _interest(item[1]), reverse=True)[:_MAX_FUNCTIONS]
     rows: list[list[Cell | Text]] = [
-        [f"@{name}", _verdict(each.backend) if each.backend else "none", _verdict(each.written), *(f"{n:,}" for n in each.leading.costs)]
+        [
+            f"@{name}",
+            _verdict(each.backend) if each.backend else "none",
+            _verdict(each.written),
+            *(f"{n:,}" for n in each.leading.costs),
+        ]
         for name, each in ranked
     ]
     title = "Functions" if len(ranked) == len(reports) else f"{len(ranked)} of {len(reports):,} functions"

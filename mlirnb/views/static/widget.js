@@ -55,7 +55,7 @@ function render({ model, el }) {
 
   el.onclick = ({ target }) => {
     const control = target.closest("[data-action]:not(input, select)");
-    const row = target.closest("[data-row]")?.dataset.row;
+    const row = (target.closest("[data-row]") ?? target.closest(".two > div")?.nextSibling)?.dataset.row;
     const line = +target.textContent.replace("line ", "");
     if (control) send(control.dataset.action, control.dataset);
     else if (target.matches(".to")) jump(el, line) || send("reveal", { value: line });

@@ -3,12 +3,22 @@
 from mlirnb.ir.llvm.syntax import BINARY, CASTS
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.buffers import Barrier
-from mlirnb.semantics.dialects.llvm_ir import calls, control, memory, values
 from mlirnb.semantics.dialects.func import Return
+from mlirnb.semantics.dialects.llvm_ir import calls, control, memory, values
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.model import FIXED, FORWARDING, PURE, Model
 
-_PURE = (*BINARY, *CASTS, "fneg", "fcmp", "extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue")
+_PURE = (
+    *BINARY,
+    *CASTS,
+    "fneg",
+    "fcmp",
+    "extractelement",
+    "insertelement",
+    "shufflevector",
+    "extractvalue",
+    "insertvalue",
+)
 _FIXED = ("text", "constants", "global", "declare", "label", "landingpad")
 
 MODELS: dict[str, Model] = {

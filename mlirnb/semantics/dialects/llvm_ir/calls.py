@@ -74,11 +74,15 @@ class LlvmCall(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
         callee = Callee.of(op)
         elsewhere = callee.memory("", "errnomem")
-        if "returns_twice" in callee.words or ("convergent" in callee.words and elsewhere and "nosync" not in callee.words):
+        if "returns_twice" in callee.words or (
+            "convergent" in callee.words and elsewhere and "nosync" not in callee.words
+        ):
             return [*Barrier().effects(op), *_on(HIDDEN, _KINDS["readwrite"], False)]
         may_free = "nofree" not in callee.words and not (callee.name or "").startswith("llvm.")
         hidden = callee.memory("inaccessiblemem", "target_mem0", "target_mem1")
-        effects = self._on_arguments(op, callee, may_free) + _on(VISIBLE, elsewhere, may_free) + _on(HIDDEN, hidden, False)
+        effects = (
+            self._on_arguments(op, callee, may_free) + _on(VISIBLE, elsewhere, may_free) + _on(HIDDEN, hidden, False)
+        )
         return effects + [Effect(Kind.ALLOCATE, result) for result in op.results if callee.is_allocator]
 
     def _on_arguments(self, op: Operation, callee: Callee, may_free: bool) -> list[Effect]:
@@ -112,7 +116,12 @@ class LlvmCall(Model):
         if _BLOCK_INTRINSIC.match(callee.name or "") and form.slots[4].value != "false":
             return Message("is volatile, so each run of it counts")
         tokens = "token" in (form.result, *(slot.type for slot in form.slots))
-        if tokens or callee.has_bundles or "noduplicate" in callee.words or (callee.name or "").startswith("llvm.coro."):
+        if (
+            tokens
+            or callee.has_bundles
+            or "noduplicate" in callee.words
+            or (callee.name or "").startswith("llvm.coro.")
+        ):
             return Message("is tied to its place in the control flow")
         return None
 

@@ -24,10 +24,15 @@ class Define(Fixed):
         assert isinstance(value, BlockArgument)
         function = definer(value)
         attributes = edit.signature_of(function).parameters[value.index].attributes
-        size, copied = re.search(r"dereferenceable\((\d+)\)", attributes), re.search(r"byval\((.*?)\)(?: |$)", attributes)
+        size, copied = (
+            re.search(r"dereferenceable\((\d+)\)", attributes),
+            re.search(r"byval\((.*?)\)(?: |$)", attributes),
+        )
         measure = copied and form_of(function).context.layout.measure(copied[1])
         shape = (measure.stored,) if measure else (int(size[1]),) if size else None
-        return Root(Storage.ARGUMENT, value, shape, alignment_in(attributes), bool(copied) or "noalias" in attributes.split())
+        return Root(
+            Storage.ARGUMENT, value, shape, alignment_in(attributes), bool(copied) or "noalias" in attributes.split()
+        )
 
     def hazard(self, op: Operation, facts: Facts) -> Message | None:
         demands = re.search(r" (?:noundef|dereferenceable|byval)\b", form_of(op).text)
@@ -35,7 +40,10 @@ class Define(Fixed):
 
     def is_replaceable(self, op: Operation) -> bool:
         signature = edit.signature_of(op)
-        return bool(_REPLACEABLE & set(signature.keywords)) or "naked" in form_of(op).context.expanded(signature.attributes).split()
+        return (
+            bool(_REPLACEABLE & set(signature.keywords))
+            or "naked" in form_of(op).context.expanded(signature.attributes).split()
+        )
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
         signature = edit.signature_of(op)

@@ -73,7 +73,9 @@ class ElementPointer(PointerCast):
             offset = byte_offset(op, form.context.layout, facts.integer)[0]
             # Without a promise not to wrap, only offsets too small to wrap are exact, even when chained.
             small = 1 << max(0, form.context.layout.index_bits(form.result) - 8)
-            if offset is None or not ("inbounds" in form.keywords or "nusw" in form.keywords or -small < offset.low <= offset.high < small):
+            if offset is None or not (
+                "inbounds" in form.keywords or "nusw" in form.keywords or -small < offset.low <= offset.high < small
+            ):
                 return None
             return (box[0] + offset,)
 
@@ -87,7 +89,10 @@ class Alloca(Allocator):
     def source(self, value: SSAValue, facts: Facts) -> Source:
         op = definer(value)
         form = form_of(op)
-        element, count = form.context.layout.measure(form.subject), facts.integer(op.operands[0]).constant if op.operands else 1
+        element, count = (
+            form.context.layout.measure(form.subject),
+            facts.integer(op.operands[0]).constant if op.operands else 1,
+        )
         shape = (element.allocated * count,) if element and count else None
         return Root(Storage.STACK, value, shape, alignment_in(form.text))
 
@@ -132,7 +137,9 @@ class Access(Model):
         """An index with a safe range can still be poison."""
         pointer = definer(op.operands[self.position])
         while pointer.name in ("getelementptr", "bitcast", "addrspacecast", "phi", "select"):
-            if pointer.name in ("phi", "select") or any(definer(index).name != "constant" for index in pointer.operands[1:]):
+            if pointer.name in ("phi", "select") or any(
+                definer(index).name != "constant" for index in pointer.operands[1:]
+            ):
                 return Message("accesses {}, which is not known to be valid", op.operands[self.position])
             pointer = definer(pointer.operands[0])
         return None

@@ -1,0 +1,88 @@
+"""A conversion as users write it, and as a pass."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.casts import CAST, why_it_survives
+from mlirnb.collector import collector_paused
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.copy import copy_op
+from mlirnb.ir.traverse import definer, walk
+from mlirnb.message import Code, Message, counted, sentences
+from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.passes.conversion.driver import Driver, Pattern, Rules
+from mlirnb.passes.conversion.trace import Trace
+from mlirnb.passes.conversion.types import TypeConverter
+from mlirnb.spec import check_options
+
+AnyPattern = TypeVar("AnyPattern", bound=Pattern)
+
+
+class Conversion:
+    """A type converter and the patterns that go with it. Functions, calls and control flow need no pattern.
+
+    An op that has no pattern fails the conversion, unless that is `partial`: then it stays, behind casts.
+    """
+
+    def __init__(self, name: str, converter: TypeConverter | Any, partial: bool = False) -> None:
+        self.name, self.partial = name, partial
+        self._patterns: dict[str, Pattern] = {}
+        self.rules = [
+            Rules(converter if isinstance(converter, TypeConverter) else TypeConverter(converter), self._patterns)
+        ]
+
+    def pattern(self, *op_names: str) -> Callable[[AnyPattern], AnyPattern]:
+        """Decorates `f(op, operands, builder)`, which gets a list of values for each operand.
+
+        It returns a list of values for each result, or `None` to decline.
+        """
+
+        def add(function: AnyPattern) -> AnyPattern:
+            self._patterns.update(dict.fromkeys(op_names, function))
+            return function
+
+        return add
+
+    def include(self, other: "Conversion") -> "Conversion":
+        """Also do the other conversion, on the input and on what this one makes, within the same run."""
+        self.rules += other.rules
+        return self
+
+    @collector_paused()
+    def apply(self, module: Operation) -> Operation:
+        """A converted copy. The module itself is never changed."""
+        converted: Operation = copy_op(module)[module]
+        Driver(converted, self.rules, self.partial).run()
+        return converted
+
+    def as_pass(self, options: dict[str, str]) -> Pass:
+        check_options(options, ())
+        return _UserConversion(self)
+
+
+@dataclass(frozen=True)
+class _UserConversion(Pass):
+    conversion: Conversion
+    view = "mapping"
+
+    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+        outcome = convert(module, self.conversion.rules, self.conversion.partial)
+        outcome.changed = None  # so that the pipeline verifies what the user's patterns made
+        return outcome
+
+
+def convert(module: Operation, rules: list[Rules], partial: bool) -> Outcome:
+    trace = Driver(module, rules, partial).run()
+    remarks = [Remark(op, "cast", _why(op, trace)) for op in walk(module) if op.name == CAST]
+    summary = f"{counted(len(remarks), 'cast')} left" if remarks else ""
+    return Outcome(True if trace.replacements else None, summary, remarks, trace)
+
+
+def _why(cast: Operation, trace: Trace) -> Message:
+    neighbours = [*(use.operation for result in cast.results for use in result.uses), *map(definer, operands_of(cast))]
+    stuck = next((op for op in neighbours if op in trace.unconverted), None)
+    text = "The pattern for {} declined it." if stuck and trace.unconverted[stuck] else "There is no pattern for {}."
+    return sentences(why_it_survives(cast), Message(text, Code(stuck.name)) if stuck else None)

@@ -1,0 +1,33 @@
+"""The conversions that come with mlirnb, as passes."""
+
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.conversion.definition import convert
+from mlirnb.passes.conversion.tuples import TUPLES
+from mlirnb.passes.conversion.wide_ints import WIDE_INTS
+
+
+@dataclass(frozen=True)
+class DecomposeTuples(Pass):
+    """Replace each tuple by its elements."""
+
+    view = "mapping"
+    split_wide_ints: bool = False
+    partial: bool = True
+
+    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+        return convert(module, TUPLES.rules + WIDE_INTS.rules * self.split_wide_ints, self.partial)
+
+
+@dataclass(frozen=True)
+class SplitWideInts(Pass):
+    """Replace each i64 by two i32."""
+
+    view = "mapping"
+    partial: bool = True
+
+    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+        return convert(module, WIDE_INTS.rules, self.partial)
