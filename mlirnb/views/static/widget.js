@@ -59,7 +59,6 @@ function render({ model, el }) {
     const line = +target.textContent.replace("line ", "");
     if (control) send(control.dataset.action, control.dataset);
     else if (target.matches(".to")) jump(el, line) || send("reveal", { value: line });
-    else if (target.matches("abbr")) el.dispatchEvent(new CustomEvent("mlirnb:line", { bubbles: true, detail: line }));
     else if (target.matches("var")) send("select", { row, value: target.textContent });
     else if (row && target.matches("b")) send("select", { row });
   };
