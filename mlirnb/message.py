@@ -39,6 +39,9 @@ class Message:
     def text(self, names: Mapping[SSAValue, str]) -> str:
         return "".join(atom_text(atom, names) for atom in self.atoms())
 
+    def __bool__(self) -> bool:
+        return bool(self.template)
+
     def __str__(self) -> str:
         return self.text({})
 

@@ -52,7 +52,7 @@ def is_private(root: Root) -> bool:
 def describe_root(root: Root) -> Message:
     if root.subject is None:
         words = {Storage.ANY: "any memory", Storage.HIDDEN: "state outside the IR"}
-        return Message(words.get(root.storage, "any memory that other code can reach"))
+        return Message(words.get(root.storage, "any non-local memory"))
     return Message("{}", Code(f"@{root.subject}") if isinstance(root.subject, str) else root.subject)
 
 

@@ -69,9 +69,11 @@ class Lineage:
         assert isinstance(old, OpResult | BlockArgument) and isinstance(new, OpResult | BlockArgument)
         if type(old) is not type(new) or old.index != new.index:
             return False
-        return self.later.get(definer(old)) is definer(new) or (
-            isinstance(old, BlockArgument) and origin_of(old) == origin_of(new)
-        )
+        maker, heir = definer(old), definer(new)
+        if isinstance(old, BlockArgument) and origin_of(old).line and origin_of(old) == origin_of(new):
+            return True
+        # An op that was lowered in place still gives the same value.
+        return self.later[maker] is heir if maker in self.later else heir not in self.earlier and place_of(maker) == place_of(heir)
 
     @cached_property
     def moved(self) -> set[Operation]:

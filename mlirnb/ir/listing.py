@@ -14,7 +14,7 @@ class Listing:
     """With their `%`."""
     locate: Callable[[], dict[Operation, int]]
     wrapper: Operation | None = None
-    """A module that the printer shows but the user did not write."""
+    """A module that has no name or attributes, and so nothing to show."""
 
     @cached_property
     def lines(self) -> list[str]:

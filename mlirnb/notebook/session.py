@@ -122,6 +122,7 @@ class Session:
         op: Operation | None = next(
             (side.op for each in reversed(rows) for side in (each, each.beside) if side and side.op), None
         )
+        op = op or self.report.focus
         clicked = (name, op and symbol_name(function_of(op))) if name else None
         if op and op not in self.stage.listing.starts and self.stage.previous:
             op = self.stage.lineage.later.get(op)  # a row of the stage before

@@ -7,7 +7,7 @@ from html import escape
 from mlirnb.source import STRING
 
 _TOKEN = re.compile(
-    rf"([%@]{STRING}|{STRING}|[%@^][\w$.-]+(?:#\d+)?| : [^%@^{{\n]+(?<! )|(?<![\w#!.])[a-z_][\w.]*|[<>&])", re.ASCII
+    rf"([%@]{STRING}|{STRING}|[%@^][\w$.-]+(?:#\d+)?| ?: [^%@^{{\n]+(?<! )|(?<![\w#!.])[a-z_][\w.]*|[<>&])", re.ASCII
 )
 _TYPE = re.compile(r"i\d+|ptr|void|half|bfloat|float|double|label|metadata|token")
 _OPS = """return call module define declare ret br switch invoke resume unreachable add sub mul udiv sdiv urem srem
@@ -24,7 +24,7 @@ class _Markup(dict[str, str]):
             text = f"<var>{text}</var>"
         elif token[0] in '@^"':
             text = f"<samp>{text}</samp>"
-        elif token[0] == " " or _TYPE.fullmatch(token):
+        elif token[0] in " :" or _TYPE.fullmatch(token):
             text = f"<i>{text}</i>"
         elif "." in token or token in _KEYWORDS:
             text = f"<b>{text}</b>"

@@ -39,8 +39,12 @@ def markup(text: Text, report: Report) -> str:
 
 
 def body(report: Report, window: Window) -> str:
-    above, below = ("".join(_panel(panel, report) for panel in panels) for panels in (report.above, report.below))
-    return above + (_listing(report, window) if report.rows else "") + below
+    listing = _listing(report, window) if report.rows else ""
+    return _panels(report.above, report) + listing + _panels(report.below, report)
+
+
+def _panels(panels: list[Panel], report: Report) -> str:
+    return f'<div class="panels">{"".join(_panel(panel, report) for panel in panels)}</div>' if panels else ""
 
 
 def _listing(report: Report, window: Window) -> str:
@@ -118,8 +122,7 @@ def _panel(panel: Panel, report: Report) -> str:
         header = "".join(f"<th>{markup(text, report)}</th>" for text in panel.header)
         rows = "".join(f"<tr>{''.join(_cell(cell, report) for cell in row)}</tr>" for row in panel.rows)
         content = f'<table class="{"grid" if panel.is_grid else "plain"}"><tr>{header}</tr>{rows}</table>'
-    kind = "panel figure" if isinstance(panel, Figure) else "panel"
-    return f'<div class="{kind}"><div class="title"><b>{markup(panel.title, report)}</b></div>{content}</div>'
+    return f'<div class="panel"><div class="title"><b>{markup(panel.title, report)}</b></div>{content}</div>'
 
 
 def _cell(cell: Cell | Text, report: Report) -> str:

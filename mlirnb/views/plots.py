@@ -42,8 +42,8 @@ def _svg(figure: Any) -> str:
 def threshold_chart(bars: tuple[tuple[str, int, int], ...]) -> str:
     """Each bar is a label, a percentage and its threshold. A bar too long for the axis is cut off."""
     end = max(100, *(limit for _, _, limit in bars)) * 1.05
-    with _figure(5.2, 0.45 + 0.32 * len(bars)) as figure:
-        axes = figure.add_axes((0.36, 0.3 / figure.get_figheight(), 0.5, 1 - 0.35 / figure.get_figheight()))
+    with _figure(4.4, 0.4 + 0.28 * len(bars)) as figure:
+        axes = figure.add_axes((0.35, 0.3 / figure.get_figheight(), 0.48, 1 - 0.35 / figure.get_figheight()))
         for row, (label, percent, limit) in enumerate(bars):
             axes.barh(row, min(percent, end), 0.6, color=ORANGE if percent > limit else BLUE)
             axes.plot([limit, limit], [row - 0.45, row + 0.45], color="black", linewidth=1.5)
@@ -57,7 +57,7 @@ def threshold_chart(bars: tuple[tuple[str, int, int], ...]) -> str:
 @lru_cache(maxsize=32)
 def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) -> str:
     """For each base pointer, the offsets of its accesses in order, and whether each is a large stride."""
-    with _figure(4.6, 0.3 + 0.55 * len(series)) as figure:
+    with _figure(4.2, 0.15 + 0.4 * len(series)) as figure:
         axes = figure.add_axes((0.3, 0, 0.64, 1))
         for row, (name, points) in enumerate(series):
             low, high = min(points)[0], max(points)[0]
@@ -66,7 +66,7 @@ def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) ->
             for large, marker, colour in ((False, "o", BLUE), (True, "X", RED)):
                 chosen = sorted({round(x, 2) for x, point in zip(places, points, strict=True) if point[1] == large})
                 axes.plot(chosen, [row] * len(chosen), marker, color=colour, markersize=7, clip_on=False)
-            axes.text(-0.06, row, name[:18], ha="right", va="center")
+            axes.text(-0.06, row, name if len(name) < 15 else f"{name[:13]}…", ha="right", va="center")
             for x, offset in dict(zip((0, high > low), (low, high), strict=True)).items():
                 axes.text(x, row + 0.2, f"{offset:,}", ha="center", va="top", color="#57606a")
         axes.set(xlim=(0, 1), ylim=(len(series) - 0.3, -0.5))

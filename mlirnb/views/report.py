@@ -92,6 +92,8 @@ class Report:
     above: list[Panel] = field(default_factory=list)
     below: list[Panel] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
+    focus: Operation | None = None
+    """The function whose values the panels name."""
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
     line: Callable[[Operation], int | None] = line_of

@@ -32,9 +32,9 @@ def listing_of(generic: GenericText, printed: str) -> Listing:
     pieces = _VALUE.split(printed)
     pieces[1::2] = [renamed.get(token, token) for token in pieces[1::2]]
     module = generic.module
-    implicit = not (line_of(module) or module.attributes or module.properties)
+    is_bare = not (module.attributes or module.properties)
     text = "".join(pieces).rstrip("\n") + "\n"
-    return Listing(text, names, lambda: _locate(generic, printed.split("\n")), module if implicit else None)
+    return Listing(text, names, lambda: _locate(generic, printed.split("\n")), module if is_bare else None)
 
 
 def _locate(generic: GenericText, lines: Sequence[str]) -> dict[Operation, int]:

@@ -12,7 +12,7 @@ from mlirnb.ir.build import blocks_in, insert_before, operands_of, ops_in
 from mlirnb.ir.traverse import block_of, blocks_of, walk
 from mlirnb.message import Message, mention
 from mlirnb.passes.licm.loops import BranchLoop, Doubt, Loop, StructuredLoop
-from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work
+from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work, loop_names
 from mlirnb.passes.licm.rules import PLAIN, Decision, Rules, stall_doubt
 from mlirnb.semantics.registry import model_of
 
@@ -31,6 +31,7 @@ class Hoister:
         counts = RunCounts(self.program)
         for remark in self.remarks:
             if isinstance(remark, Hoisted):
+                remark.reason = Message("Leaves {}. {}", loop_names(remark.loops), remark.reason)
                 remark.runs_after = counts.of(remark.subject.parent)
             else:
                 remark.runs = counts.of(remark.subject.parent)
@@ -89,7 +90,7 @@ class Hoister:
         entrance = loop.entrance() if decision.moves else None
         if entrance is None:
             reason = Message("there is no place before the loop to put it.") if decision.moves else decision.reason
-            self.remarks.append(Blocked(op, "blocked", reason, loop.name, decision.blocker, decision.edit))
+            self.remarks.append(Blocked(op, "blocked", Message("Stays in {}: {}", loop.name, reason), decision.blocker, decision.edit))
             return False
         self._note_move(op, loop, decision.reason)
         if doubt:

@@ -43,7 +43,6 @@ class Hoisted(Remark):
 
 @dataclass(eq=False, repr=False)
 class Blocked(Remark):
-    loop: Message
     blocker: Operation | None = None
     edit: Edit | None = None
     """Not yet confirmed."""

@@ -27,7 +27,7 @@ from mlirnb.views.sheet import Sheet
 _LOOKS: dict[Verdict, tuple[Tone, str]] = {Verdict.NO: ("", ""), Verdict.MAY: ("warn", "≈"), Verdict.MUST: ("bad", "=")}
 _ORIGINS = {Storage.HEAP: "allocation", Storage.STACK: "stack allocation", Storage.UNKNOWN: "may point anywhere"}
 _MATRIX = 10
-_MAX_REASONS = 8
+_MAX_REASONS = 5
 _MAX_PICTURES = 3
 
 
@@ -60,7 +60,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         )
     first = min(request.settings.get("first", 0), max(0, len(listed) - _MATRIX))
     shown = listed[first : first + _MATRIX]
-    report.below = [*_matrix(function, shown, len(listed), request, analyses), *_pictures(shown, sheet, analyses)]
+    matrix = _matrix(function, shown, len(listed), request, analyses)
+    report.below, report.focus = [*matrix[:1], *_pictures(shown, sheet, analyses), *matrix[1:]], function
     if len(listed) > _MATRIX:
         report.settings = [Setting("first", "First buffer of the matrix", first, max(2, len(listed) - _MATRIX))]
     return report
@@ -133,7 +134,10 @@ def _matrix(
     )
     table = Table(title, ["", *(Message("{}", value) for value in values[:-1])], rows, is_grid=True)
     picked = request.settings.get("pair", len(pairs))
-    explained = pairs[picked : picked + 1] or [pair for pair in pairs if answers[pair].verdict is not Verdict.NO]
+    overlapping = [pair for pair in pairs if answers[pair].verdict is not Verdict.NO]
+    # One pair stands for all that overlap through the same two roots.
+    telling = {answers[pair].roots or pair: pair for pair in reversed(overlapping)}
+    explained = pairs[picked : picked + 1] or sorted(telling.values(), key=pairs.index)
     items: list[tuple[int, Text]] = [(0, _sentence(*pair, answers[pair])) for pair in explained[:_MAX_REASONS]]
     items += [(0, f"And {len(explained) - _MAX_REASONS} more: click a cell for its reason.")] * (
         len(explained) > _MAX_REASONS

@@ -59,10 +59,17 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         if op.regions:
             _summarize(sheet, stage, op)
     counts = [sum(any(a.kind is kind for a in accesses) for accesses in touching.values()) for kind in Kind]
-    detail = ", ".join(f"{count:,} {kind}" for kind, count in zip(Kind, counts, strict=True) if count)
+    detail = ", ".join(counted(count, kind.replace("allocate", "allocation")) for kind, count in zip(Kind, counts, strict=True) if count)
     what = Message("may touch {}", request.value) if request.value else "with memory effects"
     headline = Message("{} {}.", counted(len(touching), "op"), what)
-    return sheet.report(headline, detail + f"; {len(unknown)} not described" * bool(unknown), below=_grid(touching))
+    by_function: defaultdict[Operation, list[Operation]] = defaultdict(list)
+    for op in touching:
+        by_function[function_of(op)].append(op)
+    report = sheet.report(headline, detail + f"; {len(unknown)} not described" * bool(unknown))
+    if by_function:
+        report.focus = max(by_function, key=lambda function: len(by_function[function]))
+        report.below = [_grid(report.focus, by_function[report.focus], touching)]
+    return report
 
 
 def _own_words(accesses: Sequence[Access]) -> Message:
@@ -108,14 +115,7 @@ def _summarize(sheet: Sheet, stage: Stage, op: Operation) -> None:
         sheet.row(head).notes += (Note("", [Message("This {} {}. {}", noun, words, Code(memory_attribute(accesses)))]),)
 
 
-def _grid(touching: dict[Operation, Sequence[Access]]) -> list[Table]:
-    """For the function that has the most to show."""
-    by_function: defaultdict[Operation, list[Operation]] = defaultdict(list)
-    for op in touching:
-        by_function[function_of(op)].append(op)
-    if not by_function:
-        return []
-    function, ops = max(by_function.items(), key=lambda item: len(item[1]))
+def _grid(function: Operation, ops: list[Operation], touching: dict[Operation, Sequence[Access]]) -> Table:
     roots = list({root: None for op in ops[:_MAX_OPS] for access in touching[op] for root in access.place.roots})
 
     def cell(op: Operation, root: Root) -> Cell:
@@ -131,4 +131,4 @@ def _grid(touching: dict[Operation, Sequence[Access]]) -> list[Table]:
         f"Buffers against ops in @{symbol_name(function) or 'module'}"
         + " (the first; click a buffer for its ops)" * cut
     )
-    return [Table(title, ["", *map(describe_root, roots[:_MAX_BUFFERS])], rows, is_grid=True)]
+    return Table(title, ["", *map(describe_root, roots[:_MAX_BUFFERS])], rows, is_grid=True)

@@ -51,7 +51,7 @@ def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Ro
     new.numbered, new.mark = False, "+"
     new.margin = f"{remark.runs_before} → {remark.runs_after}" if known else Message("from {}", op)
     if not remark.plain:
-        new.notes += (Note("good", [Message("Leaves {}. {}", left, remark.reason)]),)
+        new.notes += (Note("good", [remark.reason]),)
     position, indent = _old_place(sheet, remark)
     shift = indent_of(texts[0])
     ghosts = [Row(" " * indent + text[shift:], tone="ghost") for text in texts]
@@ -96,4 +96,4 @@ def _draw_blocks(sheet: Sheet, remarks: list[Blocked]) -> None:
 
 def _why_it_stays(remark: Blocked) -> list[Text]:
     fix = remark.fix
-    return [Message("Stays in {}: {}", remark.loop, remark.reason), *([fix] if fix else [])]
+    return [remark.reason, *([fix] if fix else [])]

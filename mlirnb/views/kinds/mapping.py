@@ -80,7 +80,7 @@ def _name(value: SSAValue, stage: Stage) -> str:
 
 def _is_clicked(root: SSAValue, trace: Trace, clicked: tuple[str, str | None], stage: Stage) -> bool:
     step = trace.replacements.get(root)
-    return (not step or step.function == clicked[1]) and any(
+    return (not step or clicked[1] in (None, step.function)) and any(
         _name(v, stage) == clicked[0] for v in _family(root, trace)
     )
 

@@ -50,6 +50,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         if hints := each.written if as_written else each.backend:
             _annotate(sheet, hints)
     report = sheet.report(Message("{} is {}.", Code(f"@{name}"), _verdict(focus.leading)), _detail(focus, thresholds))
+    report.rows = [row for function in sheet.functions() for row in sheet.rows_of(function)]
     report.above = [
         _reasons(focus, comparison.refusal),
         *_figures(focus, focus.written if as_written else focus.leading, sheet),
@@ -132,6 +133,7 @@ def _annotate(sheet: Sheet, hints: Hints) -> None:
 
 def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess | None) -> None:
     space = _SPACES[access.space] if access.space < len(_SPACES) else "other"
+    cost = f"cost {access.cost}" if access.cost else "cost 0 (LLVM sizes only numbers)"
     findings = []
     if access.indirect_from:
         findings.append(
@@ -145,7 +147,7 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
         text = "Large stride: {} bytes from the access on {}, both from {}."
         findings.append(Message(text, abs(access.offset - far_from.offset), far_from.op, access.base))
     sheet.paint(
-        access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, cost {access.cost}"
+        access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, {cost}"
     )
     if findings:
         sheet.note(access.op, "warn", joined(findings, " ", None))

@@ -1,0 +1,71 @@
+"""What several test files share."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parent / "cases"
+SCALE = """\
+func.func @scale(%x: memref<64x64xf32>, %w: memref<64xf32>, %a: f32) {
+  affine.for %i = 0 to 64 {
+    affine.for %j = 0 to 64 {
+      %aa = arith.mulf %a, %a : f32
+      %wi = affine.load %w[%i] : memref<64xf32>
+      %v = affine.load %x[%i, %j] : memref<64x64xf32>
+      %p = arith.mulf %v, %wi : f32
+      %q = arith.mulf %p, %aa : f32
+      affine.store %q, %x[%i, %j] : memref<64x64xf32>
+    }
+  }
+  return
+}
+"""
+UPDATE = """\
+func.func @update(%t: tensor<1024xf32>, %s: f32, %i: index) -> (tensor<1024xf32>, f32) {
+  %new = tensor.insert %s into %t[%i] : tensor<1024xf32>
+  %old = tensor.extract %t[%i] : tensor<1024xf32>
+  return %new, %old : tensor<1024xf32>, f32
+}
+"""
+RATIO = """\
+func.func @ratio(%a: i64, %b: i64) -> i64 {
+  %mixed = arith.xori %a, %b : i64
+  %q = arith.divui %mixed, %b : i64
+  return %q : i64
+}
+"""
+STRIDES = """\
+define amdgpu_kernel void @pair(ptr addrspace(1) %out, i32 %x) {
+  %second = getelementptr i32, ptr addrspace(1) %out, i64 100
+  %y = mul i32 %x, %x
+  store i32 %x, ptr addrspace(1) %out
+  store i32 %y, ptr addrspace(1) %second
+  ret void
+}
+"""
+LOWERING = (
+    "--convert-linalg-to-loops --convert-vector-to-scf --expand-strided-metadata --lower-affine --arith-expand "
+    "--convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts"
+)
+
+
+def program(name):
+    """The path of an outside program; the test skips without it."""
+    return shutil.which(f"{name}-22") or shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def run(name, *arguments, text=""):
+    done = subprocess.run([program(name), *arguments], input=text, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, f"{name} ended with {done.returncode}: {done.stderr[:2000]}"
+    return done.stdout
+
+
+def execute(mlir):
+    """What @main returns when LLVM's own tools lower and run the module."""
+    return run("mlir-runner", "-e", "main", "--entry-point-result=i32", text=run("mlir-opt", *LOWERING.split(), text=mlir))
+
+
+def many_functions(count):
+    return "".join(SCALE.replace("@scale", f"@scale{n}") for n in range(count))
