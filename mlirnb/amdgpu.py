@@ -35,7 +35,7 @@ def folds_offset(cpu: str, space: int, offset: int, size: int | None) -> bool:
     if space == LOCAL or (space == REGION and generation < 12 and cpu not in ("gfx90a", "gfx942", "gfx950")):
         return 0 <= offset < 1 << 16
     if space == PRIVATE:
-        return flat if generation > 10 or cpu in ("gfx942", "gfx950") else buffer
+        return flat if generation > 10 else buffer
     if space not in (CONSTANT, CONSTANT_32BIT, *_BUFFERS):
         return flat
     if offset % 4:

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -14,3 +15,11 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"skipped under CI: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture
+def interruptible():
+    """A job that a shell runs in the background starts with interrupts ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)

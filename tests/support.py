@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import mlirnb
+
 CASES = Path(__file__).parent / "cases"
 SCALE = """\
 func.func @scale(%x: memref<64x64xf32>, %w: memref<64xf32>, %a: f32) {
@@ -69,3 +71,7 @@ def execute(mlir):
 
 def many_functions(count):
     return "".join(SCALE.replace("@scale", f"@scale{n}") for n in range(count))
+
+
+def load(path, passes=()):
+    return (mlirnb.llvm if path.suffix == ".ll" else mlirnb.mlir)(path, passes)

@@ -15,11 +15,12 @@ from xdsl.ir import SSAValue
 
 from mlirnb.analysis.escapes import Escapes
 from mlirnb.analysis.places import Place, Places
+from mlirnb.analysis.wording import describe_box, describe_root
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import definer
 from mlirnb.message import Code, Message, joined, mention, sentences
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Root, Storage
+from mlirnb.semantics.memory import Root, Storage
 from mlirnb.semantics.shapes import is_memref, whole
 
 _LOCAL = (Storage.HEAP, Storage.STACK)
@@ -47,21 +48,6 @@ class Meeting(Enum):
 
 def is_private(root: Root) -> bool:
     return root.exclusive or root.storage in _LOCAL
-
-
-def describe_root(root: Root) -> Message:
-    if root.subject is None:
-        words = {Storage.ANY: "any memory", Storage.HIDDEN: "state outside the IR"}
-        return Message(words.get(root.storage, "any non-local memory"))
-    return Message("{}", Code(f"@{root.subject}") if isinstance(root.subject, str) else root.subject)
-
-
-def describe_box(box: Box) -> str:
-    def dimension(at: Linear) -> str:
-        low, high = (str(n) if abs(n) < 2**48 else "" for n in (at.low, at.high))
-        return low if at.low == at.high else f"{low}..{high}" if low or high else "?"
-
-    return f"[{', '.join(map(dimension, box))}]"
 
 
 class Aliases:

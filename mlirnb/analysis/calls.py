@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from xdsl.ir import Operation
 
 from mlirnb.analysis.program import Program
+from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.semantics.registry import model_of
 
@@ -73,7 +74,7 @@ class Summaries(Generic[Summary]):
     def __getitem__(self, function: Operation) -> Summary:
         if function not in self._known:
             for cycle, recursive in callees_first([function], self._unknown_callees):
-                self._solve(cycle, recursive)
+                self._solve(sorted(cycle, key=place_of), recursive)
         return self._known[function]
 
     def _unknown_callees(self, function: Operation) -> list[Operation]:

@@ -10,6 +10,8 @@ from mlirnb.analysis.aliases import Aliases
 from mlirnb.analysis.calls import Summaries, callee_of
 from mlirnb.analysis.places import Place
 from mlirnb.analysis.trips import always_ends
+from mlirnb.analysis.wording import describe_place
+from mlirnb.ir.origin import name_of
 from mlirnb.ir.traverse import walk
 from mlirnb.message import Message
 from mlirnb.semantics.linear import Linear
@@ -29,6 +31,16 @@ class Access(NamedTuple):
     """The op in a callee that does it, or else `op`."""
     alignment: int = 1
     tag: Tag | None = None
+
+    def described(self) -> Message:
+        """As in "reads %a[4..7] via %high"."""
+        place, reached = self.place, describe_place(self.place, self.kind in (Kind.READ, Kind.WRITE))
+        if place.value and place.value is not place.roots[0].subject and (name_of(place.value) or "@")[0] != "@":
+            reached = Message("{} via {}", reached, place.value)
+        return Message("{}s {}", self.kind, reached)
+
+    def __repr__(self) -> str:
+        return str(self.described())
 
 
 class Finding(NamedTuple):

@@ -10,15 +10,10 @@ from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from mlirnb.ir.attributes import entry_texts, symbol_name, text_of
 from mlirnb.ir.build import operands_of, ops_in
-from mlirnb.ir.origin import origin_of
+from mlirnb.ir.origin import origin_of, place_of
 from mlirnb.ir.traverse import ancestors, blocks_of, children, definer, walk
 
 _NUMBERED = re.compile(r"(?<=[#!])\d+")
-
-
-def place_of(op: Operation) -> tuple[int, int]:
-    origin = origin_of(op)
-    return origin.line, origin.column
 
 
 def _content(op: Operation) -> Hashable:

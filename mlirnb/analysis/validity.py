@@ -7,10 +7,10 @@ from functools import cached_property
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.aliases import describe_root
 from mlirnb.analysis.conflicts import AccessIndex
 from mlirnb.analysis.effects import Access, Effects
 from mlirnb.analysis.places import Place
+from mlirnb.analysis.wording import describe_root
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.message import Message, mention
 from mlirnb.semantics.memory import Kind, Root, Storage

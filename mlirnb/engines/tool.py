@@ -32,17 +32,24 @@ class Tool:
         return found
 
     def call(self, text: str, *arguments: str) -> Output:
-        try:  # on an interrupt, `run` kills the child
-            done = subprocess.run([self.path, *arguments], input=text.encode(errors="replace"), capture_output=True)
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen([self.path, *arguments], stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
-        log = done.stderr.decode(errors="replace").strip()
-        if not done.returncode:
-            return Output(done.stdout.decode(errors="replace"), log[:_MESSAGE_LIMIT])
-        if done.returncode > 0 and (found := _DIAGNOSTIC.search(log)):
+        with process:
+            try:
+                streams = process.communicate(text.encode(errors="replace"))
+            finally:  # an interrupt ends the tool too
+                process.kill()
+                status = process.wait()
+        output, log = (stream.decode(errors="replace") for stream in streams)
+        if not status:
+            return Output(output, log.strip()[:_MESSAGE_LIMIT])
+        if status > 0 and (found := _DIAGNOSTIC.search(log)):
             raise Error(f"{self.name}: {found[3]}", int(found[1]), int(found[2]))
-        verb = "crashed" if done.returncode < 0 else "failed"
-        raise Error(f"{self.name} {verb} ({exit_reason(done.returncode)})\n{log[:_MESSAGE_LIMIT]}".strip())
+        verb = "crashed" if status < 0 else "failed"
+        raise Error(f"{self.name} {verb} ({exit_reason(status)})\n{log[:_MESSAGE_LIMIT]}".strip())
 
     def ask(self, flag: str) -> str:
         """Remembered until the program is rebuilt."""

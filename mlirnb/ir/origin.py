@@ -40,9 +40,18 @@ def origin_of(node: Operation | SSAValue) -> Origin:
     return location if type(location) is Origin else NOWHERE
 
 
+def set_origin(op: Operation, origin: Origin) -> None:
+    vars(op)["location"] = origin
+
+
 def line_of(op: Operation) -> int | None:
     """The line of the user's source that the op came from."""
     return origin_of(op).line or None
+
+
+def place_of(op: Operation) -> tuple[int, int]:
+    origin = origin_of(op)
+    return origin.line, origin.column
 
 
 def name_of(value: SSAValue) -> str | None:

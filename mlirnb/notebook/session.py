@@ -13,15 +13,17 @@ from xdsl.ir import Operation
 from mlirnb.analysis.calls import function_of
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import definer, values_of
-from mlirnb.lookup import functions_in, value_seen_from
+from mlirnb.lookup import value_seen_from
 from mlirnb.pipeline import PassError
 from mlirnb.result import Result
 from mlirnb.stage import Stage
 from mlirnb.views.folding import FIRST_ROWS, Window
-from mlirnb.views.frame import Chip, button, control, framed, strip, tabs
+from mlirnb.views.frame import button, control, framed, strip, tabs
+from mlirnb.views.overview import stage_for, views_of
 from mlirnb.views.report import Report, Request, Setting
-from mlirnb.views.table import VIEWS, build_report, stage_for, views_of
+from mlirnb.views.table import VIEWS, build_report
 
 _UNFOLD_ROWS = 200
 _LONG = 60
@@ -41,7 +43,7 @@ class Session:
 
     @property
     def at(self) -> int:
-        return stage_for(self.view, self.result.stages) if self._at is None else self._at
+        return stage_for(self.view, self.result.chips) if self._at is None else self._at
 
     @property
     def stage(self) -> Stage:
@@ -118,6 +120,8 @@ class Session:
         self._at, self.window = target, self.window._replace(opened=())
 
     def _select(self, row: str, name: str) -> None:
+        if self.report.line is not line_of:  # its rows hold the ops of earlier runs of the cell
+            self._at, self._report = self.at, None
         rows = self.report.rows[: int(row) + 1] if row.isascii() and row.isdigit() and len(row) < 10 else []
         op: Operation | None = next(
             (side.op for each in reversed(rows) for side in (each, each.beside) if side and side.op), None
@@ -153,7 +157,7 @@ class Session:
         self._ask(op=None, value=None)
 
     def _views(self) -> list[str]:
-        return views_of(self.result.stages, self.at, self.job.source.text)
+        return views_of(self.result.chips, self.at, self.job.language.name, self.job.source.text)
 
     def _copy(self, what: str) -> str:
         if what == "magic":
@@ -171,7 +175,7 @@ class Session:
         return " ".join(filter(None, (magic, shlex.join(words), rest)))
 
     def html(self) -> str:
-        report, stages = self.report, self.result.stages
+        report = self.report
         actions = [control(setting) for setting in report.settings if setting.high == 1]
         if VIEWS[self.view].uses_aliases:
             actions.append(control(Setting("assume-noalias", "Arguments never alias", self.job.assume_noalias)))
@@ -179,7 +183,7 @@ class Session:
             button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
         )
         views = [view for view in VIEWS if view == self.view or view in self._views()]
-        chips = strip([Chip.of(stage) for stage in stages], self.at, live=True)
+        chips = strip(self.result.chips, self.at, live=True)
         return framed(report, self.window, tabs(views, self.view), chips, "".join(actions), self._tools())
 
     def _tools(self) -> str:
@@ -188,10 +192,10 @@ class Session:
         return "".join(f'<div class="tools">{group}</div>' for group in groups if group)
 
     def _finder(self) -> str:
-        if len(self.stage.listing.lines) < _LONG and not self.request.function:
+        if max(self.job.source.text.count("\n"), len(self.report.rows)) < _LONG and not self.request.function:
             return ""
         chosen = (self.request.function or "").removeprefix("@")
-        names = [escape(name) for name in functions_in(self.stage.module)]
+        names = [escape(name) for name in self.result.functions(self.at)]
         options = "".join(f"<option{' selected' * (name == escape(chosen))}>{name}</option>" for name in names)
         everything = '<option value="">All functions</option>'
         picker = f'<select data-action="function" aria-label="Function">{everything}{options}</select>'

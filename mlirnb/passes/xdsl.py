@@ -13,7 +13,7 @@ from xdsl.passes import ModulePass
 from mlirnb.analysis.calls import function_of
 from mlirnb.errors import Error
 from mlirnb.ir.dialects import context
-from mlirnb.ir.origin import NOWHERE, Origin, origin_of
+from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome, Pass
 from mlirnb.spec import PassSpec, check_options
@@ -79,4 +79,4 @@ def _inherit_origins(module: Operation, before: dict[Operation, tuple[Operation,
             users = (use.operation for result in op.results for use in result.uses)
             helped = (origin_of(user) for user in users if user not in before)
             if origin := next(filter(None, replaced), None) or next(helped, None):
-                vars(op)["location"] = Origin(origin.line, origin.column)
+                set_origin(op, Origin(origin.line, origin.column))

@@ -6,26 +6,13 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 from itertools import groupby
-from typing import NamedTuple
 
 from mlirnb.collector import collector_paused
-from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
 from mlirnb.views.html import body, markup
+from mlirnb.views.overview import Chip
 from mlirnb.views.report import Report, Setting
 from mlirnb.views.table import VIEWS
-
-
-class Chip(NamedTuple):
-    """One stage in the strip."""
-
-    name: str
-    summary: str
-    idle: bool
-
-    @staticmethod
-    def of(stage: Stage) -> "Chip":
-        return Chip(stage.name, stage.summary, bool(stage.previous) and not (stage.changed or stage.remarks))
 
 
 @cache
@@ -60,7 +47,7 @@ def strip(chips: Sequence[Chip], current: int, live: bool) -> str:
         return f'<span aria-current="true" class="current">{label}</span>' if at == current else f"<span>{label}</span>"
 
     pieces = []
-    for idle, group in groupby(range(len(chips)), lambda at: chips[at].idle and at != current):
+    for idle, group in groupby(range(len(chips)), lambda at: chips[at].is_idle and at != current):
         run = [chip(at) for at in group]
         if idle and len(run) > 1:
             pieces.append(f"<details><summary>{len(run)} with no change</summary>{' › '.join(run)}</details>")

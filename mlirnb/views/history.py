@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.lineage import place_of
+from mlirnb.ir.origin import place_of
 from mlirnb.message import Code, Message, joined
 from mlirnb.stage import Stage
 from mlirnb.views.report import Note, Report, Text

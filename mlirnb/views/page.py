@@ -8,9 +8,10 @@ from mlirnb.errors import Error
 from mlirnb.source import Source
 from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
-from mlirnb.views.frame import Chip, asset, framed, strip, tabs
+from mlirnb.views.frame import asset, framed, strip, tabs
+from mlirnb.views.overview import Chip, stage_for, views_of
 from mlirnb.views.report import Report, Request
-from mlirnb.views.table import build_report, stage_for, views_of
+from mlirnb.views.table import build_report
 
 _ROWS = 5_000
 
@@ -28,7 +29,7 @@ def article(stages: Sequence[Stage], source: Source, first: str, function: str |
     """The part of a page for one input."""
     chips, sections = [Chip.of(stage) for stage in stages], []
     for at, stage in enumerate(stages):
-        views = list(dict.fromkeys([*views_of(stages, at, source.text), first]))
+        views = list(dict.fromkeys([*views_of(chips, at, stage.language.name, source.text), first]))
         for view in views:
             is_first = view == first and at == stage_for(first, stages)
             if view == "hoisting" != stage.view and not is_first:

@@ -36,29 +36,6 @@ def check_view(name: str, language: str) -> None:
         raise Error(f"the view '{name}' is only for %%{VIEWS[name].languages[0]}")
 
 
-def stage_for(view: str, stages: Sequence[Stage]) -> int:
-    """The last stage whose pass the view belongs to, or else the last of all."""
-    owners = [at for at, stage in enumerate(stages) if stage.view == view and view not in ("ir", "changes")]
-    if view == "buffers":
-        owners = [at - 1 for at, stage in enumerate(stages) if stage.name == "one-shot-bufferize"][:1]
-    return owners[-1] if owners else len(stages) - 1
-
-
-def views_of(stages: Sequence[Stage], at: int, source: str) -> list[str]:
-    """The views that have something to say about a stage."""
-    stage, owned = stages[at], {stage.view for stage in stages}
-    worthwhile = {
-        "changes": len(stages) > 1,
-        "hoisting": "hoisting" in owned,
-        "buffers": "tensor<" in source,
-        "mapping": "mapping" in owned or stage.mentions("unrealized_conversion_cast"),
-        "perf": "perf" in owned or "amdg" in source,
-    }
-    return [
-        name for name, view in VIEWS.items() if stage.language.name in view.languages and worthwhile.get(name, True)
-    ]
-
-
 @collector_paused()
 def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) -> Report:
     report: Report = import_module(f"{__package__}.kinds.{view}").build(stages, at, request)

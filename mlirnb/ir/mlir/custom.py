@@ -11,7 +11,6 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.names import choose_names, results_text
 from mlirnb.ir.mlir.reader import value_names
 from mlirnb.ir.mlir.writer import GenericText
-from mlirnb.ir.origin import line_of
 from mlirnb.source import STRING
 
 _VALUE = re.compile(rf"({STRING}|%v\d+(?:_\d+)?(?:#\d+|(?::\d+)?(?:, %v\d+_\d+(?::\d+)?)* = (?=[\"a-z]))?)")

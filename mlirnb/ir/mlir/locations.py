@@ -24,6 +24,7 @@ class Locations:
 
     def __init__(self, source: str = "") -> None:
         self._source = source.encode(errors="replace").decode("latin-1")  # MLIR counts columns in bytes
+        self.are_from_source = bool(source)
         self._backwards = self._source[::-1]
         self._line_starts = [0, 0, *accumulate(len(line) + 1 for line in self._source.split("\n"))]
 

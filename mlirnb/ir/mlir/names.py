@@ -84,7 +84,7 @@ class _Namer:
             return
         stem = ""
         for result, name in zip(op.results, wanted, strict=True):
-            own, hash_sign, number = (name if all(wanted) and name else f"#{result.index}").partition("#")
+            own, hash_sign, number = (name or "" if any(wanted) else f"#{result.index}").partition("#")
             if number in ("", "0"):
                 stem = self._claim(own, "")
             self.names[result] = f"%{stem}{hash_sign}{number}"

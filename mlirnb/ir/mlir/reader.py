@@ -11,7 +11,9 @@ from mlirnb.ir.attributes import parse_attribute, verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.mlir import RESOURCES
 from mlirnb.ir.mlir.locations import Locations
+from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.syntax import closing, split_list
+from mlirnb.ir.traverse import children
 from mlirnb.source import MAX_NESTING, STRING
 
 _OP = re.compile(rf"\s*(?:(%[^=]*) = )?({STRING})\(([^)]*)\)(?: ?\[([^\]]*)\])?(.*)", re.DOTALL)
@@ -106,6 +108,11 @@ class _Reader:
         origin = self.locations.of_op(location, len(types))
         op = make_op(name[1:-1], operands, types, properties, attributes, origin, regions)
         append(home, op)
+        if regions and origin.line and self.locations.are_from_source:
+            # The parser makes up the body of an op like `linalg.matmul`, and gives it no location.
+            for inner in children(op):
+                if origin_of(inner) is NOWHERE:
+                    set_origin(inner, Origin(origin.line, origin.column))
         if self.placeholder.first_use is not None:
             for index, operand in enumerate(operands_of(op)):
                 if operand is self.placeholder:

@@ -7,7 +7,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import parse_attribute, text_of
 from mlirnb.ir.build import insert_before, make_op
-from mlirnb.ir.origin import Origin, origin_of
+from mlirnb.ir.origin import Origin, origin_of, set_origin
 
 Type = Attribute | str
 
@@ -26,7 +26,7 @@ class Builder:
 
     def insert(self, op: Operation) -> Operation:
         """For an op made with an xDSL class."""
-        vars(op)["location"] = self.origin
+        set_origin(op, self.origin)
         insert_before(op, self.anchor)
         self.made.append(op)
         return op

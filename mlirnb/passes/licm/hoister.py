@@ -1,14 +1,16 @@
 """Goes through the loops from the inside out, moves what the rules allow, and keeps the remarks."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.trips import RunCounts, Runs
 from mlirnb.analysis.validity import Validity
 from mlirnb.ir.build import blocks_in, insert_before, operands_of, ops_in
+from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import block_of, blocks_of, walk
 from mlirnb.message import Message, mention
 from mlirnb.passes.licm.loops import BranchLoop, Doubt, Loop, StructuredLoop
@@ -25,9 +27,17 @@ class Hoister:
         self._validity: dict[Operation, Validity] = {}
 
     def run(self, root: Operation) -> dict[Operation, Work]:
-        owners = [op for op in walk(root) if op.regions]
+        ops = walk(root)
+        owners = [op for op in ops if op.regions]
         before = _executed(owners, self.analyses.runs)
-        self._nested_first(root)
+        # Callees go first, so that what is said of a function does not depend on who else calls it.
+        functions = [op for op in owners if model_of(op).is_function]
+        for cycle, _ in callees_first(functions, self._callees(root, ops)):
+            for function in sorted(cycle, key=place_of):
+                self._nested_first(function)
+        if not model_of(root).is_function:
+            self._nested_first(root)
+        self.remarks.sort(key=lambda remark: remark.line or 0)
         counts = RunCounts(self.program)
         for remark in self.remarks:
             if isinstance(remark, Hoisted):
@@ -38,12 +48,19 @@ class Hoister:
         after = _executed(owners, counts)
         return {function: _work(runs, after[function]) for function, runs in before.items()}
 
+    def _callees(self, root: Operation, ops: list[Operation]) -> Callable[[Operation], list[Operation]]:
+        callees: defaultdict[Operation, list[Operation]] = defaultdict(list)
+        for op in ops if not model_of(root).is_function else ():
+            if model_of(op).call(op) and (callee := callee_of(op, self.program)):
+                callees[function_of(op)].append(callee)
+        return callees.__getitem__
+
     def _nested_first(self, op: Operation) -> None:
         for region in op.regions:
             blocks = blocks_in(region)
             for block in blocks:
                 for child in ops_in(block):
-                    if child.regions:
+                    if child.regions and not model_of(child).is_function:
                         self._nested_first(child)
             if len(blocks) > 1:
                 flow = self.program.flow(region)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from xdsl.ir import BlockArgument, Operation
 
-from mlirnb.analysis.aliases import Verdict, describe_root
+from mlirnb.analysis.aliases import Verdict
 from mlirnb.analysis.conflicts import AccessIndex, Conflict, apart_by_tags
 from mlirnb.analysis.effects import Access, Effects, Finding
 from mlirnb.analysis.validity import Validity
+from mlirnb.analysis.wording import describe_root
 from mlirnb.ir.traverse import walk
 from mlirnb.message import Message, mention, sentences
 from mlirnb.passes.licm.loops import Doubt, Loop

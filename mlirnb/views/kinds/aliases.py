@@ -7,15 +7,16 @@ from functools import partial
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.aliases import Alias, Verdict, describe_box, describe_root
+from mlirnb.analysis.aliases import Alias, Verdict
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.conflicts import AccessIndex
 from mlirnb.analysis.effects import Access
 from mlirnb.analysis.places import Place
+from mlirnb.analysis.wording import describe_place, describe_root
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer, values_of, walk
-from mlirnb.message import Message, counted, joined
+from mlirnb.message import Message, counted
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Kind, Root, Storage
 from mlirnb.semantics.shapes import is_address, is_memref, whole, within
@@ -89,12 +90,7 @@ def _origin(value: SSAValue, analyses: Analyses) -> Text:
     root = place.roots[0]
     if root.subject is value:
         return _ORIGINS.get(root.storage, "")
-    if not isinstance(place.base, Root):
-        return Message(
-            "in {}", joined(list(map(describe_root, place.roots[:4])) + ["more"] * (len(place.roots) > 4), last=" or ")
-        )
-    part = describe_box(place.box) if place.box else ""
-    return Message("in {}{}", describe_root(root), part if any(map(str.isdigit, part)) else "")
+    return Message("in {}", describe_place(place))
 
 
 def _light_up(sheet: Sheet, selected: SSAValue, answers: dict[SSAValue, Alias]) -> None:

@@ -1,14 +1,15 @@
 """The Effects view: what each op, loop and function reads, writes, allocates and frees."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.aliases import Verdict, describe_box, describe_root
+from mlirnb.analysis.aliases import Verdict
 from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.effects import Access
 from mlirnb.analysis.footprint import memory_attribute, roots_by_kind
+from mlirnb.analysis.wording import describe_root, describe_roots
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.traverse import definer, walk
@@ -26,7 +27,6 @@ _LOOKS: dict[Kind, tuple[Tone, str]] = {
     Kind.ALLOCATE: ("good", "A"),
     Kind.READ: ("info", "R"),
 }
-_MAX_NAMES = 4
 _MAX_OPS, _MAX_BUFFERS = 24, 12
 
 
@@ -75,31 +75,14 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
 def _own_words(accesses: Sequence[Access]) -> Message:
     if len(accesses) > 3:
         return _summary_words(accesses)
-    return joined([Message("{}s {}", access.kind, _reach(access)) for access in accesses], ", ", None)
-
-
-def _reach(access: Access) -> Message:
-    """The buffer, and the part of the root that the access reaches through it."""
-    place = access.place
-    roots = _names(place.roots, " or ")
-    is_partial = place.box and isinstance(place.base, Root) and access.kind in (Kind.READ, Kind.WRITE)
-    part = describe_box(place.box or ()) if is_partial else ""
-    target = Message("{}{}", roots, part if any(map(str.isdigit, part)) else "")
-    is_direct = place.value in (None, place.roots[0].subject) or str(Message("{}", place.value or "")) == str(roots)
-    return target if is_direct or not place.value else Message("{} via {}", target, place.value)
-
-
-def _names(roots: Iterable[Root], last: str = " and ") -> Message:
-    names = list(map(describe_root, roots))
-    more = [Message("{} more", len(names) - _MAX_NAMES)] if len(names) > _MAX_NAMES else []
-    return joined(names[:_MAX_NAMES] + more, last=last)
+    return joined([access.described() for access in accesses], ", ", None)
 
 
 def _summary_words(accesses: Sequence[Access]) -> Message:
     verbs: defaultdict[tuple[Root, ...], list[str]] = defaultdict(list)
     for kind, roots in roots_by_kind(accesses).items():
         verbs[tuple(roots)].append(f"{kind}s")
-    return joined([Message("{} {}", joined(words), _names(roots)) for roots, words in verbs.items()], "; ", None)
+    return joined([Message("{} {}", joined(words), describe_roots(roots)) for roots, words in verbs.items()], "; ", None)
 
 
 def _summarize(sheet: Sheet, stage: Stage, op: Operation) -> None:

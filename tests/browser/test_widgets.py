@@ -1,0 +1,118 @@
+"""Every view and control, in JupyterLab."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support import RATIO, SCALE, STRIDES, UPDATE, many_functions
+
+
+def clipboard(view):
+    expect(view.get_by_text("Copied")).to_be_visible()
+    return view.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_two_widgets_keep_their_own_state(lab):
+    first, second = lab.views(*[f"%%mlir --pass licm\n{SCALE}"] * 2)
+    expect(first.locator(".arrow")).to_be_visible()
+    first.get_by_label("Arguments never alias").check()
+    expect(first).to_contain_text("2 ops hoisted, 0 blocked.")
+    expect(second).to_contain_text("1 op hoisted, 1 blocked.")
+    second.get_by_role("button", name="line 10").first.click()
+    expect(second.locator(".flash")).to_contain_text("affine.store")
+    second.get_by_role("button", name="Copy IR").click()
+    assert clipboard(second).index("%aa =") < clipboard(second).index("affine.for")
+
+
+def test_effects_and_aliases(lab):
+    (view,) = lab.views(f"%%mlir\n{SCALE}")
+    view.get_by_role("button", name="Effects").click()
+    view.locator(".grid var", has_text="%w").click()
+    expect(view).to_contain_text("3 ops may touch %w.")
+    view.get_by_role("button", name="Aliases").click()
+    expect(view).to_contain_text("%w may alias 1 buffer")
+    expect(view.locator(".same").first).to_have_text("%w")
+    view.get_by_label("Arguments never alias").check()
+    view.get_by_role("button", name="no", exact=True).click()
+    expect(view).to_contain_text("assumed never to alias")
+
+
+def test_stages_history_and_pass_switches(lab):
+    (view,) = lab.views(f"%%mlir -p cse,symbol-dce -p licm -p lower-affine\n{SCALE}")
+    expect(view.locator(".stages summary")).to_have_text("2 with no change")
+    view.locator(".good b", has_text="memref.store").click()
+    expect(view.locator(".note")).to_contain_text("lower-affine made memref.store from affine.store")
+    view.get_by_label("Side by side").check()
+    expect(view.locator(".listing.two")).to_be_visible()
+    view.locator(".stages [aria-current]").press("ArrowLeft")
+    expect(view).to_contain_text("1 op hoisted")
+    view.get_by_label("licm").uncheck()
+    expect(view.locator(".stages")).not_to_contain_text("licm")
+    view.get_by_role("button", name="Copy magic line").click()
+    assert clipboard(view) == "%%mlir --pass cse --pass symbol-dce --pass lower-affine"
+
+
+def test_buffers_mapping_and_perf(lab):
+    buffers, mapping, perf = lab.views(
+        f"%%mlir --show buffers\n{UPDATE}", f"%%mlir -p split-wide-ints\n{RATIO}", f"%%llvm --show perf\n{STRIDES}"
+    )
+    buffers.get_by_role("button", name="Apply and copy IR").click()
+    assert clipboard(buffers).index("tensor.extract") < clipboard(buffers).index("tensor.insert")
+    mapping.locator(".listing var", has_text=re.compile("^%mixed$")).first.click()
+    expect(mapping.locator(".panel")).to_contain_text("%mixed : i64 becomes 2 values, by each_half")
+    expect(mapping.locator(".panel")).not_to_contain_text("%a.lo")
+    expect(perf.locator("img")).to_have_count(2)
+    perf.get_by_label("Large stride over bytes").fill("400")
+    expect(perf.get_by_role("status").first).to_contain_text("with no wave limit")
+    perf.get_by_label("List the IR as written").check()
+    expect(perf.locator(".listing")).not_to_contain_text("kernarg")
+
+
+def test_a_large_module_folds_and_can_be_searched(lab):
+    (lab.root / "large.mlir").write_text(many_functions(300))
+    (view,) = lab.views("%mlir --file large.mlir -p licm")
+    before = view.locator("[data-row]").count()
+    view.locator(".fold").last.click()
+    expect(view.locator("[data-row]")).to_have_count(before + 200)
+    view.get_by_label("Search").fill("scale250")
+    view.get_by_label("Search").press("Enter")
+    expect(view.locator(".listing")).to_contain_text("@scale250")
+    view.get_by_label("Function").select_option("scale9")
+    expect(view).to_contain_text("1 op hoisted, 1 blocked.")
+
+
+def test_the_keyboard_reaches_tabs_rows_and_values(lab):
+    (view,) = lab.views(f"%%mlir\n{SCALE}")
+    view.get_by_role("button", name="IR", exact=True).press("ArrowRight")
+    expect(view.locator(".tabs [aria-current]")).to_have_text("Effects")
+    expect(view.locator(".tabs [aria-current]")).to_be_focused()
+    view.locator("[data-row]").first.focus()
+    for key in ("ArrowDown", "Enter"):
+        lab.page.keyboard.press(key)
+    expect(view.locator(".same").first).to_have_text("%i")
+
+
+def test_the_dark_theme_and_a_narrow_window(lab):
+    (view,) = lab.views(f"%%mlir --pass licm\n{SCALE}")
+    name = view.locator("var").first
+    expect(name).to_have_css("color", "rgb(5, 80, 174)")
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(name).to_have_css("color", "rgb(121, 192, 255)")
+    lab.command("apputils:change-theme", theme="JupyterLab Light")
+    expect(name).to_have_css("color", "rgb(5, 80, 174)")
+    lab.page.set_viewport_size({"width": 480, "height": 1600})
+    expect(view.get_by_role("button", name="Copy IR")).to_be_in_viewport(ratio=1)
+    assert view.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_slow_work_shows_its_pass(lab):
+    slow = """import time, mlirnb, xdsl.passes
+@mlirnb.register
+class Slow(xdsl.passes.ModulePass):
+    name = "slow"
+    def apply(self, context, module):
+        time.sleep(4)"""
+    _, cell = lab.notebook(slow, f"%%mlir -p cse,slow\n{SCALE}")
+    expect(cell).to_contain_text("mlirnb: slow (2 of 2)")
+    expect(cell.locator(".mlirnb:visible")).to_be_visible()
+    expect(cell).not_to_contain_text("mlirnb: ")

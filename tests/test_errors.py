@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+
+import mlirnb
+from tests.support import SCALE, STRIDES
+
+REFUSALS = [
+    (mlirnb.mlir, SCALE.replace("%v, %wi", "%v, %typo"), [], "7:27: use of undeclared SSA value name"),
+    (mlirnb.mlir, "toy.print 1", [], "no dialect 'toy' ... --tool"),
+    (mlirnb.mlir, STRIDES, [], "%%llvm"),
+    (mlirnb.mlir, f"{SCALE}// -----\n{SCALE}", [], "mlirnb.sections"),
+    (mlirnb.mlir, SCALE, ["lcim"], "pass 'lcim' ... Did you mean 'licm'? ... --tool"),
+    (mlirnb.mlir, SCALE, ["canonicalise"], "Did you mean 'canonicalize'?"),
+    (mlirnb.mlir, SCALE, ["licm{fast}"], "no option 'fast'"),
+    (mlirnb.mlir, SCALE, ["affine-loop-tile{tile-sise=4}"], "Did you mean 'tile-size'?"),
+    (mlirnb.mlir, SCALE, ["affine-loop-tile{tile-size=big}"], "'big' value invalid"),
+    (mlirnb.mlir, SCALE, ["func.func(cse"], "expected ',' or ')'"),
+    (mlirnb.mlir, "\n" + "module {" * 201, [], "2:1608: nested deeper than the limit of 200 levels"),
+    (mlirnb.mlir, b"// \xff\xfe", [], "not UTF-8"),
+    (mlirnb.mlir, Path("absent.mlir"), [], "cannot read absent.mlir"),
+    (mlirnb.mlir, 7, [], "cannot read IR from"),
+    (mlirnb.llvm, SCALE, [], "%%mlir"),
+    (mlirnb.llvm, STRIDES.replace("mul i32", "mul i64"), [], "3:16: '%x' defined with type 'i32'"),
+    (mlirnb.llvm, STRIDES.replace("i32 %x, %x", "i32 %x, %y"), [], "3:3: Only PHI nodes may reference their own value"),
+    (mlirnb.llvm, STRIDES, ["amdgpu-perf-hint{cpu=gfx90}"], "Did you mean"),
+    (mlirnb.llvm, STRIDES, ["amdgpu-perf-hint{membound-threshold=-1}"], "whole number"),
+    (mlirnb.llvm, STRIDES, ["instcombin"], "Did you mean 'instcombine'?"),
+]
+
+
+@pytest.mark.parametrize(("read", "source", "passes", "words"), REFUSALS, ids=[case[3] for case in REFUSALS])
+def test_bad_input_names_its_place_and_cause(read, source, passes, words):
+    with pytest.raises(mlirnb.Error) as caught:
+        read(source, passes)
+    assert all(part in str(caught.value) for part in words.split(" ... ")), caught.value
+
+
+def test_the_caret_stands_under_the_place():
+    with pytest.raises(mlirnb.Error) as caught:
+        mlirnb.mlir('"x.a"() {n = "größe"} : () -> () oops')
+    _, line, caret, *_ = str(caught.value).split("\n")
+    assert line[caret.index("^") :] == "oops"
+
+
+def test_the_size_limit():
+    with pytest.raises(mlirnb.Error, match="100 MB"):
+        mlirnb.mlir(" " * 100_000_001)
+
+
+def test_a_failing_pass_keeps_the_stages_before_it():
+    with pytest.raises(mlirnb.Error, match="pass 'nothing'") as caught:
+        mlirnb.mlir(SCALE, ["cse", "licm", "nothing"])
+    assert [stage.name for stage in caught.value.stages] == ["input", "cse", "licm"]
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        (lambda result: result.to_text("hoistng"), "Did you mean 'hoisting'"),
+        (lambda result: result.to_text("perf"), "only for %%llvm"),
+        (lambda result: result.to_text(function="scael"), "Did you mean 'scale'"),
+        (lambda result: result.alias("%x", "%w"), "several functions"),
+        (lambda result: result.effects("%nothing"), "no value %nothing"),
+    ],
+)
+def test_bad_questions(question, words):
+    with pytest.raises(mlirnb.Error, match=words):
+        question(mlirnb.mlir(SCALE + SCALE.replace("@scale", "@other")))

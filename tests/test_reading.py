@@ -1,0 +1,109 @@
+"""IR goes into the core and comes back the same, with the user's names and lines."""
+
+import re
+
+import pytest
+from xdsl.dialects import arith
+
+import mlirnb
+from tests.support import CASES, SCALE, load, run
+
+AWKWARD_MLIR, AWKWARD_LLVM = CASES / "round_trip/awkward.mlir", CASES / "round_trip/awkward.ll"
+
+
+def test_mlir_comes_back_as_mlir_opt_reads_it():
+    def generic(text):
+        return run("mlir-opt", "--allow-unregistered-dialect", "--mlir-print-op-generic", text=text)
+
+    module = mlirnb.mlir(AWKWARD_MLIR).module
+    assert generic(mlirnb.mlir(module.clone()).ir) == generic(AWKWARD_MLIR.read_text())
+
+
+def test_llvm_comes_back_as_opt_reads_it():
+    module = mlirnb.llvm(AWKWARD_LLVM).module
+    assert run("opt", "-S", text=mlirnb.llvm(module.clone()).ir) == run("opt", "-S", text=AWKWARD_LLVM.read_text())
+
+
+@pytest.mark.parametrize("passes", [[], ["licm"], ["symbol-dce"]])
+def test_names_of_every_shape_survive(passes):
+    ir = mlirnb.mlir(AWKWARD_MLIR, passes).ir
+    for spelling in ("%7, %carry = ", "%0, %x_1", "%parts:4 = ", "(%parts#1)[%parts#2]", '"%v0"', "0x0400000001000000"):
+        assert spelling in ir
+
+
+def test_names_and_lines_survive_upstream_passes():
+    text = mlirnb.mlir(SCALE, ["cse", "lower-affine"]).to_text("ir")
+    assert re.search(r"5 +%wi = memref.load %w\[%i\]", text)
+
+
+def test_llvm_lines_survive_llvm_passes_and_leave_no_mark():
+    result = mlirnb.llvm(CASES / "licm/addresses.ll", ["simplifycfg", "licm", "instcombine"])
+    assert re.search(r"12 +store i64 %i", result.to_text("ir"))
+    assert "annotation" not in result.ir
+
+
+def test_the_sources_own_locations_do_not_hide_its_lines():
+    source = SCALE.replace("%a, %a : f32", '%a, %a : f32 loc(callsite("f"("m.py":90:1) at #site))') + '#site = loc("m.py":7:7)'
+    assert mlirnb.mlir(source, ["licm"]).to_text() == mlirnb.mlir(SCALE, ["licm"]).to_text()
+
+
+def test_a_switch_keeps_each_case_on_its_own_line():
+    source = """func.func @f(%i: index, %m: memref<index>) {
+      scf.index_switch %i
+      case 1 { memref.store %i, %m[] {first} : memref<index>
+               scf.yield }
+      default { memref.store %i, %m[] {other} : memref<index> }
+      return
+    }"""
+    text = mlirnb.mlir(source).to_text()
+    assert re.search(r"3 +memref.store.*first", text) and re.search(r"5 +memref.store.*other", text)
+
+
+def test_the_module_is_made_of_xdsl_ops():
+    constant = next(op for op in mlirnb.mlir("%c = arith.constant 42 : i32").module.walk() if op.results)
+    assert isinstance(constant, arith.ConstantOp) and constant.value.value.data == 42
+
+
+def test_a_huge_splat_is_never_expanded():
+    splat = "dense<0.000000e+00> : tensor<1000x1000x1000x1000xf32>"
+    assert splat in mlirnb.mlir(mlirnb.mlir(f"%c = arith.constant {splat}").module.clone()).ir
+
+
+def test_typed_pointers_are_upgraded():
+    assert "load i32, ptr %p" in mlirnb.llvm("define i32 @f(i32* %p) {\n %v = load i32, i32* %p\n ret i32 %v\n}").ir
+
+
+def test_struct_names_do_not_leak_between_runs():
+    for kind in ("i32", "f32"):
+        assert f'struct<"s", ({kind})>' in mlirnb.mlir(f'llvm.func @f(!llvm.struct<"s", ({kind})>)').ir
+
+
+def test_bitcode(tmp_path):
+    run("llvm-as", "-o", tmp_path / "a.bc", text=AWKWARD_LLVM.read_text())
+    assert mlirnb.llvm(tmp_path / "a.bc").ir == mlirnb.llvm(AWKWARD_LLVM).ir
+
+
+SAVED = {
+    "windows": lambda text: text.replace("\n", "\r\n").encode(),
+    "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "tabs": lambda text: text.replace("  ", "\t").rstrip().encode(),
+    "pasted from a page": lambda text: text.replace("  ", "\u00a0\u00a0").encode(),
+}
+
+
+@pytest.mark.parametrize("name", ["memory.mlir", "addresses.ll"])
+@pytest.mark.parametrize("form", SAVED)
+def test_files_as_people_save_them(tmp_path, name, form):
+    clean, saved = CASES / "licm" / name, tmp_path / f"größe {name}"
+    saved.write_bytes(SAVED[form](clean.read_text()))
+    assert load(saved, ["licm"]).to_text() == load(clean, ["licm"]).to_text()
+
+
+def test_names_after_non_ascii_text_on_the_same_line():
+    assert "%size" in mlirnb.mlir('"x.a"() {n = "größe"} : () -> () %size = arith.constant 1 : i8').ir
+
+
+def test_sections_keep_their_line_numbers():
+    first, second = (mlirnb.mlir(section, ["licm"]) for section in mlirnb.sections(f"{SCALE}// -----\n{SCALE}"))
+    assert (first.remarks[0].line, second.remarks[0].line) == (4, 18)

@@ -1,0 +1,111 @@
+"""Whatever happens, the next cell works and no process is left behind."""
+
+import gc
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+import mlirnb
+from tests.support import SCALE, many_functions
+
+
+def works():
+    return mlirnb.mlir(SCALE, ["licm"]).to_text().startswith("1 op hoisted")
+
+
+def workers(parent=None):
+    children = (parent or psutil.Process()).children()
+    return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and "mlirnb.engines.native" in child.cmdline()]
+
+
+def test_a_worker_killed_mid_pass_costs_that_call_only():
+    assert works()
+    (worker,) = workers()
+    worker.suspend()
+    threading.Timer(0.2, worker.kill).start()
+    with pytest.raises(mlirnb.Error, match=r"crashed \(Killed\)"):
+        mlirnb.mlir(SCALE, ["cse"])
+    assert works()
+    workers()[0].kill()
+    time.sleep(0.2)
+    assert works() and len(workers()) == 1
+
+
+def test_an_interrupt_at_any_moment_costs_that_call_only(interruptible):
+    gc.callbacks.clear()  # Hypothesis leaves one, in which Python would swallow the interrupt
+    rng, source = random.Random(0), many_functions(100)
+    expected = mlirnb.mlir(source, ["cse", "licm"]).to_text()
+    for _ in range(12):
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(rng.uniform(0.001, 0.15), os.kill, [os.getpid(), signal.SIGINT]).start()
+            for _ in range(100):
+                assert mlirnb.mlir(source, ["cse", "licm"]).to_text() == expected
+        assert works()
+    assert len(workers()) == 1
+
+
+def test_threads_get_their_own_answers():
+    def job(n):
+        return f"@scale{n}(" in mlirnb.mlir(SCALE.replace("@scale", f"@scale{n}"), ["cse", "licm"]).to_text()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(job, range(64)))
+
+
+def test_a_killed_parent_leaves_no_worker():
+    code = "import mlirnb, time; mlirnb.mlir('module {}'); print(flush=True); time.sleep(60)"
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        orphans = workers(psutil.Process(parent.pid))
+        parent.kill()
+    assert len(orphans) == 1 and are_gone(orphans)
+
+
+def are_gone(processes):
+    def is_alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + 20
+    while any(map(is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not any(map(is_alive, processes))
+
+
+def test_four_kernels_interrupted_and_restarted():
+    def execute(client, code):
+        return client.execute_interactive(code, timeout=120, output_hook=lambda message: None)["content"]
+
+    def life(_):
+        manager, client = start_new_kernel()
+        try:
+            execute(client, "%load_ext mlirnb")
+            seen = workers(psutil.Process(manager.provisioner.pid))
+            seen[0].suspend()
+            threading.Timer(2, manager.interrupt_kernel).start()
+            assert execute(client, f"%%mlir -p licm\n{SCALE}")["ename"] == "KeyboardInterrupt"
+            assert execute(client, f"%%mlir -p licm\n{SCALE}")["status"] == "ok"
+            seen += workers(psutil.Process(manager.provisioner.pid))
+            manager.restart_kernel()
+            client.wait_for_ready(120)
+            execute(client, "%load_ext mlirnb")
+            assert execute(client, f"%%mlir -p licm\n{SCALE}")["status"] == "ok"
+            return seen + workers(psutil.Process(manager.provisioner.pid))
+        finally:
+            client.stop_channels()
+            manager.shutdown_kernel()
+
+    with ThreadPoolExecutor(4) as pool:
+        started = [worker for seen in pool.map(life, range(4)) for worker in seen]
+    assert len(started) == 12 and are_gone(started)
