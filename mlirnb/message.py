@@ -1,7 +1,8 @@
 """Sentences that point at ops and values, so that each view can draw the references in its own way."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias, cast
 
 from xdsl.ir import Operation, SSAValue
 
@@ -13,13 +14,13 @@ class Code(str):
 
 
 Atom: TypeAlias = str | Operation | SSAValue
-Part: TypeAlias = "Atom | int | Message"
+Part: TypeAlias = "Atom | int | Message | Callable[[], Message]"
 
 
 class Message:
     """Each `{}` in the template takes a part, and backticks mark code. An op reads as its line, a value as its name.
 
-    Text from the user's IR goes in the parts, never in the template.
+    Text from the user's IR goes in the parts, never in the template. A function as a part is called on reading.
     """
 
     __slots__ = ("parts", "template")
@@ -28,13 +29,14 @@ class Message:
         self.template, self.parts = template, parts
 
     def atoms(self) -> Iterator[Atom]:
-        for text, part in zip(self.template.split("{}"), (*self.parts, ""), strict=True):
-            for number, piece in enumerate(text.split("`")):
-                yield Code(piece) if number % 2 else piece
-            if isinstance(part, Message):
+        for texts, part in zip(_pieces(self.template), (*self.parts, ""), strict=True):
+            yield from texts
+            if type(part) is Message:
                 yield from part.atoms()
-            else:
-                yield f"{part:,}" if isinstance(part, int) else part
+            elif callable(part):
+                yield from part().atoms()
+            elif part != "":
+                yield f"{part:,}" if isinstance(part, int) else cast("Atom", part)
 
     def text(self, names: Mapping[SSAValue, str]) -> str:
         return "".join(atom_text(atom, names) for atom in self.atoms())
@@ -47,6 +49,13 @@ class Message:
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"
+
+
+@lru_cache(maxsize=1024)
+def _pieces(template: str) -> list[list[str]]:
+    """The plain and code pieces before each `{}`, and after the last."""
+    stretches = (enumerate(text.split("`")) for text in template.split("{}"))
+    return [[Code(piece) if number % 2 else piece for number, piece in stretch if piece] for stretch in stretches]
 
 
 def atom_text(atom: Atom, names: Mapping[SSAValue, str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlirnb.catalog import first_choice, last_choice
-from mlirnb.collector import collector_paused
+from mlirnb.collector import collect_earlier_runs, collector_paused
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.languages.base import Language
 from mlirnb.passes.base import Outcome, Pass
@@ -32,6 +32,7 @@ class PassError(Error):
 
 @collector_paused()
 def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
+    collect_earlier_runs()
     text = job.source.text
     try:
         progress("reading")

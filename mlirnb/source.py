@@ -32,6 +32,8 @@ class Source:
 
     def sections(self) -> "list[Source]":
         """The parts between `// -----` lines that hold any IR. Each keeps its line numbers."""
+        if "// -----" not in self.text:
+            return [self]
         sections, lines_before = [], 0
         for part in _SECTION_BREAK.split(self.text):
             if _CODE.search(part):

@@ -66,7 +66,9 @@ def run(name, *arguments, text=""):
 
 def execute(mlir):
     """What @main returns when LLVM's own tools lower and run the module."""
-    return run("mlir-runner", "-e", "main", "--entry-point-result=i32", text=run("mlir-opt", *LOWERING.split(), text=mlir))
+    return run(
+        "mlir-runner", "-e", "main", "--entry-point-result=i32", text=run("mlir-opt", *LOWERING.split(), text=mlir)
+    )
 
 
 def many_functions(count):

@@ -30,8 +30,17 @@ def test_definitions_skip_views_choices_and_empty_tensors():
       %mixed = arith.select %c, %ones, %part : {T}
       %partly = arith.select %c, %empty, %ones : {T}
       %opaque = "my.op"(%t) : ({T}) -> {T}""")
-    found = {name: names(state.find_definitions(v[name])) for name in ("written", "empty", "mixed", "partly", "opaque", "t")}
-    assert found == {"written": {"written"}, "empty": set(), "mixed": {"ones", "written"}, "partly": {"ones"}, "opaque": {"opaque"}, "t": {"t"}}
+    found = {
+        name: names(state.find_definitions(v[name])) for name in ("written", "empty", "mixed", "partly", "opaque", "t")
+    }
+    assert found == {
+        "written": {"written"},
+        "empty": set(),
+        "mixed": {"ones", "written"},
+        "partly": {"ones"},
+        "opaque": {"opaque"},
+        "t": {"t"},
+    }
     assert state.has_undefined_contents(v["written"].owner, 1) and state.can_omit_tensor_copy(v["written"].owner, 1)
 
 
@@ -49,7 +58,9 @@ def test_the_reverse_chain_stops_at_matches_and_keeps_leaves():
 
     def search(**config):
         starred = {v["two"], v["six"], v["seven"]}
-        return names(state.find_value_in_reverse_use_def_chain(v["one"], starred.__contains__, TraversalConfig(**config)))
+        return names(
+            state.find_value_in_reverse_use_def_chain(v["one"], starred.__contains__, TraversalConfig(**config))
+        )
 
     assert search() == {"two", "seven", "eight", "five"}
     assert search(always_include_leaves=False) == {"two", "seven"}
@@ -72,7 +83,9 @@ def test_operand_questions():
     assert state.bufferizes_to_memory_write(fill, 1) and not state.bufferizes_to_memory_read(fill, 1)
     assert state.is_value_read(v["part"]) and not state.is_value_read(v["unread"])
     assert state.are_equivalent_bufferized_values(v["t"], v["r"])
-    assert state.are_aliasing_bufferized_values(v["t"], v["part"]) and not state.are_equivalent_bufferized_values(v["t"], v["part"])
+    assert state.are_aliasing_bufferized_values(v["t"], v["part"]) and not state.are_equivalent_bufferized_values(
+        v["t"], v["part"]
+    )
     assert state.get_enclosing_repetitive_region(fill) is v["r"].owner.regions[0]
     assert state.get_enclosing_repetitive_region(v["r"]) is None
     assert "allow-unknown-ops" in state.get_options()
@@ -85,7 +98,12 @@ CAUSES = [
     ("read-only", f"%k = arith.constant dense<0.0> : {T}\n{WRITE.replace('%t', '%k')}", "", "is a constant"),
     ("read-only", WRITE.replace("%t", "%u"), f", %u: {T} {{bufferization.writable = false}}", "is an argument"),
     ("loop", f"scf.for %k = %i to %i step %i {{\n{WRITE}}}", "", "outside the loop on line 2"),
-    ("parallel", f"scf.forall (%k) in (4) {{\n%new = linalg.fill ins(%s : f32) outs(%t : {T}) -> {T}{USE}}}", "", "parallel loop"),
+    (
+        "parallel",
+        f"scf.forall (%k) in (4) {{\n%new = linalg.fill ins(%s : f32) outs(%t : {T}) -> {T}{USE}}}",
+        "",
+        "parallel loop",
+    ),
 ]
 
 
@@ -98,7 +116,9 @@ def test_each_copy_has_its_reason(cause, body, arguments, words):
 
 
 def test_a_loop_that_yields_a_foreign_buffer_copies_it():
-    result, state, _ = analyse(f"%r = scf.for %k = %i to %i step %i iter_args(%a = %t) -> {T} {{\nscf.yield %u : {T}\n}}", f", %u: {T}")
+    result, state, _ = analyse(
+        f"%r = scf.for %k = %i to %i step %i iter_args(%a = %t) -> {T} {{\nscf.yield %u : {T}\n}}", f", %u: {T}"
+    )
     assert not state.copies and "would carry %u's buffer" in result.to_text("buffers")
 
 
@@ -118,7 +138,9 @@ def test_the_offered_edit_saves_the_copy():
 
 
 def test_no_move_is_offered_for_a_read_that_needs_the_write():
-    result, _, _ = analyse(f"{WRITE}%n = arith.fptosi %x : f32 to i32\n%at = arith.index_cast %n : i32 to index\n%old = tensor.extract %t[%at] : {T}")
+    result, _, _ = analyse(
+        f"{WRITE}%n = arith.fptosi %x : f32 to i32\n%at = arith.index_cast %n : i32 to index\n%old = tensor.extract %t[%at] : {T}"
+    )
     assert "1 copy" in result.to_text("buffers") and not result.report("buffers").offer
 
 

@@ -6,7 +6,9 @@ from tests.support import SCALE, STRIDES
 
 
 def mlirnb(*arguments, text=SCALE):
-    return subprocess.run([sys.executable, "-m", "mlirnb", *arguments], input=text, capture_output=True, encoding="utf-8")
+    return subprocess.run(
+        [sys.executable, "-m", "mlirnb", *arguments], input=text, capture_output=True, encoding="utf-8"
+    )
 
 
 def test_it_pipes():
@@ -34,5 +36,7 @@ def test_an_error_goes_to_standard_error_and_other_sections_still_run():
 
 
 def test_check_sets_the_exit_status():
-    statuses = [mlirnb("-", "--check", "--quiet", text=f"// CHECK: {word}\n{SCALE}").returncode for word in ("%aa", "%zz")]
+    statuses = [
+        mlirnb("-", "--check", "--quiet", text=f"// CHECK: {word}\n{SCALE}").returncode for word in ("%aa", "%zz")
+    ]
     assert statuses == [0, 1]

@@ -69,7 +69,9 @@ def test_materializations_dominate_their_uses_and_are_shared(seed):
                 lines.append(f'%s{n} = "my.make"() : () -> i32')
                 scalars = [*scalars, f"%s{n}"]
             elif kind == 1:
-                lines.append(f"%p{n} = {CAST} {rng.choice(scalars)}, {rng.choice(scalars)} : i32, i32 to tuple<i32, i32>")
+                lines.append(
+                    f"%p{n} = {CAST} {rng.choice(scalars)}, {rng.choice(scalars)} : i32, i32 to tuple<i32, i32>"
+                )
                 pairs = [*pairs, f"%p{n}"]
             elif kind == 2 and depth < 2:
                 lines.append("scf.if %c {")
@@ -92,7 +94,10 @@ EDGES = [0, 1, -1, 31, 32, 2**31, 2**32 - 1, 2**32, 2**63 - 1, -(2**63), 0x12345
 BINARY = ["addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxui", "shli", "shrui", "shrsi"]
 
 
-@pytest.mark.parametrize("operation", [*BINARY, *(f"cmpi {p}," for p in ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"])])
+@pytest.mark.parametrize(
+    "operation",
+    [*BINARY, *(f"cmpi {p}," for p in ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"])],
+)
 def test_split_integers_compute_the_same(operation):
     step = f"%r = arith.{operation} %a, %b : i64"
     if operation.startswith("cmpi"):
@@ -182,7 +187,9 @@ def test_what_cannot_be_split_stays_behind_explained_casts():
 
 def test_a_failed_conversion_names_what_is_missing_and_changes_nothing():
     result = mlirnb.mlir(RATIO)
-    with pytest.raises(mlirnb.Error, match=r"2:\d+: .*'arith.xori': %a is i64 and must become i32, i32, but there is no pattern"):
+    with pytest.raises(
+        mlirnb.Error, match=r"2:\d+: .*'arith.xori': %a is i64 and must become i32, i32, but there is no pattern"
+    ):
         mlirnb.Conversion("halves", {"i64": ["i32", "i32"]}).apply(result.module)
     assert mlirnb.mlir(result.module).ir == mlirnb.mlir(RATIO).ir
 
@@ -191,7 +198,9 @@ def test_own_materializations_replace_casts():
     converter = mlirnb.TypeConverter(
         {"complex<f32>": ["f32", "f32"]},
         source=lambda builder, parts, types: [builder.value("complex.create", *parts, type=types[0])],
-        target=lambda builder, whole, types: [builder.value(f"complex.{part}", *whole, type="f32") for part in ("re", "im")],
+        target=lambda builder, whole, types: [
+            builder.value(f"complex.{part}", *whole, type="f32") for part in ("re", "im")
+        ],
     )
     mlirnb.register(mlirnb.Conversion("parts", converter, partial=True))
     source = "func.func @f(%z: complex<f32>) -> complex<f32> {\n%w = complex.mul %z, %z : complex<f32>\nreturn %w : complex<f32>\n}"

@@ -25,7 +25,9 @@ def output(fir, folder):
 def test_programs_print_the_same_and_get_flangs_attributes(path, tmp_path):
     def attributes(fir):
         calls = re.findall(r'"fir\.call".*', run("fir-opt", "--mlir-print-op-generic", text=fir))
-        return [re.findall(r"memory_effects<.*?>|nosync|nocallback", call) for call in calls if "OutputAscii" not in call]
+        return [
+            re.findall(r"memory_effects<.*?>|nosync|nocallback", call) for call in calls if "OutputAscii" not in call
+        ]
 
     fir = emit_fir(path, tmp_path)
     expected = output(fir, tmp_path)
@@ -47,7 +49,9 @@ def test_which_variables_loads_leave_their_loops(tmp_path):
 
     loads = [remark for remark in result.remarks if remark.subject.name == "fir.load"]
     verdicts = {variable(remark.subject): remark.verdict for remark in loads}
-    expected = dict.fromkeys(("factor", "plain", "printed"), "hoisted") | dict.fromkeys(("aimed", "shared", "port", "line"), "blocked")
+    expected = dict.fromkeys(("factor", "plain", "printed"), "hoisted") | dict.fromkeys(
+        ("aimed", "shared", "port", "line"), "blocked"
+    )
     assert {name: verdicts[name] for name in expected} == expected
 
 

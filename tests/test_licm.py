@@ -50,7 +50,9 @@ def test_hoisted_names_stay_apart():
 
 def test_long_call_chains_and_deep_nests_need_no_deep_stack():
     kind = "(memref<i32>) -> ()"
-    chain = "".join(f"func.func @f{n}(%m: memref<i32>) {{\ncall @f{n + 1}(%m) : {kind}\nreturn\n}}\n" for n in range(2000))
+    chain = "".join(
+        f"func.func @f{n}(%m: memref<i32>) {{\ncall @f{n + 1}(%m) : {kind}\nreturn\n}}\n" for n in range(2000)
+    )
     nest = "".join(f"affine.for %i{n} = 0 to 2 {{\n" for n in range(198))
     body = f"%v = affine.load %m[] : memref<i32>\nfunc.call @f0(%m) : {kind}\n"
     source = f"{chain}func.func @f2000(%m: memref<i32>) {{ return }}\nfunc.func @g(%m: memref<i32>) {{\n{nest}{body}{'}' * 198}\nreturn\n}}"

@@ -15,7 +15,13 @@ from tests.support import LOWERING, execute, run
 
 SEEDS = range(int(os.environ.get("MLIRNB_PROGRAMS", "30")))
 # From clang's raw output to IR with rotated loops and inferred attributes.
-PREPARATIONS = ["verify", "sroa", "sroa,instcombine<no-verify-fixpoint>,simplifycfg", "sroa,simplifycfg,loop-rotate", "function(sroa),function-attrs"]
+PREPARATIONS = [
+    "verify",
+    "sroa",
+    "sroa,instcombine<no-verify-fixpoint>,simplifycfg",
+    "sroa,simplifycfg,loop-rotate",
+    "function(sroa),function-attrs",
+]
 
 
 def mlir_agrees(seed):
@@ -34,14 +40,29 @@ def test_mlir_program_computes_the_same(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_c_program_computes_the_same(seed):
-    raw = run("clang", "-O1", "-Xclang", "-disable-llvm-passes", *["-g"] * (seed % 2), "-S", "-emit-llvm", "-xc", "-", "-o", "-", text=c_program(seed))
+    raw = run(
+        "clang",
+        "-O1",
+        "-Xclang",
+        "-disable-llvm-passes",
+        *["-g"] * (seed % 2),
+        "-S",
+        "-emit-llvm",
+        "-xc",
+        "-",
+        "-o",
+        "-",
+        text=c_program(seed),
+    )
     source = run("opt", "-S", f"-passes={PREPARATIONS[seed % len(PREPARATIONS)]}", text=raw)
     assert interpret(mlirnb.llvm(source, ["licm"]).ir) == interpret(source)
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
 def test_lowered_program_computes_the_same_as_llvm_ir(seed):
-    lowered = run("mlir-translate", "--mlir-to-llvmir", text=run("mlir-opt", *LOWERING.split(), text=mlir_program(seed)))
+    lowered = run(
+        "mlir-translate", "--mlir-to-llvmir", text=run("mlir-opt", *LOWERING.split(), text=mlir_program(seed))
+    )
     printing = """
     @format = constant [3 x i8] c"%d\\00"
     declare i32 @printf(ptr, ...)

@@ -35,7 +35,9 @@ def test_a_cell_shows_text_and_html_with_the_editors_line_numbers(shell):
 
 def test_inputs_from_files_and_variables(shell, tmp_path):
     (tmp_path / "a b.mlir").write_text(SCALE)
-    outputs, error, _ = run(shell, f"%mlir --file '{tmp_path}/a b.mlir' -p affine-loop-tile{{tile-size=8 separate=true}} -o tiled --quiet")
+    outputs, error, _ = run(
+        shell, f"%mlir --file '{tmp_path}/a b.mlir' -p affine-loop-tile{{tile-size=8 separate=true}} -o tiled --quiet"
+    )
     assert (outputs, error) == ([], None)
     outputs, _, _ = run(shell, "%mlir --from tiled --show ir,aliases --function scale")
     assert "step 8" in outputs[0]["text/plain"] and "Aliases in @scale" in outputs[1]["text/plain"]
@@ -107,7 +109,10 @@ def callers(count):
 
 
 EDITS = [
-    ("  %v = affine.load %m[0] : memref<64xf32>\n", "  %v = arith.constant 0.0 : f32\n  affine.store %v, %m[3] : memref<64xf32>\n"),
+    (
+        "  %v = affine.load %m[0] : memref<64xf32>\n",
+        "  %v = arith.constant 0.0 : f32\n  affine.store %v, %m[3] : memref<64xf32>\n",
+    ),
     ("@scale7(%x: memref<64x64xf32>", "@scale7(%x: memref<64x64xf32> {llvm.noalias}"),
     ("func.func @scale9(", "// A note.\n\nfunc.func @scale9("),
     ("@scale3(", "@renamed("),
@@ -143,7 +148,11 @@ def test_an_edit_to_a_callee_reads_only_it_and_its_callers(shell, monkeypatch):
 
     run(shell, f"%%mlir -p licm\n{callers(20)}")
     read, seen = EmbeddedMlir.read, []
-    monkeypatch.setattr(EmbeddedMlir, "read", lambda self, text: seen.append(text.count("func.func")) or read(self, text))
+    monkeypatch.setattr(
+        EmbeddedMlir, "read", lambda self, text: seen.append(text.count("func.func")) or read(self, text)
+    )
     (shown,), _, _ = run(shell, f"%%mlir -p licm -o kept\n{callers(20).replace(*EDITS[0])}")
     Session(shell.user_ns["kept"], "hoisting", None).handle({"action": "open"})
-    assert seen == [3] and "through the affine.store on line 264" in " ".join(shown["text/plain"].replace("│", "").split())
+    assert seen == [3] and "through the affine.store on line 264" in " ".join(
+        shown["text/plain"].replace("│", "").split()
+    )

@@ -13,7 +13,10 @@ from tests.support import CASES, RATIO, STRIDES, UPDATE, run
 from tests.test_conversion import CONTROL_FLOW
 
 COUNT = int(os.environ.get("MLIRNB_MUTATIONS", "600"))
-PASSES = {"mlir": ["licm", "licm", "split-wide-ints", "decompose-tuples"], "llvm": ["licm", "licm", "amdgpu-perf-hint", "sroa"]}
+PASSES = {
+    "mlir": ["licm", "licm", "split-wide-ints", "decompose-tuples"],
+    "llvm": ["licm", "licm", "amdgpu-perf-hint", "sroa"],
+}
 
 
 def mutate(text, rng):
@@ -21,7 +24,11 @@ def mutate(text, rng):
         pieces = text.splitlines(keepends=True) if rng.random() < 0.5 else re.findall(r"[%@^#!]?[\w.]+|\s+|.", text)
         at = rng.randrange(len(pieces))
         # Swapping like with like keeps many mutants valid, so they reach the analyses.
-        alike = [n for n, piece in enumerate(pieces) if piece[0] == pieces[at][0] or (piece.isdigit() and pieces[at].isdigit())]
+        alike = [
+            n
+            for n, piece in enumerate(pieces)
+            if piece[0] == pieces[at][0] or (piece.isdigit() and pieces[at].isdigit())
+        ]
         other = rng.choice(alike)
         match rng.randrange(4):
             case 0:
@@ -71,5 +78,7 @@ def test_mutants(language):
 @pytest.mark.parametrize("seed", range(max(5, COUNT // 200)))
 def test_the_llvm_reader_on_random_valid_modules(seed):
     source = run("llvm-stress", f"-seed={seed}", "-size=200")
-    assert run("opt", "-S", text=mlirnb.llvm(source).ir).split("\n")[1:] == run("opt", "-S", text=source).split("\n")[1:]
+    assert (
+        run("opt", "-S", text=mlirnb.llvm(source).ir).split("\n")[1:] == run("opt", "-S", text=source).split("\n")[1:]
+    )
     assert exercise("llvm", source, ["licm"])

@@ -27,10 +27,20 @@ def hints(text):
 
 def random_kernels(rng):
     """Small enough that one instruction's cost tips the verdict."""
-    offsets = [0, 1, -4, 64, 68, *(sign * (2**bits - less) for bits in (11, 12, 16, 20, 23) for sign in (1, -1) for less in (0, 4))]
+    offsets = [
+        0,
+        1,
+        -4,
+        64,
+        68,
+        *(sign * (2**bits - less) for bits in (11, 12, 16, 20, 23) for sign in (1, -1) for less in (0, 4)),
+    ]
     functions = []
     for n in range(150):
-        pointer, kind = f"ptr addrspace({rng.choice([0, 1, 2, 3, 4, 5, 6])})", rng.choice(["i32", "i32", "i8", "<2 x i32>"])
+        pointer, kind = (
+            f"ptr addrspace({rng.choice([0, 1, 2, 3, 4, 5, 6])})",
+            rng.choice(["i32", "i32", "i8", "<2 x i32>"]),
+        )
         lines = [f"%q = getelementptr i8, {pointer} %p, i32 {rng.choice(offsets)}", f"%v = load {kind}, {pointer} %q"]
         extras = [
             f"%w = load i32, {pointer} %p",
@@ -39,7 +49,9 @@ def random_kernels(rng):
             "call void @helper(ptr %g)",
         ]
         body = "\n".join(lines + rng.sample(extras, rng.randrange(3)))
-        functions.append(f"define {'amdgpu_kernel' * bool(n % 3)} void @f{n}({pointer} %p, ptr %g) {{\n{body}\nret void\n}}")
+        functions.append(
+            f"define {'amdgpu_kernel' * bool(n % 3)} void @f{n}({pointer} %p, ptr %g) {{\n{body}\nret void\n}}"
+        )
     return "\n".join([*functions, "define internal void @helper(ptr %g) {\nstore i64 0, ptr %g\nret void\n}"])
 
 
@@ -47,8 +59,18 @@ def random_kernels(rng):
 def test_verdicts_are_those_of_opt(cpu):
     source, percent = random_kernels(random.Random(cpu)), 45
     limits = [f"membound-threshold={percent}", f"limit-wave-threshold={percent}"]
-    theirs = run("opt", "-S", "-mtriple=amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-passes=amdgpu-perf-hint", *(f"-amdgpu-{limit}" for limit in limits), text=source)
-    assert hints(mlirnb.llvm(source, [f"amdgpu-perf-hint{{cpu={cpu} constant-stride {' '.join(limits)}}}"]).ir) == hints(theirs)
+    theirs = run(
+        "opt",
+        "-S",
+        "-mtriple=amdgcn-amd-amdhsa",
+        f"-mcpu={cpu}",
+        "-passes=amdgpu-perf-hint",
+        *(f"-amdgpu-{limit}" for limit in limits),
+        text=source,
+    )
+    assert hints(
+        mlirnb.llvm(source, [f"amdgpu-perf-hint{{cpu={cpu} constant-stride {' '.join(limits)}}}"]).ir
+    ) == hints(theirs)
 
 
 def test_constant_strides_count_only_on_request():

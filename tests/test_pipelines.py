@@ -34,7 +34,9 @@ def test_ours_the_engines_and_xdsls_passes_mix():
 
 
 def test_renumbering_is_no_change():
-    source = "func.func @f(%0: i32) -> i32 {\n%1 = arith.muli %0, %0 : i32\n%2 = arith.addi %0, %0 : i32\nreturn %2 : i32\n}"
+    source = (
+        "func.func @f(%0: i32) -> i32 {\n%1 = arith.muli %0, %0 : i32\n%2 = arith.addi %0, %0 : i32\nreturn %2 : i32\n}"
+    )
     assert mlirnb.mlir(source, ["canonicalize"]).to_text().startswith("1 removed. Ops: 4 → 3")
 
 
@@ -63,7 +65,9 @@ def test_a_final_op_traces_back_to_the_matmul():
     result = mlirnb.mlir(MATMUL, passes, tool=program("mlir-opt"))
     multiply = next(op for op in result.module.walk() if op.name == "llvm.fmul")
     story = [str(event) for event in history(result.stages, len(result.stages) - 1, multiply)]
-    assert story[0].startswith("It comes from line 3") and story[-1] == "convert-to-llvm made llvm.fmul from arith.mulf."
+    assert (
+        story[0].startswith("It comes from line 3") and story[-1] == "convert-to-llvm made llvm.fmul from arith.mulf."
+    )
     assert "llvm.fmul" in result.ir and '"llvm.' not in result.ir
 
 
@@ -81,7 +85,11 @@ def fake_tool(folder, body):
 
 @pytest.mark.parametrize(
     ("body", "words"),
-    [("sys.exit('out of cheese')", "failed .*\nout of cheese"), ("os.abort()", "crashed"), ("print('hello')", "no MLIR")],
+    [
+        ("sys.exit('out of cheese')", "failed .*\nout of cheese"),
+        ("os.abort()", "crashed"),
+        ("print('hello')", "no MLIR"),
+    ],
 )
 def test_a_tool_that_goes_wrong(tmp_path, body, words):
     with pytest.raises(mlirnb.Error, match=words):

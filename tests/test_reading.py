@@ -43,7 +43,10 @@ def test_llvm_lines_survive_llvm_passes_and_leave_no_mark():
 
 
 def test_the_sources_own_locations_do_not_hide_its_lines():
-    source = SCALE.replace("%a, %a : f32", '%a, %a : f32 loc(callsite("f"("m.py":90:1) at #site))') + '#site = loc("m.py":7:7)'
+    source = (
+        SCALE.replace("%a, %a : f32", '%a, %a : f32 loc(callsite("f"("m.py":90:1) at #site))')
+        + '#site = loc("m.py":7:7)'
+    )
     assert mlirnb.mlir(source, ["licm"]).to_text() == mlirnb.mlir(SCALE, ["licm"]).to_text()
 
 

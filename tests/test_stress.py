@@ -24,7 +24,11 @@ def works():
 
 def workers(parent=None):
     children = (parent or psutil.Process()).children()
-    return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and "mlirnb.engines.native" in child.cmdline()]
+    return [
+        child
+        for child in children
+        if child.status() != psutil.STATUS_ZOMBIE and "mlirnb.engines.native" in child.cmdline()
+    ]
 
 
 def test_a_worker_killed_mid_pass_costs_that_call_only():

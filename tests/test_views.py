@@ -29,7 +29,9 @@ MARKUP = "<img src=x onerror=alert(1)>"
 @pytest.mark.parametrize("language", ["mlir", "llvm"])
 def test_users_text_stays_text_and_pages_repeat(language):
     sources = {
-        "mlir": SCALE.replace("@scale", f'@"{MARKUP}"').replace("  return", f'"{MARKUP}.op"(%w) {{a = "{{}}`"}} : (memref<64xf32>) -> ()\nreturn'),
+        "mlir": SCALE.replace("@scale", f'@"{MARKUP}"').replace(
+            "  return", f'"{MARKUP}.op"(%w) {{a = "{{}}`"}} : (memref<64xf32>) -> ()\nreturn'
+        ),
         "llvm": STRIDES.replace("@pair", f'@"{MARKUP}"').replace("%out", f'%"{MARKUP}{{}}"'),
     }
     first, second = (getattr(mlirnb, language)(sources[language] + "\n" * 100, ["licm"]) for _ in range(2))
@@ -64,7 +66,9 @@ def test_sliders_tabs_and_steps_that_were_seen_ask_no_engine(monkeypatch):
     monkeypatch.setattr(WORKER, "call", None)
     for action, value in tour:
         session.handle({"action": action, "value": value})
-    assert "with no wave limit" in session.handle({"action": "set", "key": "large_stride_threshold", "value": 400})["html"]
+    assert (
+        "with no wave limit" in session.handle({"action": "set", "key": "large_stride_threshold", "value": 400})["html"]
+    )
 
 
 def test_a_selected_value_stays_selected_from_stage_to_stage():

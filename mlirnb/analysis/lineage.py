@@ -68,7 +68,11 @@ class Lineage:
         if isinstance(old, BlockArgument) and origin_of(old).line and origin_of(old) == origin_of(new):
             return True
         # An op that was lowered in place still gives the same value.
-        return self.later[maker] is heir if maker in self.later else heir not in self.earlier and place_of(maker) == place_of(heir)
+        return (
+            self.later[maker] is heir
+            if maker in self.later
+            else heir not in self.earlier and place_of(maker) == place_of(heir)
+        )
 
     @cached_property
     def moved(self) -> set[Operation]:

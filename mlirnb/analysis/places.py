@@ -76,8 +76,9 @@ class Places:
         source = self.source(at)
         if may_overlap_itself(at):
             box = None
-        base = source if type(source) is Root else at
-        return Place(value, tuple(views), base, box, self.roots(at), exact and box is not None)
+        if type(source) is Root:
+            return Place(value, tuple(views), source, box, (source,), exact and box is not None)
+        return Place(value, tuple(views), at, box, self.roots(at), exact and box is not None)
 
     def _end_of_views(self, value: SSAValue) -> SSAValue:
         chain: dict[SSAValue, None] = {}

@@ -5,6 +5,8 @@ dropped for a fresh unknown. The exception is `index` arithmetic with small cons
 wrap, as in MLIR's own affine analyses.
 """
 
+from collections.abc import Sequence
+
 from xdsl.ir import Block, Operation, Region, SSAValue
 
 from mlirnb.analysis.flow import Flow, NaturalLoop, incoming
@@ -12,6 +14,7 @@ from mlirnb.analysis.induction import Counter, find_counter
 from mlirnb.ir.attributes import symbol_name, text_of
 from mlirnb.ir.traverse import ancestors, block_of, children, definer
 from mlirnb.semantics.linear import Linear, signed_range, wrapped
+from mlirnb.semantics.model import Bounds
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import integer_width
 
@@ -26,6 +29,7 @@ class Program:
         self.symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
         self._flows: dict[Region, Flow] = {}
         self._counters: dict[NaturalLoop, Counter | None] = {}
+        self._bounds: dict[Operation, Sequence[Bounds] | None] = {}
         self._integers: dict[SSAValue, Linear] = {}
         self._depth = 0
 
@@ -45,6 +49,11 @@ class Program:
         if region is None or region.first_block is region.last_block:
             return None
         return self.flow(region).innermost.get(block)
+
+    def bounds(self, loop: Operation) -> Sequence[Bounds] | None:
+        if loop not in self._bounds:
+            self._bounds[loop] = model_of(loop).bounds(loop, self)
+        return self._bounds[loop]
 
     def counter(self, loop: NaturalLoop) -> Counter | None:
         if loop not in self._counters:
@@ -83,7 +92,7 @@ class Program:
         return form if len(form.terms) <= _MAX_TERMS else Linear.between(form.low, form.high)
 
     def _induction_variable(self, value: SSAValue, loop: Operation) -> Linear | None:
-        bounds = next((b for b in model_of(loop).bounds(loop, self) or () if b.variable is value), None)
+        bounds = next((b for b in self.bounds(loop) or () if b.variable is value), None)
         if not bounds or not bounds.lower or not bounds.upper:
             return None
         lower, upper = max(bounds.lower, key=lambda b: b.low), min(bounds.upper, key=lambda b: b.high)

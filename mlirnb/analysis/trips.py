@@ -32,7 +32,7 @@ class Runs(NamedTuple):
 
 
 def trip_count(loop: Operation, program: Program) -> int | None:
-    all_bounds = model_of(loop).bounds(loop, program)
+    all_bounds = program.bounds(loop)
     if all_bounds is None:
         return None
     total = 1
@@ -47,7 +47,7 @@ def trip_count(loop: Operation, program: Program) -> int | None:
 
 def surely_runs(loop: Operation, program: Program) -> bool:
     """Whether the loop's first region runs at least once, by its bounds or the `if`s around it."""
-    for bounds in model_of(loop).bounds(loop, program) or ():
+    for bounds in program.bounds(loop) or ():
         lengths = [upper - lower for lower in bounds.lower for upper in bounds.upper]
         doubtful = [length for length in lengths if length.low <= 0]
         positives = _positive_at(loop, program) if doubtful else []

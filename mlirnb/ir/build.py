@@ -33,14 +33,16 @@ def make_op(
             first._prev_use = use
         uses.append(use)
     op._operand_uses = tuple(uses)
-    op.results = SSAValues([OpResult(kind, op, index) for index, kind in enumerate(types)])
     op.properties, op.attributes, op.location = LazyAttributes(properties), LazyAttributes(attributes), origin
-    op.regions = tuple(regions)
-    for region in regions:
-        region.parent = op
-    if origin.names:
-        for result, hint in zip(op.results, origin.names, strict=False):
+    if types:
+        results = [OpResult(kind, op, index) for index, kind in enumerate(types)]
+        op.results = SSAValues(results)
+        for result, hint in zip(results, origin.names, strict=False):
             _hint(result, hint)
+    if regions:
+        op.regions = tuple(regions)
+        for region in regions:
+            region.parent = op
     return cast("Operation", op)
 
 

@@ -92,7 +92,9 @@ def _memo(result: Result) -> _Memo | None:
     stage, report, lines = result.stages[-1], result.report(_VIEW), result.job.source.text.split("\n")
     tops = children(stage.module)
     names, starts = [symbol_name(op) or "" for op in tops], [(line_of(op) or 0) - 1 for op in tops]
-    is_orderly = tops and all(names) and len(set(names)) == len(names) and all(a < b for a, b in pairwise([-1, *starts]))
+    is_orderly = (
+        tops and all(names) and len(set(names)) == len(names) and all(a < b for a, b in pairwise([-1, *starts]))
+    )
     if not is_orderly or any(op.results or op.name.endswith("module") for op in tops):
         return None
     if not all(lines[start].lstrip().lstrip('"').startswith(op.name) for op, start in zip(tops, starts, strict=True)):
@@ -111,7 +113,9 @@ def _memo(result: Result) -> _Memo | None:
     for at, (start, end) in enumerate(pairwise([*starts, len(lines)])):
         own = Report("", rows=report.rows[cuts[at] : cuts[at + 1]], names=report.names, arrows=arrows[at])
         done = [work[tops[at]]] if tops[at] in work else []
-        pieces.append(_Piece(names[at], lines[start:end], *_scan(lines[start:end]), names[at] in bodies, own, verdicts[at], done))
+        pieces.append(
+            _Piece(names[at], lines[start:end], *_scan(lines[start:end]), names[at] in bodies, own, verdicts[at], done)
+        )
     outer = report.rows[: cuts[0]], report.rows[cuts[-1] :]
     return _Memo(result.job, descriptions(), lines[: starts[0]], pieces, result.chips, outer)
 
@@ -130,7 +134,11 @@ def _patch(memo: _Memo, job: Job) -> _Memo | None:
         return replace(memo, job=job) if job.source.text == memo.job.source.text else None
     first, last, region = edited
     pieces, (uses, defines_alias) = memo.pieces, _scan(region)
-    if defines_alias or any(piece.defines_alias for piece in pieces[first:last]) or "@" in "".join(filter(_ALIAS.search, memo.preamble)):
+    if (
+        defines_alias
+        or any(piece.defines_alias for piece in pieces[first:last])
+        or "@" in "".join(filter(_ALIAS.search, memo.preamble))
+    ):
         return None
     stale = _closure({piece.name for piece in pieces[first:last]}, _users(pieces))
     # The last piece holds the end of the module, and later lines may use what others define.
@@ -145,7 +153,11 @@ def _patch(memo: _Memo, job: Job) -> _Memo | None:
         part = _memo(Result(replace(job, source=replace(job.source, text=text))))
     except Error:
         return None  # the full run reports it, at the right line
-    if not part or part.preamble != memo.preamble or [p.name for p in part.pieces] != [p.name for p in pieces if p.name in needed]:
+    if (
+        not part
+        or part.preamble != memo.preamble
+        or [p.name for p in part.pieces] != [p.name for p in pieces if p.name in needed]
+    ):
         return None
     redone = {piece.name: piece for piece in part.pieces}
     patched = replace(memo, job=job, pieces=[redone[p.name] if p.name in stale else p for p in pieces])
@@ -162,7 +174,11 @@ def _edited(memo: _Memo, lines: list[str]) -> tuple[int, int, list[str]] | None:
     first, last = 0, len(pieces)
     while first < last and lines[start : start + len(pieces[first].lines)] == pieces[first].lines:
         start, first = start + len(pieces[first].lines), first + 1
-    while first < last and end - len(pieces[last - 1].lines) >= start and lines[end - len(pieces[last - 1].lines) : end] == pieces[last - 1].lines:
+    while (
+        first < last
+        and end - len(pieces[last - 1].lines) >= start
+        and lines[end - len(pieces[last - 1].lines) : end] == pieces[last - 1].lines
+    ):
         end, last = end - len(pieces[last - 1].lines), last - 1
     return (first, last, lines[start:end]) if first < last else None
 

@@ -182,7 +182,7 @@ class Session:
         actions.append(
             button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
         )
-        views = [view for view in VIEWS if view == self.view or view in self._views()]
+        views = sorted({self.view, *self._views()}, key=list(VIEWS).index)
         chips = strip(self.result.chips, self.at, live=True)
         return framed(report, self.window, tabs(views, self.view), chips, "".join(actions), self._tools())
 

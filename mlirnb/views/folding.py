@@ -1,12 +1,14 @@
 """Cuts a long listing down to its findings and what stands around them."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mlirnb.message import counted
 from mlirnb.views.report import Row
 
-FIRST_ROWS = 400
+FIRST_ROWS = 300
 _CONTEXT = 3
 
 
@@ -31,12 +33,13 @@ def fold(rows: Sequence[Row], window: Window) -> list[int | Fold]:
     """The positions of the rows to show, with a fold for each run of the others."""
     if not window.search and (window.limit is None or len(rows) <= window.limit):
         return list(range(len(rows)))
-    shown = _chosen(rows, window) | {at for at in window.opened if 0 <= at < len(rows)}
+    marked = [at for at, row in enumerate(rows) if row.mark or row.notes]
+    shown = _chosen(rows, marked, window) | {at for at in window.opened if 0 <= at < len(rows)}
     items: list[int | Fold] = []
     start = 0
     for at in [*sorted(shown), len(rows)]:
         if at - start > 1:
-            items.append(Fold(start, at - start, sum([bool(row.mark) for row in rows[start:at]])))
+            items.append(Fold(start, at - start, bisect_left(marked, at) - bisect_left(marked, start)))
         elif at > start:
             items.append(start)
         items.append(at)
@@ -44,22 +47,18 @@ def fold(rows: Sequence[Row], window: Window) -> list[int | Fold]:
     return items[:-1]
 
 
-def _chosen(rows: Sequence[Row], window: Window) -> set[int]:
+def _chosen(rows: Sequence[Row], marked: list[int], window: Window) -> set[int]:
     limit = window.limit or len(rows)
-    if window.search:
-        wanted = [at for at, row in enumerate(rows) if window.search in row.text]
-    else:
-        marked = [at for at, row in enumerate(rows) if row.mark or row.notes]
-        wanted = sorted(marked, key=lambda at: rows[at].tone not in ("warn", "bad", "info")) or list(range(limit))
+    urgent = (at for at in marked if rows[at].tone in ("warn", "bad", "info"))
+    found = (at for at, row in enumerate(rows) if window.search in row.text)
     shown: set[int] = set()
-    for at in wanted:
+    searched = -1  # every row up to here has its function's first line shown
+    for at in found if window.search else chain(urgent, marked or range(len(rows))):
         if len(shown) >= limit:
             break
         shown.update(range(max(0, at - _CONTEXT), min(len(rows), at + _CONTEXT + 1)))
-    heading = None  # the first line of the function that each row is in
-    for at in range(max(shown, default=0)):
-        if rows[at].op and not rows[at].text.startswith(" "):
-            heading = at
-        if heading is not None and at in shown:
-            shown.add(heading)
+        upwards = range(at, searched if searched < at else -1, -1)
+        above = (n for n in upwards if rows[n].op and rows[n].text[0] != " " and not rows[n].text.endswith(":"))
+        shown.update(islice(above, 1))
+        searched = at
     return shown

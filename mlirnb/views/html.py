@@ -39,8 +39,11 @@ def markup(text: Text, report: Report) -> str:
 
 
 def body(report: Report, window: Window) -> str:
-    listing = _listing(report, window) if report.rows else ""
-    return _panels(report.above, report) + listing + _panels(report.below, report)
+    """The last one is kept, since a widget opens on just what its static copy shows."""
+    if report.drawn[0] != window:
+        listing = _listing(report, window) if report.rows else ""
+        report.drawn = window, _panels(report.above, report) + listing + _panels(report.below, report)
+    return report.drawn[1]
 
 
 def _panels(panels: list[Panel], report: Report) -> str:
@@ -91,7 +94,7 @@ def _row(row: Row, position: int | None, code: str, digits: int, report: Report)
 def _notes(row: Row, digits: int, report: Report) -> Iterator[str]:
     indent = digits + 4 + min(20, len(row.text) - len(row.text.lstrip()))
     for note in row.notes:
-        style = f"margin-left:{indent * 0.6:.1f}em;padding-left:0.7em;font-family:sans-serif"
+        style = f"--in:{indent * 0.6:.1f}em;margin-left:{indent * 0.6:.1f}em;padding-left:0.7em;font-family:sans-serif"
         border = f"border-left:3px solid rgb({_TINTS.get(note.tone, '128,128,128')})"
         text = "<br>".join(markup(line, report) for line in note.texts())
         yield f'<div class="note" style="{style};{border}">{text}</div>'

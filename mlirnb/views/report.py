@@ -97,6 +97,7 @@ class Report:
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
     line: Callable[[Operation], int | None] = line_of
+    drawn: tuple[object, str] = (None, "")
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,11 @@ def test_a_cell_changes_language_as_its_first_line_is_typed(lab):
         keyboard.press("Control+/")
 
 
-@pytest.mark.parametrize(("name", "text", "language"), [("a.mlir", SCALE, "mlir"), ("a.fir", SCALE, "mlir"), ("a.ll", STRIDES, "llvm")], ids=["mlir", "fir", "ll"])
+@pytest.mark.parametrize(
+    ("name", "text", "language"),
+    [("a.mlir", SCALE, "mlir"), ("a.fir", SCALE, "mlir"), ("a.ll", STRIDES, "llvm")],
+    ids=["mlir", "fir", "ll"],
+)
 def test_files_are_highlighted(lab, name, text, language):
     (lab.root / name).write_text(text)
     lab.open(name)
@@ -60,4 +64,6 @@ def test_tab_completes_a_pass_name(lab):
     cell.locator(".cm-content").fill("%%mlir --pass split-wi")
     lab.page.wait_for_timeout(500)
     lab.page.keyboard.press("Tab")
-    expect(lab.page.locator(".jp-Completer, .jp-Cell .cm-content").filter(has_text="split-wide-ints").first).to_be_visible()
+    expect(
+        lab.page.locator(".jp-Completer, .jp-Cell .cm-content").filter(has_text="split-wide-ints").first
+    ).to_be_visible()

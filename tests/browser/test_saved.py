@@ -20,12 +20,12 @@ def saved_notebook(lab):
 def expect_one_static_view(page):
     expect(page.locator(".mlirnb:visible")).to_have_count(1)
     expect(page.locator(".mlirnb")).to_contain_text("Stays in the %j loop")
-    page.wait_for_timeout(1500)
+    page.wait_for_timeout(3000)
     assert "model not found" not in page.inner_text("body") and "Loading widget" not in page.inner_text("body")
 
 
-@pytest.mark.parametrize("trusted", [True, False])
-def test_reopened_with_no_kernel(lab, trusted):
+@pytest.mark.parametrize(("trusted", "new_kernel"), [(True, False), (False, False), (True, True)])
+def test_reopened(lab, trusted, new_kernel):
     path = saved_notebook(lab)
     assert path.stat().st_size < 30_000
     if not trusted:
@@ -33,7 +33,7 @@ def test_reopened_with_no_kernel(lab, trusted):
         notebook.cells.append(nbformat.v4.new_markdown_cell("Changed elsewhere."))
         nbformat.write(notebook, path)
     lab.start()
-    lab.open(path.name, kernelPreference={"shouldStart": False, "canStart": False})
+    lab.open(path.name, kernelPreference={"shouldStart": new_kernel, "canStart": new_kernel})
     expect_one_static_view(lab.page)
     assert lab.page.locator(".mlirnb-static style").count() == trusted
     expect(lab.page.locator(".mlirnb .warn")).to_have_css("background-color", "rgba(227, 179, 65, 0.17)")

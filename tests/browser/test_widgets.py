@@ -75,7 +75,6 @@ def test_a_large_module_folds_and_can_be_searched(lab):
     view.locator(".fold").last.click()
     expect(view.locator("[data-row]")).to_have_count(before + 200)
     view.get_by_label("Search").fill("scale250")
-    view.get_by_label("Search").press("Enter")
     expect(view.locator(".listing")).to_contain_text("@scale250")
     view.get_by_label("Function").select_option("scale9")
     expect(view).to_contain_text("1 op hoisted, 1 blocked.")

@@ -41,7 +41,9 @@ class Generator:
     def value(self, counters, guarded):
         place = self.place(counters, guarded)
         quotient = f"{self.rng.choice(['x', place])} / {'d' if guarded else 7}"
-        return self.rng.choice([place, place, place, "x", "h", quotient, "pure(x)", f"peek({self.pointer()})", "(s->weight > 3)"])
+        return self.rng.choice(
+            [place, place, place, "x", "h", quotient, "pure(x)", f"peek({self.pointer()})", "(s->weight > 3)"]
+        )
 
     def statement(self, counters, guarded):
         rng, value = self.rng, self.value(counters, guarded)
@@ -54,7 +56,16 @@ class Generator:
         if kind == "other":
             move = f"__builtin_memmove({self.pointer()}, {self.pointer()}, {rng.choice([4, 9, 16])});"
             fill = f"__builtin_memset({self.pointer()}, x, {rng.choice([1, 5, 12])});"
-            return rng.choice([move, fill, "port += 1;", "s->weight += 1;", f"c = {self.pointer()};", "leave_if_zero(d | (x & 4)); h += x / (d | (x & 4));"])
+            return rng.choice(
+                [
+                    move,
+                    fill,
+                    "port += 1;",
+                    "s->weight += 1;",
+                    f"c = {self.pointer()};",
+                    "leave_if_zero(d | (x & 4)); h += x / (d | (x & 4));",
+                ]
+            )
         if kind == "if":
             guards = rng.random() < 0.4
             return f"if ({'maybe' if guards else f'({value}) & 1'}) {{ {self.block(counters, guarded or guards, 2)} }}"

@@ -65,7 +65,11 @@ class Generator:
         return self.emit(f"memref.cast {view} : {kind} to {ANY}")
 
     def buffer(self, scope):
-        first, second, pick = self.rng.choice(scope["buffers"]), self.rng.choice(scope["buffers"]), self.rng.randrange(8)
+        first, second, pick = (
+            self.rng.choice(scope["buffers"]),
+            self.rng.choice(scope["buffers"]),
+            self.rng.randrange(8),
+        )
         if pick == 0:
             return self.emit(f"arith.select {self.condition(scope)}, {first}, {second} : {ANY}")
         if pick == 1:
@@ -83,7 +87,9 @@ class Generator:
         return self.window(self.rng.choice(["%flat", "%local", "%rows", "%again"]))
 
     def condition(self, scope):
-        return self.emit(f"arith.cmpi {self.rng.choice(['slt', 'ne', 'sgt'])}, {self.value(scope)}, {self.value(scope)} : i32")
+        return self.emit(
+            f"arith.cmpi {self.rng.choice(['slt', 'ne', 'sgt'])}, {self.value(scope)}, {self.value(scope)} : i32"
+        )
 
     def value(self, scope):
         return self.rng.choice(scope["values"])
@@ -122,14 +128,24 @@ class Generator:
             operation = rng.choice(["divsi", "remsi", "divui", "floordivsi"])
             return self.emit(f"arith.{operation} {value}, {'%d' if scope['guarded'] else '%seven'} : i32")
         if kind == "call" and rng.random() < 0.5:
-            return self.emit(rng.choice([f"func.call @pure({value}) : (i32) -> i32", f"func.call @peek({buffer}) : ({ANY}) -> i32"]))
+            return self.emit(
+                rng.choice([f"func.call @pure({value}) : (i32) -> i32", f"func.call @peek({buffer}) : ({ANY}) -> i32"])
+            )
         if kind in ("if", "loop") and depth < 3:
             return self.branch(scope, depth) if kind == "if" else self.loop(scope, depth)
         if kind == "view":
             scope["buffers"] = [*scope["buffers"], self.buffer(scope)]
         elif kind == "call":
             indirect = f"func.call_indirect %poke({buffer}, {value}) : ({ANY}, i32) -> ()"
-            self.lines.append(rng.choice([f"func.call @poke({buffer}, {value}) : ({ANY}, i32) -> ()", "func.call @tick(%seven) : (i32) -> ()", indirect]))
+            self.lines.append(
+                rng.choice(
+                    [
+                        f"func.call @poke({buffer}, {value}) : ({ANY}, i32) -> ()",
+                        "func.call @tick(%seven) : (i32) -> ()",
+                        indirect,
+                    ]
+                )
+            )
         elif kind == "bulk":
             copy = f"linalg.copy ins({rng.choice(scope['buffers'])} : {ANY}) outs({buffer} : {ANY})"
             whole = f"memref.copy {rng.choice(['%flat, %local', '%local, %flat'])} : {FLAT} to {FLAT}"
@@ -161,11 +177,15 @@ class Generator:
         form = rng.choice(["for", "for", "swap", "while", "branches", "parallel"])
         if form == "swap":
             starts = f"{first} = {rng.choice(scope['buffers'])}, {second} = {rng.choice(scope['buffers'])}"
-            self.lines.append(f"%r{n}:3 = scf.for {i} = %c{lower} to {upper} step {step} iter_args({total} = %x, {starts}) -> (i32, {ANY}, {ANY}) {{")
+            self.lines.append(
+                f"%r{n}:3 = scf.for {i} = %c{lower} to {upper} step {step} iter_args({total} = %x, {starts}) -> (i32, {ANY}, {ANY}) {{"
+            )
             last = self.block(inner | {"buffers": [*scope["buffers"], first, second]}, total, depth + 1)
             self.lines.append(f"scf.yield {last}, {second}, {first} : i32, {ANY}, {ANY} }}")
         elif form == "for":
-            self.lines.append(f"%r{n} = scf.for {i} = %c{lower} to {upper} step {step} iter_args({total} = %x) -> i32 {{")
+            self.lines.append(
+                f"%r{n} = scf.for {i} = %c{lower} to {upper} step {step} iter_args({total} = %x) -> i32 {{"
+            )
             self.lines.append(f"scf.yield {self.block(inner, total, depth + 1)} : i32 }}")
         elif form == "parallel":  # it is lowered to a plain loop, so its result is repeatable
             self.lines.append(f"scf.parallel ({i}) = (%c{lower}) to ({upper}) step ({step}) {{")
@@ -174,12 +194,18 @@ class Generator:
         else:
             test = f"%go{n} = arith.cmpi slt, %j{n}, {upper} : index"
             if form == "while":
-                self.lines.append(f"%r{n}:2 = scf.while (%u{n} = %x, %j{n} = %c{lower}) : (i32, index) -> (i32, index) {{")
-                self.lines.append(f"{test}\nscf.condition(%go{n}) %u{n}, %j{n} : i32, index }} do {{ ^body({total}: i32, {i}: index):")
+                self.lines.append(
+                    f"%r{n}:2 = scf.while (%u{n} = %x, %j{n} = %c{lower}) : (i32, index) -> (i32, index) {{"
+                )
+                self.lines.append(
+                    f"{test}\nscf.condition(%go{n}) %u{n}, %j{n} : i32, index }} do {{ ^body({total}: i32, {i}: index):"
+                )
                 ending = "scf.yield {}, {} : i32, index }}"
             else:
                 self.lines.append(f"%r{n} = scf.execute_region -> i32 {{ cf.br ^test(%x, %c{lower} : i32, index)")
-                self.lines.append(f"^test({total}: i32, {i}: index):\n{test.replace(f'%j{n}', i)}\ncf.cond_br %go{n}, ^body, ^done\n^body:")
+                self.lines.append(
+                    f"^test({total}: i32, {i}: index):\n{test.replace(f'%j{n}', i)}\ncf.cond_br %go{n}, ^body, ^done\n^body:"
+                )
                 ending = f"cf.br ^test({{}}, {{}} : i32, index)\n^done: scf.yield {total} : i32 }}}}"
             last = self.block(inner, total, depth + 1)
             self.lines.append(ending.format(last, self.emit(f"arith.addi {i}, {step} : index")))

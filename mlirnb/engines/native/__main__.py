@@ -15,8 +15,9 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what native code prints must not mix with the replies
-    import_module("mlirnb.engines.native.mlir").warm_up()
+    mlir = import_module("mlirnb.engines.native.mlir")
     while True:
+        mlir.between_calls()
         name, arguments = pickle.load(sys.stdin.buffer)
         module, function = name.split(".")
         try:

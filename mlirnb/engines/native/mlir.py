@@ -33,8 +33,6 @@ class _Contexts:
     def for_text(self, text: str) -> Any:
         if any(named in text for named in _NAMED):
             return self.fresh()
-        if self.used > _CONTEXT_BUDGET:
-            self.shared, self.used = self.fresh(), 0
         self.used += len(text)
         return self.shared
 
@@ -48,8 +46,10 @@ def _log_diagnostic(diagnostic: Any) -> bool:
 _contexts = _Contexts()
 
 
-def warm_up() -> None:
-    read("module {}")
+def between_calls() -> None:
+    """Work that no caller should wait for."""
+    if _contexts.used > _CONTEXT_BUDGET:
+        _contexts.shared, _contexts.used = _contexts.fresh(), 0
 
 
 def read(source: str) -> str:

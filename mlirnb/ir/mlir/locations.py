@@ -6,6 +6,7 @@ argument, which upstream passes hand on to the ops that they derive.
 """
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from mlirnb.ir.origin import NOWHERE, Origin
@@ -32,12 +33,12 @@ class Locations:
         found = _LOCATION.search(location)
         if not found:
             return NOWHERE
-        line, column = int(found[3]), int(found[4])
-        names = found[1].split(",") if found[2] else []
-        if results and self._source:
+        listed, is_op, line, column = found[1], found[2], int(found[3]), int(found[4])
+        names = tuple(listed.split(",")) if is_op else ()
+        if results and self.are_from_source:
             written = _RESULTS_BACKWARDS.match(self._backwards, len(self._source) - self._offset(line, column))
-            names = _result_names(written[1][::-1]) if written else []
-        return Origin(line, column, tuple(names) if len(names) == results else ())
+            names = _result_names(written[1]) if written else ()
+        return Origin(line, column, names if len(names) == results else ())
 
     def of_argument(self, location: str) -> Origin:
         found = _LOCATION.search(location)
@@ -53,11 +54,12 @@ class Locations:
         return self._line_starts[min(line, len(self._line_starts) - 1)] + column - 1
 
 
-def _result_names(text: str) -> list[str]:
-    if "," not in text and ":" not in text:
-        return [text[1:]]
-    groups = re.findall(r"%([\w$.-]+)(?:\s*:\s*(\d+))?", text)
-    return [f"{name}#{n}" if int(size or 1) > 1 else name for name, size in groups for n in range(int(size or 1))]
+@lru_cache(maxsize=4096)
+def _result_names(backwards: str) -> tuple[str, ...]:
+    if "," not in backwards and ":" not in backwards:
+        return (backwards[-2::-1],)
+    groups = [(name, int(size or 1)) for name, size in re.findall(r"%([\w$.-]+)(?:\s*:\s*(\d+))?", backwards[::-1])]
+    return tuple(f"{name}#{n}" if size > 1 else name for name, size in groups for n in range(size))
 
 
 def location_text(origin: Origin, is_op: bool) -> str:

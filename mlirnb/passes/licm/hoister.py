@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
@@ -15,8 +16,14 @@ from mlirnb.ir.traverse import block_of, blocks_of, walk
 from mlirnb.message import Message, mention
 from mlirnb.passes.licm.loops import BranchLoop, Doubt, Loop, StructuredLoop
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work, loop_names
-from mlirnb.passes.licm.rules import PLAIN, Decision, Rules, stall_doubt
+from mlirnb.passes.licm.rules import FREE, PLAIN, Decision, Rules, stall_doubt
 from mlirnb.semantics.registry import model_of
+
+
+class _Content(NamedTuple):
+    blocks: set[Block | None]
+    captured: list[SSAValue]
+    """The values from outside that the op's regions use."""
 
 
 class Hoister:
@@ -24,6 +31,7 @@ class Hoister:
         self.analyses, self.program = analyses, analyses.program
         self.remarks: list[Hoisted | Blocked] = []
         self._hoisted: dict[Operation, Hoisted] = {}
+        self._contents: dict[Operation, _Content] = {}
         self._validity: dict[Operation, Validity] = {}
 
     def run(self, root: Operation) -> dict[Operation, Work]:
@@ -98,24 +106,36 @@ class Hoister:
         for operand in operands_of(op):
             if (operand.op.parent if type(operand) is OpResult else operand.owner) in inside:
                 return False
-        if op.regions and (varying := _varying_capture(op, inside)):
+        earlier, content = self._hoisted.get(op), self._content(op) if op.regions else None
+        if varying := content and next((value for value in content.captured if block_of(value) in inside), None):
             if model_of(op).is_loop:
                 return False
             decision = Decision(False, Message("its region uses {}, which is computed in the loop.", varying))
         else:
-            decision = rules.decide(op, doubt)
+            decision = FREE if earlier and earlier.plain else rules.decide(op, doubt)
         entrance = loop.entrance() if decision.moves else None
         if entrance is None:
             reason = Message("there is no place before the loop to put it.") if decision.moves else decision.reason
-            self.remarks.append(Blocked(op, "blocked", Message("Stays in {}: {}", loop.name, reason), decision.blocker, decision.edit))
+            self.remarks.append(
+                Blocked(op, "blocked", Message("Stays in {}: {}", loop.name, reason), decision.blocker, decision.edit)
+            )
             return False
         self._note_move(op, loop, decision.reason)
         if doubt:
             model_of(op).weaken(op)
-        if op.regions:
-            inside.difference_update(block for inner in walk(op) for block in blocks_of(inner))
+        if content:
+            inside -= content.blocks
         insert_before(op, entrance)
         return True
+
+    def _content(self, op: Operation) -> "_Content":
+        """Kept, since an op with regions is tried again only after it has moved as a whole."""
+        if op not in self._contents:
+            inner = walk(op)[1:]
+            blocks: set[Block | None] = {child.parent for child in inner}
+            used = {operand: None for child in inner for operand in operands_of(child)}
+            self._contents[op] = _Content(blocks, [value for value in used if block_of(value) not in blocks])
+        return self._contents[op]
 
     def _note_move(self, op: Operation, loop: Loop, reason: Message) -> None:
         if remark := self._hoisted.get(op):
@@ -133,17 +153,6 @@ class Hoister:
         if function not in self._validity:
             self._validity[function] = Validity(function, self.analyses.effects)
         return self._validity[function]
-
-
-def _varying_capture(op: Operation, inside: set[Block | None]) -> SSAValue | None:
-    """A value of the loop that the op's regions use."""
-    own: set[Block | None] = set(blocks_of(op))
-    for inner in walk(op)[1:]:
-        own.update(blocks_of(inner))
-        for operand in operands_of(inner):
-            if (block := block_of(operand)) in inside and block not in own:
-                return operand
-    return None
 
 
 def _executed(owners: list[Operation], counts: RunCounts) -> dict[Operation, list[Runs]]:

@@ -47,7 +47,7 @@ class StructuredLoop(Loop):
     def __init__(self, op: Operation, program: Program) -> None:
         self.op, self.program, self.ops = op, program, walk(op)[1:]
         arguments = op.regions[0].blocks[0].args
-        counted = arguments and model_of(op).bounds(op, program) is not None and name_of(arguments[0])
+        counted = arguments and program.bounds(op) is not None and name_of(arguments[0])
         self.name = Message("the {} loop", arguments[0]) if counted else Message("the loop on {}", op)
 
     def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:

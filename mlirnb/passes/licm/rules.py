@@ -16,7 +16,7 @@ from mlirnb.message import Message, mention, sentences
 from mlirnb.passes.licm.loops import Doubt, Loop
 from mlirnb.passes.licm.remarks import Edit
 from mlirnb.semantics.memory import Kind, Storage
-from mlirnb.semantics.model import UNDESCRIBED
+from mlirnb.semantics.model import PURE, UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 
 PLAIN = Message("It has no effects and cannot trap, and its operands do not change in the loop.")
@@ -27,6 +27,9 @@ class Decision(NamedTuple):
     reason: Message
     blocker: Operation | None = None
     edit: Edit | None = None
+
+
+FREE = Decision(True, PLAIN)
 
 
 class Rules:
@@ -54,13 +57,15 @@ class Rules:
         return {op: position for position, op in enumerate(self.loop.ops)}
 
     def decide(self, op: Operation, doubt: Doubt | None) -> Decision:
+        if model_of(op) is PURE and not op.regions:
+            return FREE
         parts = walk(op) if op.regions else (op,)
         accesses = self.effects.within(parts)
         if refusal := self._pinned(op, accesses) or self._conflict(op, set(parts), accesses):
             return refusal
         hazard = self.effects.hazard(op)
         if not (accesses or hazard):
-            return Decision(True, PLAIN)
+            return FREE
         if doubt:
             risk = hazard and _say(op, hazard)
             for access in accesses:
@@ -124,8 +129,8 @@ class Rules:
         write = write or next(iter(self._changes), None)
         if not write or not self._still_in(write):
             return Message("Nothing left in the loop writes what it reads." if write else "The loop writes no memory.")
-        tags = apart_by_tags(read, write)
-        apart = Message("{}", tags) if tags else self.effects.aliases.explained(read.place, write.place).reason
+        aliases, other = self.effects.aliases, write.place
+        apart = apart_by_tags(read, write) or (lambda: aliases.explained(read.place, other).reason)
         return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
 
 

@@ -59,7 +59,11 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         if op.regions:
             _summarize(sheet, stage, op)
     counts = [sum(any(a.kind is kind for a in accesses) for accesses in touching.values()) for kind in Kind]
-    detail = ", ".join(counted(count, kind.replace("allocate", "allocation")) for kind, count in zip(Kind, counts, strict=True) if count)
+    detail = ", ".join(
+        counted(count, kind.replace("allocate", "allocation"))
+        for kind, count in zip(Kind, counts, strict=True)
+        if count
+    )
     what = Message("may touch {}", request.value) if request.value else "with memory effects"
     headline = Message("{} {}.", counted(len(touching), "op"), what)
     by_function: defaultdict[Operation, list[Operation]] = defaultdict(list)
@@ -82,7 +86,9 @@ def _summary_words(accesses: Sequence[Access]) -> Message:
     verbs: defaultdict[tuple[Root, ...], list[str]] = defaultdict(list)
     for kind, roots in roots_by_kind(accesses).items():
         verbs[tuple(roots)].append(f"{kind}s")
-    return joined([Message("{} {}", joined(words), describe_roots(roots)) for roots, words in verbs.items()], "; ", None)
+    return joined(
+        [Message("{} {}", joined(words), describe_roots(roots)) for roots, words in verbs.items()], "; ", None
+    )
 
 
 def _summarize(sheet: Sheet, stage: Stage, op: Operation) -> None:

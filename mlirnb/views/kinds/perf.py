@@ -146,9 +146,7 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
     if far_from:
         text = "Large stride: {} bytes from the access on {}, both from {}."
         findings.append(Message(text, abs(access.offset - far_from.offset), far_from.op, access.base))
-    sheet.paint(
-        access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, {cost}"
-    )
+    sheet.paint(access.op, "warn" if findings else "info", "■" if findings else "●", f"{space} memory, {cost}")
     if findings:
         sheet.note(access.op, "warn", joined(findings, " ", None))
 

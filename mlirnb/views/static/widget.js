@@ -25,7 +25,11 @@ function render({ model, el }) {
     if (line) jump(el, line);
     const again = twin && el.querySelector(twin);
     if (again) again.focus({ preventScroll: true });
-    if (again?.type === "search") again.setSelectionRange(999, 999);
+    // What was typed while the kernel worked must not be lost.
+    if (again?.type === "search") {
+      again.value = "";
+      again.value = focused.value;
+    }
   };
 
   const receive = async (message) => {
@@ -62,9 +66,14 @@ function render({ model, el }) {
     else if (target.matches("var")) send("select", { row, value: target.textContent });
     else if (row && target.matches("b")) send("select", { row });
   };
-  el.oninput = ({ target }) => target.type === "range" && (target.nextSibling.value = target.value);
-  el.onchange = ({ target: t }) =>
-    t.dataset.action && send(t.dataset.action, { key: t.dataset.key, value: t.type === "checkbox" ? +t.checked : t.value });
+  const report = (t) => send(t.dataset.action, { ...t.dataset, value: t.type === "checkbox" ? +t.checked : t.value });
+  let typing;
+  el.oninput = ({ target }) => {
+    clearTimeout(typing);
+    if (target.type === "range") target.nextSibling.value = target.value;
+    if (target.type === "search") typing = setTimeout(report, 300, target);
+  };
+  el.onchange = ({ target }) => target.dataset.action && target.type !== "search" && report(target);
   el.onkeydown = keys;
   el.dataset.lmSuppressShortcuts = "true";
   model.on("msg:custom", receive);

@@ -1,0 +1,25 @@
+"""Prints the benchmark's tables as Markdown."""
+
+import argparse
+
+from benchmarks.cases import CASES
+from benchmarks.interfaces import interfaces
+from benchmarks.scaling import scaling
+from benchmarks.targets import targets
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m benchmarks")
+    parser.add_argument("--tables", nargs="+", choices=["targets", "scaling", "interfaces"])
+    parser.add_argument("--cases", default="", metavar="WORD", help="only the cases that have WORD in their name")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[40, 1_000, 10_000, 100_000])
+    options = parser.parse_args()
+    names = [name for name in CASES if options.cases in name]
+    tables = {
+        "targets": targets(),
+        "scaling": scaling(names, options.sizes),
+        "interfaces": interfaces(names, options.sizes),
+    }
+    for title in options.tables or tables:
+        for number, row in enumerate(tables[title]):
+            print(f"| {' | '.join(row)} |" + f"\n|{'---|' * len(row)}" * (not number), flush=True)
+        print()
