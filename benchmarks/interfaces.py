@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from benchmarks.cases import CASES, seconds
 from benchmarks.kernel import Kernel
@@ -23,7 +24,7 @@ def interfaces(names: Sequence[str], sizes: Sequence[int]) -> Iterator[list[str]
                     seconds(kernel.cell, line + text),
                     # Any setting has the view built and drawn again, as a slider does.
                     seconds(lambda: kernel.click(action="set", key="membound_threshold", value=40)),
-                    seconds(lambda text=text: tool(*command, text=text)),
+                    seconds(partial(tool, *command, text=text)),
                 ]
                 cells.append(" / ".join(f"{time * 1e3:,.0f}" for time in times))
         yield [name, *cells]

@@ -12,7 +12,7 @@ MAX_NESTING = 200
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
-_SECTION_BREAK = re.compile(r"(?m)^// -----[ \t]*$")
+_SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
 
 
@@ -23,15 +23,17 @@ class Source:
 
     @staticmethod
     def of(text: str, file: str | None = None) -> "Source":
-        """Text as people paste it: with a byte-order mark, any line ends, and spaces from a web page."""
+        """Text as people paste it: with a byte-order mark, any line ends, a terminal's colours or a page's spaces."""
         check_size(len(text))
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if "\x1b" in text:
+            text = re.sub(r"\x1b\[[\d;]*m", "", text)
         if "\u00a0" in text:
             text = re.sub(rf"({STRING})|\u00a0", lambda found: found[1] or " ", text)
         return Source(text, file)
 
     def sections(self) -> "list[Source]":
-        """The parts between `// -----` lines that hold any IR. Each keeps its line numbers."""
+        """The parts between `// -----` lines, or the banners of pass dumps, that hold any IR. Each keeps its line numbers."""
         if "// -----" not in self.text:
             return [self]
         sections, lines_before = [], 0

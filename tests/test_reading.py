@@ -91,6 +91,7 @@ SAVED = {
     "old mac": lambda text: text.replace("\n", "\r").encode(),
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "tabs": lambda text: text.replace("  ", "\t").rstrip().encode(),
+    "coloured by a terminal": lambda text: text.replace("load", "\x1b[1;32mload\x1b[0m").encode(),
     "pasted from a page": lambda text: text.replace("  ", "\u00a0\u00a0").encode(),
 }
 

@@ -60,6 +60,7 @@ class Summary:
     hazard: Finding | None = field(default=None, compare=False)
     pin: Finding | None = field(default=None, compare=False)
     pinned: bool = False
+    """Whether there is a `pin`, in a form that compares."""
 
 
 class Effects:

@@ -86,7 +86,11 @@ class Program:
         if form is None or form.constant is not None:
             return form and Linear(wrapped(form.offset, width))
         least, greatest = signed_range(width)
-        small = text_of(value.type) == "index" and all(abs(n) < _SMALL for n in (form.offset, *form.terms.values()))
+        # A product of unknowns has a range of its own that is too wide, so it gets no such trust.
+        is_modest = all(
+            abs(factor) < _SMALL and max(-s.low, s.high) <= 2 * greatest + 2 for s, factor in form.terms.items()
+        )
+        small = text_of(value.type) == "index" and abs(form.offset) < _SMALL and is_modest
         if not (small or model.never_wraps(op) or (least <= form.low and form.high <= greatest)):
             return None
         return form if len(form.terms) <= _MAX_TERMS else Linear.between(form.low, form.high)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from pathlib import Path
 from typing import IO, Any
 
 from mlirnb.engines.base import Output
@@ -63,7 +64,9 @@ class Worker:
         if not self._process:
             self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
             # The caller's import path, so that both sides run the same mlirnb.
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            environment = os.environ | {
+                "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])
+            }
             command = [sys.executable, "-P", "-m", "mlirnb.engines.native"]
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log, env=environment)

@@ -3,6 +3,8 @@
 from xdsl.ir import BlockArgument, BuiltinAttribute, Operation, OpResult, SSAValue
 from xdsl.printer import Printer
 
+from mlirnb.errors import Error
+
 
 class Origin(BuiltinAttribute):
     """The `location` of an op or block argument. xDSL clones it with its owner and otherwise ignores it.
@@ -47,6 +49,10 @@ def set_origin(op: Operation, origin: Origin) -> None:
 def line_of(op: Operation) -> int | None:
     """The line of the user's source that the op came from."""
     return origin_of(op).line or None
+
+
+def error_at(op: Operation, cause: str) -> Error:
+    return Error(cause, line_of(op), origin_of(op).column)
 
 
 def place_of(op: Operation) -> tuple[int, int]:

@@ -11,8 +11,6 @@ from IPython.display import display
 from mlirnb.pipeline import Progress
 
 _PATIENCE = 1.0
-# JupyterLab cannot update an output with no data at all, and nbval does not compare this kind.
-_NOTHING = {"text/latex": ""}
 
 
 class _Line:
@@ -24,14 +22,14 @@ class _Line:
 
     def appear(self) -> None:
         with self.lock:
-            self.handle = display(_NOTHING, raw=True, display_id=True)
+            self.handle = display({}, raw=True, display_id=True)
         self.say(self.step)
 
     def say(self, step: str) -> None:
         with self.lock:
             self.step = step
             if self.handle:
-                self.handle.update({"text/plain": f"mlirnb: {step} …"} if step else _NOTHING, raw=True)
+                self.handle.update({"text/plain": f"mlirnb: {step} …"} if step else {}, raw=True)
 
 
 @contextmanager

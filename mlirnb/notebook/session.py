@@ -5,7 +5,6 @@ A message from the browser picks among what the cell already named. It never nam
 
 import shlex
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 from xdsl.ir import Operation
@@ -16,17 +15,16 @@ from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import definer, values_of
 from mlirnb.lookup import value_seen_from
+from mlirnb.notebook.controls import live_html
 from mlirnb.pipeline import PassError
 from mlirnb.result import Result
 from mlirnb.stage import Stage
 from mlirnb.views.folding import FIRST_ROWS, Window
-from mlirnb.views.frame import button, control, framed, strip, tabs
 from mlirnb.views.overview import stage_for, views_of
-from mlirnb.views.report import Report, Request, Setting
-from mlirnb.views.table import VIEWS, build_report
+from mlirnb.views.report import Report, Request
+from mlirnb.views.table import build_report
 
 _UNFOLD_ROWS = 200
-_LONG = 60
 _MAX_SETTING = 10**6
 
 
@@ -66,7 +64,7 @@ class Session:
         number = min(int(value), _MAX_SETTING) if value.isascii() and value.isdigit() and len(value) < 10 else 0
         if action == "copy":
             return {"copy": self._copy(value), "what": value}
-        if action == "view" and value in self._views():
+        if action == "view" and value in self.views():
             self._open(value)
         elif action == "stage" and number < len(self.result.stages):
             follows = self.view == self.stage.view or self.view == "hoisting"
@@ -152,11 +150,11 @@ class Session:
             self._at = at if (at or 0) < len(self.result.stages) else None
         except PassError as error:
             self.result, self.failure, self._at = Result(job, error.stages), str(error), None
-        if self.view not in self._views():
+        if self.view not in self.views():
             self.view = self.result.stages[-1].view
         self._ask(op=None, value=None)
 
-    def _views(self) -> list[str]:
+    def views(self) -> list[str]:
         return views_of(self.result.chips, self.at, self.job.language.name, self.job.source.text)
 
     def _copy(self, what: str) -> str:
@@ -175,35 +173,4 @@ class Session:
         return " ".join(filter(None, (magic, shlex.join(words), rest)))
 
     def html(self) -> str:
-        report = self.report
-        actions = [control(setting) for setting in report.settings if setting.high == 1]
-        if VIEWS[self.view].uses_aliases:
-            actions.append(control(Setting("assume-noalias", "Arguments never alias", self.job.assume_noalias)))
-        actions.append(
-            button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
-        )
-        views = sorted({self.view, *self._views()}, key=list(VIEWS).index)
-        chips = strip(self.result.chips, self.at, live=True)
-        return framed(report, self.window, tabs(views, self.view), chips, "".join(actions), self._tools())
-
-    def _tools(self) -> str:
-        groups = [self._finder(), self._switches(), "".join(control(s) for s in self.report.settings if s.high > 1)]
-        groups.append(self.failure and f'<span class="error">{escape(self.failure)}</span>')
-        return "".join(f'<div class="tools">{group}</div>' for group in groups if group)
-
-    def _finder(self) -> str:
-        if max(self.job.source.text.count("\n"), len(self.report.rows)) < _LONG and not self.request.function:
-            return ""
-        chosen = (self.request.function or "").removeprefix("@")
-        names = [escape(name) for name in self.result.functions(self.at)]
-        options = "".join(f"<option{' selected' * (name == escape(chosen))}>{name}</option>" for name in names)
-        everything = '<option value="">All functions</option>'
-        picker = f'<select data-action="function" aria-label="Function">{everything}{options}</select>'
-        search = '<input type="search" data-action="search" aria-label="Search" placeholder="Search" value="{}">'
-        return picker * (len(names) > 1 or bool(chosen)) + search.format(escape(self.window.search))
-
-    def _switches(self) -> str:
-        if len(self.job.passes) < 2:
-            return ""
-        switches = (Setting(f"pass-{at}", spec.name, at not in self.off) for at, spec in enumerate(self.job.passes))
-        return "".join(map(control, switches)) + button("Copy magic line", "copy", "magic")
+        return live_html(self)

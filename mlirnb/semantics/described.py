@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from mlirnb.errors import Error
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.origin import origin_of
+from mlirnb.ir.origin import error_at
 from mlirnb.message import Message
 from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
 from mlirnb.semantics.model import Model
@@ -48,8 +47,5 @@ class Described(Model):
 def _pick(op: Operation, kind: str, position: int) -> SSAValue:
     values = operands_of(op) if kind == "operand" else op.results
     if position >= len(values):
-        origin = origin_of(op)
-        raise Error(
-            f"the description of '{op.name}' names {kind} {position}, which it lacks", origin.line, origin.column
-        )
+        raise error_at(op, f"the description of '{op.name}' names {kind} {position}, which it lacks")
     return values[position]

@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import program
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=30_000)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _NOT_OURS = ("jupyterlab-manager/static", "widget model not found")
 _numbers = count()

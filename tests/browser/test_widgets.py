@@ -111,7 +111,8 @@ class Slow(xdsl.passes.ModulePass):
     name = "slow"
     def apply(self, context, module):
         time.sleep(4)"""
-    _, cell = lab.notebook(slow, f"%%mlir -p cse,slow\n{SCALE}")
+    _, cell = lab.notebook(slow, f"%%mlir -p cse,slow\n{SCALE}", run=False)
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
     expect(cell).to_contain_text("mlirnb: slow (2 of 2)")
     expect(cell.locator(".mlirnb:visible")).to_be_visible()
     expect(cell).not_to_contain_text("mlirnb: ")

@@ -8,23 +8,21 @@ that are left get a value of their own type, the old ops go, and casts that canc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
-from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.casts import CAST, cancelled_to, types_text
 from mlirnb.analysis.program import Program
 from mlirnb.errors import Error
-from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import add_argument, blocks_in, drop_arguments, operands_of, ops_in
-from mlirnb.ir.origin import Origin, name_of, origin_of
+from mlirnb.ir.origin import Origin, error_at, origin_of
 from mlirnb.ir.traverse import definer, values_of, walk
 from mlirnb.message import Message
 from mlirnb.passes.conversion import structure
 from mlirnb.passes.conversion.builder import Builder
-from mlirnb.passes.conversion.mapping import ValueMapping, Values, has_types
-from mlirnb.passes.conversion.placement import first_point_after
-from mlirnb.passes.conversion.trace import Kind, Materialization, Replacement, Trace
+from mlirnb.passes.conversion.mapping import has_types
+from mlirnb.passes.conversion.trace import Trace
 from mlirnb.passes.conversion.types import TypeConverter
+from mlirnb.passes.conversion.values import Values, part_names
 
 Pattern = Callable[[Operation, list[list[SSAValue]], Builder], Sequence[Sequence[SSAValue]] | None]
 _MAX_DEPTH = 32
@@ -38,13 +36,11 @@ class Rules(NamedTuple):
 class Driver:
     def __init__(self, module: Operation, rules: Sequence[Rules], partial: bool) -> None:
         self.module, self.rules, self.partial = module, rules, partial
-        self.program, self.mapping = Program(module), ValueMapping()
+        self.program = Program(module)
         self.trace = Trace({value for op in walk(module) for value in values_of(op)})
+        self.values = Values(self.program, self.trace)
         self._replaced: list[Operation] = []
         self._old_arguments: dict[Block, set[SSAValue]] = {}
-        self._converters: dict[SSAValue, TypeConverter] = {}
-        self._made: dict[tuple[Values, str], Materialization] = {}
-        self._unresolved: list[Operation] = []
         self._frozen: set[Operation | None] = set()
 
     def run(self) -> Trace:
@@ -81,7 +77,7 @@ class Driver:
     def _legalize(self, op: Operation, depth: int) -> list[Operation]:
         """The ops that stand for `op` in the end."""
         if depth > _MAX_DEPTH:
-            raise _error(op, f"the patterns keep replacing '{op.name}' without end")
+            raise error_at(op, f"the patterns keep replacing '{op.name}' without end")
         declined, stuck = False, None
         for converter, patterns in self.rules:
             illegal = next((value for value in self._convertible(op) if not converter.is_legal(value.type)), None)
@@ -111,21 +107,21 @@ class Driver:
         if not self.partial:
             missing = f"the pattern for '{op.name}' declined it" if declined else f"there is no pattern for '{op.name}'"
             text = f"cannot convert '{op.name}': {Message('{}', value)} is {types_text([value.type])} and must become"
-            raise _error(op, f"{text} {types_text(converter.convert(value.type))}, but {missing}")
+            raise error_at(op, f"{text} {types_text(converter.convert(value.type))}, but {missing}")
 
     def _apply(self, op: Operation, pattern: Pattern, converter: TypeConverter, builder: Builder) -> bool:
-        operands = [self._converted(operand, converter, op) for operand in operands_of(op)]
+        operands = [self.values.converted(operand, converter, op) for operand in operands_of(op)]
         name = getattr(pattern, "__name__", "pattern")
         try:
             replacements = pattern(op, operands, builder)
         except Exception as error:
             cause = error.cause if isinstance(error, Error) else f"{type(error).__name__}: {error}"
-            raise _error(op, f"the pattern '{name}' failed on '{op.name}': {cause}") from error
+            raise error_at(op, f"the pattern '{name}' failed on '{op.name}': {cause}") from error
         if replacements is None:
             builder.undo()
             return False
         if not isinstance(replacements, Sequence) or len(replacements) != len(op.results):
-            raise _error(op, f"the pattern '{name}' must return one list of values for each result of '{op.name}'")
+            raise error_at(op, f"the pattern '{name}' must return one list of values for each result of '{op.name}'")
         for result, values in zip(op.results, replacements, strict=True):
             wanted = converter.convert(result.type)
             if (
@@ -133,7 +129,7 @@ class Driver:
                 or not all(isinstance(v, SSAValue) for v in values)
                 or not has_types(values, wanted)
             ):
-                raise _error(
+                raise error_at(
                     op, f"the pattern '{name}' must replace {Message('{}', result)} by a list of {types_text(wanted)}"
                 )
         self._replace(op, replacements, name, converter, builder)
@@ -141,7 +137,9 @@ class Driver:
 
     def _restructure(self, op: Operation, converter: TypeConverter, builder: Builder) -> None:
         fixed = structure.FIXED_OPERANDS[op.name]
-        operands = [[v] if at < fixed else self._converted(v, converter, op) for at, v in enumerate(operands_of(op))]
+        operands = [
+            [v] if at < fixed else self.values.converted(v, converter, op) for at, v in enumerate(operands_of(op))
+        ]
         for region in op.regions:
             if region.first_block:
                 self._convert_arguments(region.first_block, converter, op.name in structure.COUNTED_LOOPS)
@@ -159,8 +157,8 @@ class Driver:
     ) -> None:
         self._replaced.append(op)
         for result, values in zip(op.results, replacements, strict=True):
-            self._record(result, values, pattern, converter)
-            for value, name in zip(values, _part_names(result, len(values), converter), strict=True):
+            self.values.replace(result, values, pattern, converter)
+            for value, name in zip(values, part_names(result, len(values), converter), strict=True):
                 if (
                     name
                     and not value.name_hint
@@ -169,11 +167,6 @@ class Driver:
                 ):
                     value.name_hint = name
 
-    def _record(self, old: SSAValue, new: Sequence[SSAValue], pattern: str, converter: TypeConverter) -> None:
-        self.mapping.map([old], new)
-        self._converters[old] = converter
-        self.trace.replacements[old] = Replacement(tuple(new), pattern, symbol_name(function_of(definer(old))))
-
     def _live_arguments(self, block: Block) -> list[SSAValue]:
         return [argument for argument in block.args if argument not in self._old_arguments.get(block, ())]
 
@@ -181,70 +174,23 @@ class Driver:
         """New arguments go after the old ones, which stay until the end."""
         for at, old in enumerate(self._live_arguments(block)):
             types, origin = [old.type] if at < fixed else converter.convert(old.type), origin_of(old)
-            names = _part_names(old, len(types), converter)
+            names = part_names(old, len(types), converter)
             new = [
                 add_argument(block, t, Origin(origin.line, origin.column, (n,) if n else ()))
                 for t, n in zip(types, names, strict=True)
             ]
             self._old_arguments.setdefault(block, set()).add(old)
-            self._record(old, new, "built-in block signature", converter)
-
-    def _converted(self, value: SSAValue, converter: TypeConverter, user: Operation) -> list[SSAValue]:
-        wanted = converter.convert(value.type)
-        found = self.mapping.lookup_or_default([value], wanted)
-        if has_types(found, wanted) or not wanted:
-            return list(found[: len(wanted)])
-        return list(self._materialize("target", value, found, wanted, converter, user))
-
-    def _materialize(
-        self,
-        kind: Kind,
-        value: SSAValue,
-        inputs: Values,
-        types: Sequence[Attribute],
-        converter: TypeConverter,
-        user: Operation,
-    ) -> Values:
-        key = (inputs or (value,), types_text(types))
-        if key not in self._made:
-            builder = Builder(first_point_after(key[0], self.program), definer(value))
-            custom = converter.source if kind == "source" else converter.target
-            outputs = custom(builder, inputs, types) if custom else None
-            if outputs is None:
-                outputs = builder.op(CAST, *inputs, types=types)
-            if not has_types(outputs, types):
-                raise _error(user, f"the {kind} materialization must give {types_text(types)}")
-            for output, name in zip(outputs, _part_names(value, len(types), converter), strict=True):
-                output.name_hint = output.name_hint or name if output.owner in builder.made else output.name_hint
-            self._made[key] = Materialization(kind, inputs, tuple(outputs), builder.made, [])
-            self._unresolved += builder.made
-            self.trace.built.update(dict.fromkeys(builder.made))
-        made = self._made[key]
-        if not made.users or made.users[-1] is not user:
-            made.users.append(user)
-        if not any(made is known for known in self.trace.materializations.setdefault(value, [])):
-            self.trace.materializations[value].append(made)
-        return made.outputs
+            self.values.replace(old, new, "built-in block signature", converter)
 
     def _rewire(self) -> None:
         """Give each use that is left a living value of its type, then remove the old ops and arguments."""
         gone = {inner for op in self._replaced for inner in walk(op)}
-        self._unresolved = [op for op in walk(self.module) if op not in gone]
-        for op in self._unresolved:  # it grows as materializations are made
-            if any(operand in self._converters for operand in operands_of(op)):
-                op.operands = [self._living(operand, op) for operand in operands_of(op)]
+        self.values.rewire([op for op in walk(self.module) if op not in gone])
         for op in self._replaced:
             op.detach()
             op.drop_all_references()
         for block, arguments in self._old_arguments.items():
             drop_arguments(block, arguments)
-
-    def _living(self, value: SSAValue, user: Operation) -> SSAValue:
-        (found,) = self.mapping.lookup_or_default([value], [value.type])
-        if found not in self._converters:
-            return found
-        deepest = self.mapping.lookup_or_default([found])
-        return self._materialize("source", found, deepest, [value.type], self._converters[found], user)[0]
 
     def _remove_idle_casts(self) -> None:
         ops = walk(self.module)
@@ -261,17 +207,3 @@ class Driver:
             ):
                 op.detach()
                 op.drop_all_references()
-
-
-def _part_names(value: SSAValue, count: int, converter: TypeConverter) -> list[str | None]:
-    name = (name_of(value) or "").replace("#", ".")
-    if not name:
-        return [None] * count
-    stem = f"v{name}" if name[0].isdigit() else name
-    parts = converter.parts if len(converter.parts) == count else range(count)
-    return [stem] if count == 1 else [f"{stem}.{part}" for part in parts]
-
-
-def _error(op: Operation, cause: str) -> Error:
-    origin = origin_of(op)
-    return Error(cause, origin.line or None, origin.column)

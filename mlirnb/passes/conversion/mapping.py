@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, SSAValue
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import text_of
 
-Values = tuple[SSAValue, ...]
+Vector = tuple[SSAValue, ...]
 
 
 def has_types(values: Sequence[SSAValue], types: Sequence[Attribute]) -> bool:
@@ -17,9 +17,9 @@ def has_types(values: Sequence[SSAValue], types: Sequence[Attribute]) -> bool:
 
 class ValueMapping:
     def __init__(self) -> None:
-        self._next: dict[Values, Values] = {}
+        self._next: dict[Vector, Vector] = {}
         self._targets: Counter[SSAValue] = Counter()
-        self._keys_with: dict[SSAValue, set[Values]] = {}
+        self._keys_with: dict[SSAValue, set[Vector]] = {}
 
     def map(self, old: Iterable[SSAValue], new: Iterable[SSAValue]) -> None:
         """Replaces any mapping that `old` has."""
@@ -41,18 +41,18 @@ class ValueMapping:
     def is_mapped_to(self, value: SSAValue) -> bool:
         return self._targets[value] > 0
 
-    def lookup_or_default(self, values: Iterable[SSAValue], types: Sequence[Attribute] | None = None) -> Values:
+    def lookup_or_default(self, values: Iterable[SSAValue], types: Sequence[Attribute] | None = None) -> Vector:
         """The deepest values that have the types, or else the deepest of all, which may be `values` themselves."""
         levels = list(self._levels(tuple(values)))
         return next((level for level in reversed(levels) if types is None or has_types(level, types)), levels[-1])
 
-    def lookup_or_null(self, values: Iterable[SSAValue], types: Sequence[Attribute] | None = None) -> Values | None:
+    def lookup_or_null(self, values: Iterable[SSAValue], types: Sequence[Attribute] | None = None) -> Vector | None:
         """`None` unless they are mapped, and to the types. An empty vector is a real answer: they became nothing."""
         values = tuple(values)
         found = self.lookup_or_default(values, types)
         return None if found == values or not (types is None or has_types(found, types)) else found
 
-    def _levels(self, values: Values) -> Iterator[Values]:
+    def _levels(self, values: Vector) -> Iterator[Vector]:
         """Single values are replaced first, so none is missed; a whole vector only when that gets no further."""
         while True:
             yield values
@@ -61,7 +61,7 @@ class ValueMapping:
                 return
             values = following if following != values else self._next[values]
 
-    def _leads_to(self, start: Values, old: Values) -> bool:
+    def _leads_to(self, start: Vector, old: Vector) -> bool:
         """Whether any of `old` can be reached from `start`, through any vector that a value is part of."""
         pending, seen = list(start), set(start)
         while pending:
