@@ -23,7 +23,7 @@ class Source:
 
     @staticmethod
     def of(text: str, file: str | None = None) -> "Source":
-        """Text as people paste it: with a byte-order mark, any line ends, a terminal's colours or a page's spaces."""
+        """Text as people paste it: with a byte-order mark, any line ends, colour codes or a page's spaces."""
         check_size(len(text))
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         if "\x1b" in text:

@@ -9,6 +9,7 @@ from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
 import mlirnb
+from mlirnb.engines.embedded import EmbeddedMlir
 from mlirnb.notebook.session import Session
 from tests.support import SCALE, STRIDES, many_functions
 
@@ -59,6 +60,10 @@ def test_inputs_from_files_and_variables(shell, tmp_path):
 def test_errors_are_real_and_have_no_traceback(shell, cell, words):
     _, error, printed = run(shell, cell)
     assert isinstance(error, mlirnb.Error) and words in printed and "Traceback" not in printed
+
+
+def test_a_terminal_lets_the_cell_be_typed_line_by_line(shell):
+    assert shell.check_complete("%%mlir --pass licm\nmodule {")[0] == "incomplete"
 
 
 def test_check_lines_hold(shell):
@@ -144,8 +149,6 @@ def test_a_cell_run_again_after_edits_shows_what_a_fresh_run_would(shell, seed):
 
 
 def test_an_edit_to_a_callee_reads_only_it_and_its_callers(shell, monkeypatch):
-    from mlirnb.engines.embedded import EmbeddedMlir
-
     run(shell, f"%%mlir -p licm\n{callers(20)}")
     read, seen = EmbeddedMlir.read, []
     monkeypatch.setattr(
@@ -156,3 +159,11 @@ def test_an_edit_to_a_callee_reads_only_it_and_its_callers(shell, monkeypatch):
     assert seen == [3] and "through the affine.store on line 264" in " ".join(
         shown["text/plain"].replace("│", "").split()
     )
+
+
+def test_a_new_cell_is_read_once(shell, monkeypatch):
+    run(shell, f"%%mlir -p licm\n{many_functions(20)}")
+    read, seen = EmbeddedMlir.read, []
+    monkeypatch.setattr(EmbeddedMlir, "read", lambda self, text: seen.append(text) or read(self, text))
+    run(shell, f"%%mlir -p licm\n{many_functions(100).replace('@scale', '@other')}")
+    assert len(seen) == 1

@@ -87,3 +87,8 @@ def test_no_message_from_the_browser_breaks_the_view_or_names_a_program(source):
                 for key in ("tool", "pass-0", "first", "pair", "side-by-side"):
                     assert session.handle({"action": action, "value": value, "key": key, "row": value})
     assert session.result.job.language == session.job.language
+
+
+def test_one_function_is_shown_without_what_follows_it():
+    text = mlirnb.llvm(f"{STRIDES}declare void @other() nounwind").to_text(function="pair")
+    assert text.endswith("}\n") and "other" not in text

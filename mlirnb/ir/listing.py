@@ -38,6 +38,8 @@ class Listing:
             if indent < depth or (indent == depth and (end in self.ops or not (op.regions or self.lines[end].strip()))):
                 break
             end += 1
+            if not depth and self.lines[end - 1] == "}":
+                break
         while not self.lines[end - 1]:
             end -= 1
         return range(start, end)

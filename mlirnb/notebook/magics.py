@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from IPython.core.inputtransformer2 import cell_magic
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from IPython.display import display
 from traitlets import Bool, Unicode
@@ -130,9 +131,20 @@ def _bundle(result: Result, view: str | None, function: str | None) -> dict[str,
     }
 
 
+def _shortcut(lines: list[str]) -> list[str]:
+    """Spares a long cell IPython's search for pasted Python prompts, which costs as much as a rerun's own work."""
+    return cell_magic(lines) if lines and lines[0].split()[:1] in (["%%mlir"], ["%%llvm"]) else lines
+
+
+# IPython then leaves it out when it asks whether a cell is complete, so Enter in a terminal adds a line.
+vars(_shortcut)["has_side_effects"] = True
+
+
 def install(shell: Any) -> None:
     magics = IRMagics(shell)
     shell.register_magics(magics)
+    if _shortcut not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.insert(0, _shortcut)
     matchers = shell.Completer.custom_matchers
     matchers[:] = [m for m in matchers if getattr(m, "matcher_identifier", "") != "mlirnb"] + [
         make_matcher(magics.language)

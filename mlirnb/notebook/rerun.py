@@ -144,7 +144,7 @@ def _patch(memo: _Memo, job: Job) -> _Memo | None:
     # The last piece holds the end of the module, and later lines may use what others define.
     roots = stale | uses | {piece.name for piece in pieces if piece.defines_alias or piece is pieces[-1]}
     needed = _closure(roots, {piece.name: piece.uses for piece in pieces})
-    if 2 * sum(len(piece.lines) for piece in pieces if piece.name in needed) > len(lines):
+    if 2 * (len(region) + sum(len(piece.lines) for piece in pieces if piece.name in needed)) > len(lines):
         return None
     texts = [region if at == first else [] if first < at < last else piece.lines for at, piece in enumerate(pieces)]
     kept = [text if piece.name in needed else [] for text, piece in zip(texts, pieces, strict=True)]

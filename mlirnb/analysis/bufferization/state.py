@@ -73,7 +73,9 @@ class AnalysisState:
 
     def get_aliasing_op_operands(self, value: SSAValue) -> list[AliasingOperand]:
         """The operands that alias the value if they bufferize in place."""
-        feeders = self.model(definer(value)).feeders(value)
+        if (yielded := self.model(definer(value)).yielded(value)) is not None:
+            return list(yielded)
+        feeders = [definer(value)]
         if isinstance(value, BlockArgument) and value.block.prev_block:
             feeders = list({use.operation: None for use in value.block.uses})
         return [

@@ -13,7 +13,7 @@ from mlirnb.ir.mlir.reader import value_names
 from mlirnb.ir.mlir.writer import GenericText
 from mlirnb.source import STRING
 
-_VALUE = re.compile(rf"({STRING}|%v\d+(?:_\d+)?(?:#\d+|(?::\d+)?(?:, %v\d+_\d+(?::\d+)?)* = (?=[\"a-z]))?)")
+_VALUE = re.compile(rf"({STRING}|%v\d+(?:_\d+)?(?:#\d+|(?::\d+)?(?:, %v\d+_\d+(?::\d+)?)* = (?=[\"A-Za-z_]))?)")
 _SEVERAL_RESULTS = re.compile(r"(?m)^ *((%v\d+)[,:][^=\n]*) = ")
 _HEAD = re.compile(r'( *)(?:(%v\d+)[^=]*= |"?([\w.$-]+))')
 

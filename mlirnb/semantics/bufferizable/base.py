@@ -5,10 +5,10 @@ from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple, Protocol
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import definer
+from mlirnb.ir.traverse import blocks_of, definer
 from mlirnb.message import Message, mention
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.registry import dialect_entry
@@ -71,9 +71,9 @@ class Bufferizable:
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         return ()
 
-    def feeders(self, value: SSAValue) -> Sequence[Operation]:
-        """The ops among whose operands the value's aliases are."""
-        return [definer(value)]
+    def yielded(self, value: SSAValue) -> Sequence[AliasingOperand] | None:
+        """For a result that is what its regions yield, the operands that yield it."""
+        return None
 
     def carried(self, op: Operation, index: int) -> Sequence[SSAValue]:
         """Block arguments that start as the operand's buffer."""
@@ -154,9 +154,12 @@ class Yielding(Bufferizable):
 
     allocates = False
 
-    def feeders(self, value: SSAValue) -> Sequence[Operation]:
-        exits = (block.last_op for region in definer(value).regions for block in region.blocks)
-        return [last for last in exits if last]
+    def yielded(self, value: SSAValue) -> Sequence[AliasingOperand] | None:
+        if not isinstance(value, OpResult):
+            return None
+        lasts = (block.last_op for block in blocks_of(value.op))
+        exits = [last for last in lasts if last and not last.successors]
+        return [AliasingOperand(last, value.index, is_definite=len(exits) == 1) for last in exits]
 
 
 UNKNOWN, FRESH = Unknown(), Bufferizable()

@@ -64,7 +64,8 @@ class Forall(Loop):
 class Yield(Bufferizable):
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         parent = op.parent_op()
-        if not parent or not model_of(parent).is_branching:
+        # Upstream ties the yields of an `scf.index_switch` to its results in the other direction only.
+        if not parent or parent.name not in ("scf.if", "scf.execute_region"):
             return ()
         return [AliasingValue(parent.results[index], is_definite=len(parent.regions) == 1)]
 
