@@ -33,7 +33,7 @@ class Source:
         return Source(text, file)
 
     def sections(self) -> "list[Source]":
-        """The parts between `// -----` lines, or the banners of pass dumps, that hold any IR. Each keeps its line numbers."""
+        """The parts with any IR between `// -----` lines or dump banners. Each keeps its line numbers."""
         if "// -----" not in self.text:
             return [self]
         sections, lines_before = [], 0
