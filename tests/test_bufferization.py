@@ -132,6 +132,13 @@ def test_a_call_reads_and_writes_as_its_callee_does():
     assert (state.bufferizes_to_memory_read(call, 0), state.bufferizes_to_memory_write(call, 0)) == (True, False)
 
 
+def test_of_several_conflicts_the_same_one_is_named_on_every_run():
+    writes = "\n".join(f"%new{n} = tensor.insert %s into %t[%i] : {T}" for n in range(3))
+    reads = "\n".join(f"%x{n} = tensor.extract %new{n}[%i] : {T}" for n in range(3))
+    texts = {analyse(f"{writes}\n{reads}")[0].to_text("buffers") for _ in range(20)}
+    assert len(texts) == 1 and "that line 3 still reads" in texts.pop()
+
+
 def test_the_offered_edit_saves_the_copy():
     report = mlirnb.mlir(UPDATE).report("buffers")
     assert not mlirnb.mlir(report.offer[1]()).bufferization().copies

@@ -69,6 +69,7 @@ def _value(operand: Operand) -> SSAValue:
 class _Explainer:
     def __init__(self, state: "AnalysisState") -> None:
         self.state, self.leader, self.members = state, state.sharing.aliasing.leader, _members(state)
+        self.positions = {op: position for position, op in enumerate(walk(state.module))}
         self.by_write = {conflict.write: conflict for conflict in reversed(state.decisions.conflicts)}
         self.by_buffers: dict[frozenset[SSAValue], Conflict] = {}
         for conflict in state.decisions.conflicts:
@@ -85,6 +86,7 @@ class _Explainer:
         size, is_fresh = size_in_bytes(copied), state.can_omit_tensor_copy(op, index)
         pairs = (frozenset((first, second)) for first in buffers for second in buffers)
         conflict = self.by_write.get((op, index)) or next(filter(None, map(self.by_buffers.get, pairs)), None)
+        conflict = conflict and (self._direct_conflict(op, index) or conflict)
         writer = op if writes else self._writer(buffers[::-1])
         found: tuple[str, Message] | None
         if conflict and conflict.write == (op, index):
@@ -94,6 +96,26 @@ class _Explainer:
             found = found or self._parallel(op, writer, operand)
         cause, reason = found or ("unexplained", Message("One-Shot Bufferize gives no reason, and mlirnb finds none."))
         return Copy(op, index, cause, reason, size, is_fresh, conflict if cause in ("conflict", "loop") else None)
+
+    def _direct_conflict(self, op: Operation, index: int) -> Conflict | None:
+        """The op's own write against the next read of the same value.
+
+        Of several conflicts, upstream reports one at random. This one is the plainest, and the same on every run.
+        """
+        state, operand = self.state, operands_of(op)[index]
+        later = [
+            (use.operation, use.index)
+            for use in operand.uses
+            if state.bufferizes_to_memory_read(use.operation, use.index) and self._follows(use.operation, op)
+        ]
+        definitions = state.find_definitions(operand) if later and state.bufferizes_to_memory_write(op, index) else []
+        if not definitions:
+            return None
+        return Conflict(definitions[0], (op, index), min(later, key=lambda read: (self.positions[read[0]], read[1])))
+
+    def _follows(self, later: Operation, op: Operation) -> bool:
+        sibling = next((outer for outer in (later, *ancestors(later)) if outer.parent is op.parent), op)
+        return self.positions[sibling] > self.positions[op]
 
     def _writer(self, buffers: list[SSAValue]) -> Operation | None:
         uses = (use for buffer in buffers for value in self.members[buffer] for use in value.uses)
