@@ -10,7 +10,7 @@ from xdsl.ir import Operation
 from mlirnb.analysis.conflicts import AccessIndex
 from mlirnb.analysis.effects import Access, Effects
 from mlirnb.analysis.places import Place
-from mlirnb.analysis.wording import describe_root
+from mlirnb.analysis.wording import name_place
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.message import Message, mention
 from mlirnb.semantics.memory import Kind, Root, Storage
@@ -36,7 +36,7 @@ class Validity:
     def doubt(self, access: Access) -> Message | None:
         """Why the access may trap, said so as to follow "it"."""
         place, root = access.place, access.place.base
-        name = Message("{}", place.value) if place.value else describe_root(place.roots[0])
+        name = name_place(place)
         if not isinstance(root, Root) or root.shape is None or None in root.shape:
             return Message("accesses {}, whose size is not known", name)
         if place.box is None or not place.exact or not within(place.box, root.shape):

@@ -31,6 +31,11 @@ def describe_roots(roots: Iterable[Root], last: str = " and ") -> Message:
     return joined(names[:_MAX_NAMES] + more, last=last)
 
 
+def name_place(place: Place) -> Message:
+    """By the value that it is reached through, if there is one."""
+    return Message("{}", place.value) if place.value else describe_root(place.roots[0])
+
+
 def describe_place(place: Place, with_part: bool = True) -> Message:
     """Its roots, and the part of a single root if anything is known of that."""
     part = describe_box(place.box) if with_part and place.box and isinstance(place.base, Root) else ""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.bufferization.decisions import Conflict, Operand
+from mlirnb.analysis.bufferization.decisions import Conflict, value_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import ancestors, definer, values_of, walk
 from mlirnb.message import Message, mention, sentences
@@ -62,10 +62,6 @@ def _members(state: "AnalysisState") -> dict[SSAValue, list[SSAValue]]:
     return members
 
 
-def _value(operand: Operand) -> SSAValue:
-    return operands_of(operand[0])[operand[1]]
-
-
 class _Explainer:
     def __init__(self, state: "AnalysisState") -> None:
         self.state, self.leader, self.members = state, state.sharing.aliasing.leader, _members(state)
@@ -74,7 +70,7 @@ class _Explainer:
         self.by_buffers: dict[frozenset[SSAValue], Conflict] = {}
         for conflict in state.decisions.conflicts:
             if state.is_in_place(*conflict.write):
-                self.by_buffers.setdefault(frozenset(self.leader(_value(side)) for side in conflict[1:]), conflict)
+                self.by_buffers.setdefault(frozenset(self.leader(value_of(side)) for side in conflict[1:]), conflict)
 
     def explain(self, op: Operation, index: int) -> Copy:
         state, operand = self.state, operands_of(op)[index]

@@ -9,6 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import attribute_text, entry_texts
+from mlirnb.ir.build import operands_of
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.semantics.shapes import is_tensor
@@ -16,6 +17,10 @@ from mlirnb.semantics.shapes import is_tensor
 Operand = tuple[Operation, int]
 
 _MARK = re.compile(r"C_(\d+)\[(DEF|READ|CONFL-WRITE): (result |bbArg )?(\d+)\]")
+
+
+def value_of(operand: Operand) -> SSAValue:
+    return operands_of(operand[0])[operand[1]]
 
 
 class Conflict(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
-from mlirnb.analysis.bufferization.decisions import Decisions, Operand
+from mlirnb.analysis.bufferization.decisions import Decisions, value_of
 from mlirnb.analysis.bufferization.sharing import Sharing
 from mlirnb.analysis.program import Program
 from mlirnb.ir.build import operands_of
@@ -105,7 +105,7 @@ class AnalysisState:
 
         if any(self.bufferizes_to_memory_write(*operand[:2]) for operand in operands):
             return True
-        starts = [_value_of(operand[:2]) for operand in operands if op.regions]
+        starts = [value_of(operand[:2]) for operand in operands if op.regions]
         return bool(self._search(starts, is_written_inside, TraversalConfig(always_include_leaves=False)))
 
     def bufferizes_to_alias_only(self, op: Operation, index: int) -> bool:
@@ -161,14 +161,14 @@ class AnalysisState:
                 continue  # a second visit would find the same values, or never end
             is_opaque = self.model(definer(value)) is UNKNOWN and not config.follow_unknown_ops
             operands = [] if is_repeat or is_opaque else self.get_aliasing_op_operands(value)
-            followed = [_value_of(operand[:2]) for operand in operands if self._follows(operand, value, config)]
+            followed = [value_of(operand[:2]) for operand in operands if self._follows(operand, value, config)]
             if config.always_include_leaves and (not operands or len(followed) < len(operands)):
                 found[value] = None
             pending += followed
         return list(found)
 
     def _follows(self, operand: AliasingOperand, value: SSAValue, config: TraversalConfig) -> bool:
-        same_type = _value_of(operand[:2]).type == value.type or operand.op.name.endswith(".cast")
+        same_type = value_of(operand[:2]).type == value.type or operand.op.name.endswith(".cast")
         return not (
             (config.follow_equivalent_only and operand.relation is not Relation.EQUIVALENT)
             or (config.follow_in_place_only and not self.is_in_place(*operand[:2]))
@@ -197,7 +197,3 @@ class AnalysisState:
 
     def signature(self, call: Operation) -> Signature | None:
         return self.sharing.signature(call)
-
-
-def _value_of(operand: Operand) -> SSAValue:
-    return operands_of(operand[0])[operand[1]]

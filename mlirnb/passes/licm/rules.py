@@ -10,7 +10,7 @@ from mlirnb.analysis.aliases import Verdict
 from mlirnb.analysis.conflicts import AccessIndex, Conflict, apart_by_tags
 from mlirnb.analysis.effects import Access, Effects, Finding
 from mlirnb.analysis.validity import Validity
-from mlirnb.analysis.wording import describe_root
+from mlirnb.analysis.wording import describe_root, name_place
 from mlirnb.ir.traverse import walk
 from mlirnb.message import Message, mention, sentences
 from mlirnb.passes.licm.loops import Doubt, Loop
@@ -70,7 +70,7 @@ class Rules:
             risk = hazard and _say(op, hazard)
             for access in accesses:
                 if access.kind is Kind.WRITE:
-                    risk = Message("it writes {}", _name(access))
+                    risk = Message("it writes {}", name_place(access.place))
                 elif not risk and (invalid := self.validity(op).doubt(access)):
                     risk = _say(op, Finding(access.op, invalid))
             if risk:
@@ -86,7 +86,7 @@ class Rules:
             elif access.kind is not Kind.READ and access.place.roots[0].subject is None:
                 finding = Finding(access.cause, _outside_effect(access))
             elif access.kind is Kind.FREE:
-                finding = Finding(access.cause, Message("frees {}", _name(access)))
+                finding = Finding(access.cause, Message("frees {}", name_place(access.place)))
             if finding:
                 break
         if not finding and (stall := self.effects.stall(op)):
@@ -117,10 +117,10 @@ class Rules:
         written = next((access for access in accesses if access.kind is Kind.WRITE), None)
         if written:
             text = "Every trip writes the same to {}, and nothing else in the loop writes there or reads it earlier."
-            return Message(text, _name(written))
+            return Message(text, name_place(written.place))
         read = accesses[0]
         if all(root.constant for access in accesses for root in access.place.roots):
-            return Message("{} is constant.", _name(read))
+            return Message("{} is constant.", name_place(read.place))
         write = (
             next((w for w in self._changes if w.place.base == read.place.base), None)
             if len(self._changes) < 16
@@ -132,10 +132,6 @@ class Rules:
         aliases, other = self.effects.aliases, write.place
         apart = apart_by_tags(read, write) or (lambda: aliases.explained(read.place, other).reason)
         return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
-
-
-def _name(access: Access) -> Message:
-    return Message("{}", access.place.value) if access.place.value else describe_root(access.place.roots[0])
 
 
 def _say(op: Operation, finding: Finding) -> Message:
