@@ -4,10 +4,7 @@ import gc
 import statistics
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
 
 from benchmarks import shapes
 from benchmarks.cases import CASES, mlir_opt, seconds, stock_xdsl
@@ -43,25 +40,6 @@ def _start_up() -> float:
         ) / theirs
 
 
-def _rerun(kernel: Kernel, in_file: bool) -> float:
-    text = LICM.shape(10_000)
-    middle = text.index("%p0 =", len(text) // 2)
-    times = []
-    with tempfile.TemporaryDirectory() as folder:
-        for source in (text, f"{text[:middle]}%extra = arith.addf %s, %s : f32\n{text[middle:]}"):
-            (path := Path(folder, "large.mlir")).write_text(source)
-            times.append(
-                seconds(kernel.cell, f"%mlir -p licm --file {path}" if in_file else f"%%mlir -p licm\n{source}")
-            )
-    return times[1] / times[0]
-
-
-def _jupyters_share(kernel: Kernel) -> float:
-    kernel.run('get_ipython().register_magic_function(lambda line, cell: None, "cell", "nothing")')
-    text = LICM.shape(10_000)
-    return seconds(kernel.run, f"%%nothing\n{text}") / seconds(kernel.cell, f"%%mlir -p licm\n{text}")
-
-
 def _growth(kernel: Kernel) -> float:
     sizes = []
     for runs in (200, 1000):
@@ -95,11 +73,3 @@ def targets() -> Iterator[list[str]]:
     with Kernel() as kernel:
         kernel.run("%load_ext mlirnb")
         yield ["Memory after 1,000 more runs of a cell, as a multiple", "flat", f"{_growth(kernel):.2f}"]
-        in_file, in_cell = (_median(partial(_rerun, kernel, in_file), 7) for in_file in (True, False))
-        yield ["10,000 ops from `--file` again after an edit, as a share of the first run", "≤ 0.2", f"{in_file:.2f}"]
-        yield ["The same with the IR in the cell", "≤ 0.2", f"{in_cell:.2f}"]
-        yield [
-            "↳ of which Jupyter takes for a magic that does nothing",
-            "",
-            f"{_median(partial(_jupyters_share, kernel), 5):.2f}",
-        ]

@@ -1,22 +1,21 @@
 """What a run gives the user."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.aliases import Alias
 from mlirnb.analysis.effects import Access
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.lookup import find_function, find_value, functions_in
+from mlirnb.lookup import find_function, find_value
 from mlirnb.passes.base import Remark
-from mlirnb.pipeline import Job, run_job
+from mlirnb.pipeline import Job
 from mlirnb.stage import Stage
 from mlirnb.views import json, text
 from mlirnb.views.folding import FIRST_ROWS, Window
 from mlirnb.views.frame import static_html, with_style
-from mlirnb.views.overview import Chip, stage_for
+from mlirnb.views.overview import stage_for
 from mlirnb.views.report import Report, Request
 from mlirnb.views.table import build_report, check_view
 
@@ -27,36 +26,14 @@ if TYPE_CHECKING:
 Show = str | Iterable[str] | None
 
 
-class Preview(NamedTuple):
-    """The default view and its frame, where they are known before the stages are."""
-
-    chips: list[Chip]
-    report: Report
-    functions: list[str]
-
-
 class Result:
     """The stages of one pipeline, and the questions that can be asked of the last. Treat its IR as read-only."""
 
-    def __init__(self, job: Job, stages: Sequence[Stage] | None = None, preview: Preview | None = None) -> None:
-        self.job, self._preview = job, preview
-        self._reports: dict[tuple[str, str | None], Report] = {}
-        if stages is not None:
-            self.stages = list(stages)
-        if preview:
-            self.chips, self._reports[preview.chips[-1].view, None] = preview.chips, preview.report
-
-    @cached_property
-    def chips(self) -> list[Chip]:
-        return [Chip.of(stage) for stage in self.stages]
-
-    def functions(self, at: int) -> list[str]:
-        return self._preview.functions if self._preview else list(functions_in(self.stages[at].module))
-
-    @cached_property
-    def stages(self) -> list[Stage]:
+    def __init__(self, job: Job, stages: Sequence[Stage]) -> None:
+        self.job = job
+        self.stages = list(stages)
         """The input, then one for each pass."""
-        return run_job(self.job)
+        self._reports: dict[tuple[str, str | None], Report] = {}
 
     @property
     def ir(self) -> str:
@@ -103,7 +80,7 @@ class Result:
         names = [name.strip() for name in show.split(",")] if isinstance(show, str) else list(show or ())
         for name in names:
             check_view(name, self.job.language.name)
-        return names or [self.chips[-1].view]
+        return names or [self.stages[-1].view]
 
     def report(self, view: str, function: str | None = None) -> Report:
         if (view, function) not in self._reports:
@@ -117,7 +94,7 @@ class Result:
 
     def to_html(self, show: Show = None, function: str | None = None, rows: int | None = None) -> str:
         pieces = (
-            static_html(self.report(view, function), view, self.chips, stage_for(view, self.chips), Window(rows))
+            static_html(self.report(view, function), view, self.stages, stage_for(view, self.stages), Window(rows))
             for view in self.views(show)
         )
         return with_style("".join(pieces))

@@ -102,6 +102,11 @@ class Stage:
         return self._fingerprint != self.previous._fingerprint
 
     @property
+    def is_idle(self) -> bool:
+        """Whether its pass neither changed nor said anything."""
+        return bool(self.previous) and not (self.changed or self.remarks)
+
+    @property
     def summary(self) -> str:
         return self.outcome.summary or ("" if self.changed or not self.previous else "no change")
 

@@ -1,7 +1,5 @@
 """The magics, in a real IPython shell."""
 
-import random
-
 import pytest
 from IPython.core.completer import provisionalcompleter
 from IPython.core.interactiveshell import InteractiveShell
@@ -9,8 +7,6 @@ from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
 import mlirnb
-from mlirnb.engines.embedded import EmbeddedMlir
-from mlirnb.notebook.session import Session
 from tests.support import SCALE, STRIDES, many_functions
 
 
@@ -106,64 +102,22 @@ def test_tab_completes(shell, line, wanted):
         assert wanted in [line[: each.start] + each.text for each in shell.Completer.completions(line, len(line))]
 
 
-def callers(count):
-    helper = "func.func private @helper(%m: memref<64xf32>) {\n  %v = affine.load %m[0] : memref<64xf32>\n  return\n}\n"
-    call = "      func.call @helper(%w) : (memref<64xf32>) -> ()\n      %p ="
-    calling = SCALE.replace("      %p =", call).replace("%w: memref<64xf32>", "%w: memref<64xf32> {llvm.noalias}")
-    return f"{many_functions(count)}{helper}{calling}{SCALE.replace('@scale', '@last')}"
+def test_a_cell_run_again_after_an_edit_to_a_quoted_callee_shows_the_new_answer(shell):
+    def cell(body):
+        return f"""%%mlir -p licm
+        {many_functions(20)}
+        func.func @"größe"(%m: memref<i32>, %x: i32) {{
+          {body}
+          return
+        }}
+        func.func @caller(%m: memref<i32>, %x: i32) {{
+          affine.for %i = 0 to 4 {{
+            %v = affine.load %m[] : memref<i32>
+            func.call @"größe"(%m, %v) : (memref<i32>, i32) -> ()
+          }}
+          return
+        }}"""
 
-
-EDITS = [
-    (
-        "  %v = affine.load %m[0] : memref<64xf32>\n",
-        "  %v = arith.constant 0.0 : f32\n  affine.store %v, %m[3] : memref<64xf32>\n",
-    ),
-    ("@scale7(%x: memref<64x64xf32>", "@scale7(%x: memref<64x64xf32> {llvm.noalias}"),
-    ("func.func @scale9(", "// A note.\n\nfunc.func @scale9("),
-    ("@scale3(", "@renamed("),
-    ("@scale4(", "@scale5("),
-    ("@helper(%m: memref<64xf32>)", "@helper(%m: memref<64xf32>, %extra: i1)"),
-    ("  return\n}\nfunc.func @scale12(", "  return\nfunc.func @scale12("),
-    ("func.func @scale15(", "#map = affine_map<() -> (1)>\nfunc.func @scale15("),
-    ("@last(%x: memref<64x64xf32>, %w", "@last(%x: memref<64x64xf32>,\n %w"),
-]
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_a_cell_run_again_after_edits_shows_what_a_fresh_run_would(shell, seed):
-    source = f"module attributes {{my.note}} {{\n{callers(20)}}}\n" if seed % 2 else callers(20)
-    run(shell, f"%%mlir -p licm\n{source}")
-    for old, new in random.Random(seed).sample(EDITS, len(EDITS)):
-        edited = source.replace(old, new, 1)
-        outputs, error, _ = run(shell, f"%%mlir -p licm -o kept\n{edited}")
-        try:
-            fresh = mlirnb.mlir(f"\n{edited}", ["licm"])
-        except mlirnb.Error as expected:
-            assert str(error) == str(expected)
-        else:
-            kept = shell.user_ns["kept"]
-            assert outputs == [fresh._repr_mimebundle_()]
-            assert Session(kept, "hoisting", None).html() == Session(fresh, "hoisting", None).html()
-            assert kept.ir == fresh.ir
-            source = edited
-
-
-def test_an_edit_to_a_callee_reads_only_it_and_its_callers(shell, monkeypatch):
-    run(shell, f"%%mlir -p licm\n{callers(20)}")
-    read, seen = EmbeddedMlir.read, []
-    monkeypatch.setattr(
-        EmbeddedMlir, "read", lambda self, text: seen.append(text.count("func.func")) or read(self, text)
-    )
-    (shown,), _, _ = run(shell, f"%%mlir -p licm -o kept\n{callers(20).replace(*EDITS[0])}")
-    Session(shell.user_ns["kept"], "hoisting", None).handle({"action": "open"})
-    assert seen == [3] and "through the affine.store on line 264" in " ".join(
-        shown["text/plain"].replace("│", "").split()
-    )
-
-
-def test_a_new_cell_is_read_once(shell, monkeypatch):
-    run(shell, f"%%mlir -p licm\n{many_functions(20)}")
-    read, seen = EmbeddedMlir.read, []
-    monkeypatch.setattr(EmbeddedMlir, "read", lambda self, text: seen.append(text) or read(self, text))
-    run(shell, f"%%mlir -p licm\n{many_functions(100).replace('@scale', '@other')}")
-    assert len(seen) == 1
+    (before,), _, _ = run(shell, cell("// nothing"))
+    (after,), _, _ = run(shell, cell("affine.store %x, %m[] : memref<i32>"))
+    assert before["text/plain"].startswith("22 ops hoisted") and after["text/plain"].startswith("20 ops hoisted")

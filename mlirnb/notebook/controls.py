@@ -3,6 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING
 
+from mlirnb.lookup import functions_in
 from mlirnb.views.frame import button, control, framed, strip, tabs
 from mlirnb.views.report import Setting
 from mlirnb.views.table import VIEWS
@@ -23,7 +24,7 @@ def live_html(session: "Session") -> str:
         button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
     )
     views = sorted({session.view, *session.views()}, key=list(VIEWS).index)
-    chips = strip(session.result.chips, session.at, live=True)
+    chips = strip(session.result.stages, session.at, live=True)
     return framed(report, session.window, tabs(views, session.view), chips, "".join(actions), _tools(session))
 
 
@@ -37,7 +38,7 @@ def _finder(session: "Session") -> str:
     if max(session.job.source.text.count("\n"), len(session.report.rows)) < _LONG and not session.request.function:
         return ""
     chosen = (session.request.function or "").removeprefix("@")
-    names = [escape(name) for name in session.result.functions(session.at)]
+    names = [escape(name) for name in functions_in(session.stage.module)]
     options = "".join(f"<option{' selected' * (name == escape(chosen))}>{name}</option>" for name in names)
     everything = '<option value="">All functions</option>'
     picker = f'<select data-action="function" aria-label="Function">{everything}{options}</select>'

@@ -19,7 +19,6 @@ from mlirnb.languages.base import Language
 from mlirnb.languages.choice import choose_language
 from mlirnb.notebook.completion import make_matcher
 from mlirnb.notebook.progress import progress_line
-from mlirnb.notebook.rerun import Reruns
 from mlirnb.notebook.session import Session
 from mlirnb.options import option_parser, parse_options, split_line
 from mlirnb.pipeline import Job, PassError, run_job
@@ -33,10 +32,6 @@ class IRMagics(Magics):
     llvm_tool = Unicode("", help="The opt program that %%llvm uses when a cell names none.").tag(config=True)
     widgets = Bool(True, help="Whether views are live. Without widgets they are static HTML.").tag(config=True)
     shell: Any
-
-    def __init__(self, shell: Any) -> None:
-        super().__init__(shell)
-        self._reruns = Reruns()
 
     @no_var_expand
     @line_cell_magic
@@ -93,12 +88,7 @@ class IRMagics(Magics):
     def _section(self, job: Job, options: argparse.Namespace, is_cell: bool) -> Result:
         try:
             with progress_line(hasattr(self.shell, "kernel")) as progress:
-
-                def run() -> Result:
-                    return Result(job, run_job(job, progress))
-
-                is_default_view = options.show in (None, "hoisting") and not (options.quiet or options.function)
-                result = self._reruns.result(job, run) if is_default_view else run()
+                result = Result(job, run_job(job, progress))
                 progress("drawing")
                 views = [] if options.quiet else result.views(options.show)
                 bundles = [_bundle(result, view, options.function) for view in views]
@@ -132,7 +122,7 @@ def _bundle(result: Result, view: str | None, function: str | None) -> dict[str,
 
 
 def _shortcut(lines: list[str]) -> list[str]:
-    """Spares a long cell IPython's search for pasted Python prompts, which costs as much as a rerun's own work."""
+    """Spares a long cell IPython's search for pasted Python prompts, which is slow."""
     return cell_magic(lines) if lines and lines[0].split()[:1] in (["%%mlir"], ["%%llvm"]) else lines
 
 

@@ -16,7 +16,7 @@ from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import definer, values_of
 from mlirnb.lookup import value_seen_from
 from mlirnb.notebook.controls import live_html
-from mlirnb.pipeline import PassError
+from mlirnb.pipeline import PassError, run_job
 from mlirnb.result import Result
 from mlirnb.stage import Stage
 from mlirnb.views.folding import FIRST_ROWS, Window
@@ -41,7 +41,7 @@ class Session:
 
     @property
     def at(self) -> int:
-        return stage_for(self.view, self.result.chips) if self._at is None else self._at
+        return stage_for(self.view, self.result.stages) if self._at is None else self._at
 
     @property
     def stage(self) -> Stage:
@@ -82,7 +82,7 @@ class Session:
         elif action == "unfold":
             self._unfold(number, _UNFOLD_ROWS)
         elif action == "reveal":
-            rows = (at for at, row in enumerate(self.report.rows) if row.op and self.report.line(row.op) == number)
+            rows = (at for at, row in enumerate(self.report.rows) if row.op and line_of(row.op) == number)
             self._unfold(max(0, next(rows, 0) - 10), 20)
         selected = (
             self.stage.listing.names.get(self.request.value)
@@ -118,8 +118,6 @@ class Session:
         self._at, self.window = target, self.window._replace(opened=())
 
     def _select(self, row: str, name: str) -> None:
-        if self.report.line is not line_of:  # its rows hold the ops of earlier runs of the cell
-            self._at, self._report = self.at, None
         rows = self.report.rows[: int(row) + 1] if row.isascii() and row.isdigit() and len(row) < 10 else []
         op: Operation | None = next(
             (side.op for each in reversed(rows) for side in (each, each.beside) if side and side.op), None
@@ -145,8 +143,10 @@ class Session:
 
     def _rerun(self, at: int | None) -> None:
         job = replace(self.job, passes=tuple(spec for n, spec in enumerate(self.job.passes) if n not in self.off))
-        self.result, self.failure = self._results.setdefault(job, Result(job)), ""
         try:
+            if job not in self._results:
+                self._results[job] = Result(job, run_job(job))
+            self.result, self.failure = self._results[job], ""
             self._at = at if (at or 0) < len(self.result.stages) else None
         except PassError as error:
             self.result, self.failure, self._at = Result(job, error.stages), str(error), None
@@ -155,7 +155,7 @@ class Session:
         self._ask(op=None, value=None)
 
     def views(self) -> list[str]:
-        return views_of(self.result.chips, self.at, self.job.language.name, self.job.source.text)
+        return views_of(self.result.stages, self.at, self.job.language.name, self.job.source.text)
 
     def _copy(self, what: str) -> str:
         if what == "magic":

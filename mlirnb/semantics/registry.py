@@ -9,7 +9,6 @@ from xdsl.ir import Operation
 from mlirnb.semantics.model import UNDESCRIBED, Model
 
 _models: dict[str, Model] = {}
-_described: dict[str, Model] = {}
 
 
 def model_of(op: Operation) -> Model:
@@ -21,12 +20,7 @@ def model_of(op: Operation) -> Model:
 
 def register_model(name: str, model: Model) -> None:
     """Describe the op `name`, in place of any description that it has."""
-    _models[name] = _described[name] = model
-
-
-def descriptions() -> dict[str, Model]:
-    """What users have described so far."""
-    return dict(_described)
+    _models[name] = model
 
 
 def dialect_entry(package: str, name: str) -> Any:

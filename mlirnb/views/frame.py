@@ -8,9 +8,9 @@ from importlib.resources import files
 from itertools import groupby
 
 from mlirnb.collector import collector_paused
+from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
 from mlirnb.views.html import body, markup
-from mlirnb.views.overview import Chip
 from mlirnb.views.report import Report, Setting
 from mlirnb.views.table import VIEWS
 
@@ -39,15 +39,15 @@ def tabs(views: Sequence[str], current: str) -> str:
     return "".join(button(VIEWS[view].title, "view", view, view == current) for view in views)
 
 
-def strip(chips: Sequence[Chip], current: int, live: bool) -> str:
+def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
     def chip(at: int) -> str:
-        label = escape(" · ".join(filter(None, chips[at][:2])))
+        label = escape(" · ".join(filter(None, (stages[at].name, stages[at].summary))))
         if live:
             return button(label, "stage", at, at == current)
         return f'<span aria-current="true" class="current">{label}</span>' if at == current else f"<span>{label}</span>"
 
     pieces = []
-    for idle, group in groupby(range(len(chips)), lambda at: chips[at].is_idle and at != current):
+    for idle, group in groupby(range(len(stages)), lambda at: stages[at].is_idle and at != current):
         run = [chip(at) for at in group]
         if idle and len(run) > 1:
             pieces.append(f"<details><summary>{len(run)} with no change</summary>{' › '.join(run)}</details>")
@@ -67,9 +67,9 @@ def framed(report: Report, window: Window, tab_bar: str, stages: str, actions: s
     )
 
 
-def static_html(report: Report, view: str, chips: Sequence[Chip], current: int, window: Window) -> str:
+def static_html(report: Report, view: str, stages: Sequence[Stage], current: int, window: Window) -> str:
     title = f'<b aria-current="true">{VIEWS[view].title}</b>'
-    return framed(report, window, title, strip(chips, current, live=False))
+    return framed(report, window, title, strip(stages, current, live=False))
 
 
 def with_style(html: str) -> str:

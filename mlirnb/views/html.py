@@ -9,11 +9,12 @@ from html import escape
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.message import Code
+from mlirnb.ir.origin import line_of
+from mlirnb.message import Code, atom_text
 from mlirnb.views.folding import Fold, Window, fold
 from mlirnb.views.highlight import highlighted
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Row, Text
-from mlirnb.views.words import clipped, plain, plain_atom
+from mlirnb.views.words import clipped, plain
 
 _TINTS = {"good": "46,160,67", "warn": "227,179,65", "bad": "248,81,73", "info": "56,139,253"}
 _STYLES = {tone: f' style="background-color:rgba({tint},0.17)"' for tone, tint in _TINTS.items()}
@@ -26,11 +27,11 @@ def markup(text: Text, report: Report) -> str:
         return escape(text)
     pieces = []
     for atom in text.atoms():
-        words = escape(plain_atom(atom, report), quote=False)
+        words = escape(atom_text(atom, report.names), quote=False)
         if type(atom) is str:
             pieces.append(words)
         elif isinstance(atom, Operation):
-            pieces.append(f'<u class="to">{words}</u>' if report.line(atom) else words)
+            pieces.append(f'<u class="to">{words}</u>' if line_of(atom) else words)
         elif isinstance(atom, SSAValue):
             pieces.append(f"<code><var>{words}</var></code>")
         else:
@@ -56,7 +57,7 @@ def _listing(report: Report, window: Window) -> str:
     code = iter(highlighted(clipped(row.text) for row in rows))
     two_sided = any(row.beside for row in rows)
     left = iter(highlighted(clipped(row.beside.text) if row.beside else "" for row in rows) if two_sided else ())
-    digits = len(str(max((report.line(row.op) or 0 for row in rows if row.op), default=0)))
+    digits = len(str(max((line_of(row.op) or 0 for row in rows if row.op), default=0)))
     lines: list[str] = []
     tracks: dict[Row, int] = {}
     for item in items:
@@ -77,7 +78,7 @@ def _listing(report: Report, window: Window) -> str:
 
 
 def _row(row: Row, position: int | None, code: str, digits: int, report: Report) -> str:
-    line = (report.line(row.op) or "") if row.op and row.numbered else ""
+    line = (line_of(row.op) or "") if row.op and row.numbered else ""
     for name, group in row.badges.items() if row.badges else ():
         token = f"<var>{escape(name, quote=False)}</var>"
         code = code.replace(token, f'<span class="g{group % _COLOURS}">{token}<sub>{group}</sub></span>')

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mlirnb.ir.origin import line_of
 from mlirnb.passes.base import Remark
 from mlirnb.stage import Stage
 from mlirnb.views.report import Cell, Figure, Outline, Report, Table
@@ -44,7 +45,7 @@ def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
 def _view(report: Report) -> dict[str, Any]:
     rows = [
         {
-            "line": row.op and report.line(row.op),
+            "line": row.op and line_of(row.op),
             "text": row.text,
             "mark": row.mark,
             "margin": plain(row.margin, report),

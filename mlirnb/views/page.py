@@ -9,7 +9,7 @@ from mlirnb.source import Source
 from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
 from mlirnb.views.frame import asset, framed, strip, tabs
-from mlirnb.views.overview import Chip, stage_for, views_of
+from mlirnb.views.overview import stage_for, views_of
 from mlirnb.views.report import Report, Request
 from mlirnb.views.table import build_report
 
@@ -27,9 +27,9 @@ def to_page(articles: Sequence[str], title: str) -> str:
 
 def article(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
     """The part of a page for one input."""
-    chips, sections = [Chip.of(stage) for stage in stages], []
+    sections = []
     for at, stage in enumerate(stages):
-        views = list(dict.fromkeys([*views_of(chips, at, stage.language.name, source.text), first]))
+        views = list(dict.fromkeys([*views_of(stages, at, stage.language.name, source.text), first]))
         for view in views:
             is_first = view == first and at == stage_for(first, stages)
             if view == "hoisting" != stage.view and not is_first:
@@ -40,7 +40,7 @@ def article(stages: Sequence[Stage], source: Source, first: str, function: str |
                 if is_first:
                     raise
                 report = Report("This view is not available here.", str(error))
-            html = framed(report, Window(_ROWS), tabs(views, view), strip(chips, at, live=True))
+            html = framed(report, Window(_ROWS), tabs(views, view), strip(stages, at, live=True))
             flags = ' data-own="1"' * (view == stage.view) + " hidden" * (not is_first)
             sections.append(f'<section data-stage="{at}" data-view="{view}"{flags}>{html}</section>')
     return f"<article>{''.join(sections)}</article>"

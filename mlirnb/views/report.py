@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.origin import line_of
 from mlirnb.message import Message
 
 Tone = Literal["", "good", "warn", "bad", "info", "ghost"]
@@ -96,7 +95,6 @@ class Report:
     """The function whose values the panels name."""
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
-    line: Callable[[Operation], int | None] = line_of
     drawn: tuple[object, str] = (None, "")
 
 

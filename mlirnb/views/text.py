@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlirnb.collector import collector_paused
+from mlirnb.ir.origin import line_of
 from mlirnb.views.folding import Fold, Window, fold
 from mlirnb.views.report import Cell, Outline, Panel, Report, Row, Table
 from mlirnb.views.words import clipped, plain
@@ -34,7 +35,7 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
 def _listing(report: Report, window: Window) -> Iterator[str]:
     items = [item if isinstance(item, Fold) else report.rows[item] for item in fold(report.rows, window)]
     rows = [item for item in items if isinstance(item, Row)]
-    numbers = {row: str(report.line(row.op) or "") for row in rows if row.op and row.numbered}
+    numbers = {row: str(line_of(row.op) or "") for row in rows if row.op and row.numbered}
     digits = max(map(len, numbers.values()), default=0)
     column = min(_MARGIN_AT, max((len(row.text) for row in rows if row.margin), default=0))
     for row in items:

@@ -27,8 +27,4 @@ class Licm(Pass):
         work = hoister.run(module)
         attach_trials([remark for remark in hoister.remarks if isinstance(remark, Blocked)], assume_noalias)
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
-        return Outcome(bool(moved), moved_summary(moved), hoister.remarks, work)
-
-
-def moved_summary(count: int) -> str:
-    return f"{count:,} moved" if count else "no change"
+        return Outcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work)
