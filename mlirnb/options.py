@@ -33,6 +33,7 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
     add("--function", metavar="NAME", help="show one function")
     add("--check", action="store_true", help="hold the output to the input's CHECK lines")
+    add("--check-prefix", metavar="PREFIX,...", help="--check, with these prefixes in place of CHECK")
     add("--quiet", action="store_true", help="show nothing")
     add("--list-passes", nargs="?", const="", metavar="WORD", help="list the passes that have WORD in their name")
     if for_magic:
@@ -55,6 +56,8 @@ def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
         word = unknown[0].partition("=")[0]
         hint = suggestion(word, known) or f" To run a pass, write --pass {word.lstrip('-')}."
         raise Error(f"there is no option '{word}'.{hint}")
+    if options.check_prefix is not None:
+        options.check = True
     return options
 
 
