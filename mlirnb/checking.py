@@ -8,13 +8,13 @@ from mlirnb.errors import Error
 from mlirnb.source import Source
 
 
-def check_output(source: Source, output: str) -> None:
+def check_output(source: Source, output: str, prefixes: str | None = None) -> None:
     from filecheck.finput import FInput
     from filecheck.matcher import Matcher
     from filecheck.options import parse_argv_options
     from filecheck.parser import Parser, pattern_for_opts
 
-    options = parse_argv_options(["filecheck", "cell"])
+    options = parse_argv_options(["filecheck", "cell", f"--check-prefixes={prefixes or 'CHECK'}"])
     parser = Parser(options, io.StringIO(source.text), *pattern_for_opts(options))
     said = io.StringIO()
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):

@@ -57,7 +57,7 @@ def _run(options: argparse.Namespace) -> int:
     if outputs and not options.quiet:
         _write(_combine(outputs, form, len(sections) > 1, options.file))
     if options.check and len(results) == len(sections):
-        check_output(source, "".join(result.ir for result in results))
+        check_output(source, "".join(result.ir for result in results), options.check_prefix)
     return int(len(results) < len(sections))
 
 

@@ -1,7 +1,7 @@
 """Printed IR that knows which op is on which line and what each value is called."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from xdsl.ir import Operation, SSAValue
@@ -15,6 +15,8 @@ class Listing:
     locate: Callable[[], dict[Operation, int]]
     wrapper: Operation | None = None
     """A module that has no name or attributes, and so nothing to show."""
+    stops: dict[Operation, int] = field(default_factory=dict)
+    """The index past each op's last line, where the printer knows it. Otherwise indentation tells."""
 
     @cached_property
     def lines(self) -> list[str]:
@@ -30,19 +32,22 @@ class Listing:
         return {index: op for op, index in self.starts.items()}
 
     def span(self, op: Operation) -> range:
-        """The op's lines, with those of its regions."""
+        """The op's lines, with those of its regions. An LLVM label has its own line only."""
         start = self.starts[op]
-        depth, end = indent_of(self.lines[start]), start + 1
-        while end < len(self.lines):
-            indent = indent_of(self.lines[end])
-            if indent < depth or (indent == depth and (end in self.ops or not (op.regions or self.lines[end].strip()))):
+        if op in self.stops:
+            return range(start, self.stops[op])
+        depth, stop = indent_of(self.lines[start]), start + 1
+        for at in range(start + 1, len(self.lines)):
+            line = self.lines[at]
+            if not line:
+                continue
+            # At the op's own depth stand its closing brackets and the labels of its blocks.
+            if indent_of(line) < depth or (indent_of(line) == depth and at in self.ops):
                 break
-            end += 1
-            if not depth and self.lines[end - 1] == "}":
+            stop = at + 1
+            if line == "}":  # the module ends, and its resources may follow
                 break
-        while not self.lines[end - 1]:
-            end -= 1
-        return range(start, end)
+        return range(start, stop)
 
 
 def indent_of(line: str) -> int:

@@ -5,6 +5,7 @@ import re
 from mlirnb.source import STRING
 
 _TOKEN = re.compile(rf"{STRING}|->| >=|<=|[][(){{}}<>,]")
+_ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|["\\])')
 
 
 def closing(text: str, start: int) -> int:
@@ -33,3 +34,16 @@ def split_list(text: str) -> list[str]:
             start = token.end()
     last = text[start:].strip()
     return [*items, last] if last else items
+
+
+def unquoted(name: str) -> str:
+    """A name as people write it. MLIR and LLVM print `größe` in quotes, with each byte past ASCII in hex."""
+    name = name.strip('"')
+    if "\\" not in name:
+        return name
+    text = _ESCAPE.sub(_escaped_byte, name.encode(errors="replace")).decode(errors="backslashreplace")
+    return text if text.isprintable() else name
+
+
+def _escaped_byte(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 16)]) if len(escape[1]) == 2 else escape[1]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from mlirnb.ir.llvm.syntax import NAME, OPCODES
+from mlirnb.ir.syntax import unquoted
 
 _OPCODE = rf"(?:%{NAME}\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#dbg|(?:{'|'.join(OPCODES)})(?![\w.:]))"
 _STATEMENT = re.compile(rf"\s*(?:({NAME}):)?\s*(?:{_OPCODE}(.*@llvm\.dbg\.)?)?")
@@ -46,7 +47,7 @@ def lines_in_source(source: str, numbers: Sequence[int] | None = None) -> dict[s
     for at, line in enumerate(source.split("\n")):
         number = numbers[at] if numbers else at + 1
         if top := "@" in line and _TOP_LEVEL.match(line):
-            current = found[top[2].strip('"')] = Lines(number)
+            current = found[unquoted(top[2])] = Lines(number)
             line, previous = line[top.end() :] if top[0].endswith("{") else "", "br"
         statement = _STATEMENT.match(line)
         assert statement

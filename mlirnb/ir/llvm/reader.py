@@ -14,6 +14,7 @@ from mlirnb.ir.llvm.lines import Lines
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import HOLE, NAME
 from mlirnb.ir.origin import Origin
+from mlirnb.ir.syntax import unquoted
 
 _ENTITY = re.compile(rf"(?m)^(?:(define .*)\n((?:.*\n)*?)\}}|(declare .*)|(@({NAME}) = .*))$\n?")
 _STATEMENT_START = re.compile(r"\n+(?=  [^ \]]|    #|[^\s])")
@@ -62,7 +63,7 @@ class _Reader:
         self.module = make_op("builtin.module", regions=[Region(body)])
 
     def _verbatim(self, kind: str, text: str, name: str | None, **more: Any) -> Operation:
-        origin = Origin(self.lines.get(name or "", Lines()).line, 1)
+        origin = Origin(self.lines.get(unquoted(name or ""), Lines()).line, 1)
         op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin, **more)
         if name:
             op.properties["sym_name"] = verbatim(f'"{name}"')
@@ -74,7 +75,7 @@ class _Reader:
         if body is None:
             return self._verbatim("declare", header, signature.name)
         region, entry = Region(), Block()
-        lines = self.lines.get(signature.name, Lines())
+        lines = self.lines.get(unquoted(signature.name), Lines())
         values: dict[str, SSAValue] = {}
         for parameter in signature.parameters:
             values[parameter.value] = add_argument(

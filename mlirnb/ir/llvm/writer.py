@@ -21,12 +21,16 @@ _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
 def listing_of(module: Operation) -> Listing:
     """Unnamed values keep the numbers that the user knows, even where they are now out of order."""
     writer = _Writer(module, renumber=False, with_origins=False)
-    starts, line = {}, 0
+    starts: dict[Operation, int] = {}
+    stops: dict[Operation, int] = {}
+    line = 0
     for op, text in writer.pieces:
+        stop = line + text.count("\n") + 1
         if op:
-            starts[op] = line
-        line += text.count("\n") + 1
-    return Listing(writer.text(), writer.names, lambda: starts)
+            starts.setdefault(op, line)
+            stops[op] = stop
+        line = stop
+    return Listing(writer.text(), writer.names, lambda: starts, stops=stops)
 
 
 def print_llvm(module: Operation, with_origins: bool) -> str:
@@ -74,7 +78,7 @@ class _Writer:
                 yield from ((None, ""), (op, f"{self.names[op.results[0]][1:]}:"))
             elif not (name := self.names[op.results[0]][1:]).isdigit():
                 yield op, f"{name}:"
-        yield None, "}"
+        yield function, "}"
 
     def _instruction(self, op: Operation) -> str:
         form = form_of(op)
