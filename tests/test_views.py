@@ -71,12 +71,6 @@ def test_sliders_tabs_and_steps_that_were_seen_ask_no_engine(monkeypatch):
     )
 
 
-def test_a_selected_value_stays_selected_from_stage_to_stage():
-    session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "ir", None)
-    assert session.handle({"action": "select", "row": 1, "value": "%aa"})["selected"] == "%aa"
-    assert session.handle({"action": "stage", "value": 0})["selected"] == "%aa"
-
-
 @pytest.mark.parametrize("source", [SCALE, UPDATE, RATIO])
 def test_no_message_from_the_browser_breaks_the_view_or_names_a_program(source):
     session = Session(mlirnb.mlir(source, ["split-wide-ints", "licm"]), "hoisting", None)

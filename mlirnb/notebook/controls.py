@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from mlirnb.lookup import functions_in
 from mlirnb.views.frame import button, control, framed, strip, tabs
+from mlirnb.views.html import Drawing, Links
+from mlirnb.views.identity import NameResolver
 from mlirnb.views.report import Setting
 from mlirnb.views.table import VIEWS
 
@@ -25,7 +27,10 @@ def live_html(session: "Session") -> str:
     )
     views = sorted({session.view, *session.views()}, key=list(VIEWS).index)
     chips = strip(session.result.stages, session.at, live=True)
-    return framed(report, session.window, tabs(views, session.view), chips, "".join(actions), _tools(session))
+    resolver = NameResolver(report, session.stage if VIEWS[session.view].compares else None)
+    drawing = Drawing(report, session.window, Links(session.ids, resolver))
+    file = session.job.source.file
+    return framed(drawing, tabs(views, session.view), chips, file, "".join(actions), _tools(session))
 
 
 def _tools(session: "Session") -> str:

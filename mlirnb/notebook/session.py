@@ -7,19 +7,20 @@ import shlex
 from dataclasses import replace
 from typing import Any
 
-from xdsl.ir import Operation
+from xdsl.ir import SSAValue
 
 from mlirnb.analysis.calls import function_of
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.origin import line_of
-from mlirnb.ir.traverse import definer, values_of
-from mlirnb.lookup import value_seen_from
+from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.traverse import definer
 from mlirnb.notebook.controls import live_html
+from mlirnb.notebook.selection import followed
 from mlirnb.pipeline import PassError, run_job
 from mlirnb.result import Result
 from mlirnb.stage import Stage
 from mlirnb.views.folding import FIRST_ROWS, Window
+from mlirnb.views.identity import Ids, Subject
 from mlirnb.views.overview import stage_for, views_of
 from mlirnb.views.report import Report, Request
 from mlirnb.views.table import build_report
@@ -35,6 +36,7 @@ class Session:
         self.off: frozenset[int] = frozenset()
         self.request, self.window = Request(function), Window(FIRST_ROWS)
         self.failure = ""
+        self.ids = Ids()
         self._results = {result.job: result}
         self._at: int | None = None
         self._report: Report | None = None
@@ -73,7 +75,7 @@ class Session:
         elif action == "set":
             self._set(str(message.get("key")), number)
         elif action == "select":
-            self._select(str(message.get("row")), value)
+            self._select(self.ids.subject(number))
         elif action == "function":
             self._ask(function=value or None)
             self.window = Window(FIRST_ROWS)
@@ -84,11 +86,8 @@ class Session:
         elif action == "reveal":
             rows = (at for at, row in enumerate(self.report.rows) if row.op and line_of(row.op) == number)
             self._unfold(max(0, next(rows, 0) - 10), 20)
-        selected = (
-            self.stage.listing.names.get(self.request.value)
-            if self.request.value
-            else (self.request.clicked or [None])[0]
-        )
+        subject = self.request.value or self.request.op
+        selected = self.ids.of(subject) if subject else None
         return {"html": self.html(), "selected": selected, "line": number if action == "reveal" else None}
 
     def _ask(self, **changes: Any) -> None:
@@ -107,28 +106,22 @@ class Session:
 
     def _step(self, target: int) -> None:
         """The selection follows its op from stage to stage."""
-        at, stages, (op, value) = self.at, self.result.stages, (self.request.op, self.request.value)
-        owner = value and definer(value)
-        position = values_of(owner).index(value) if owner and value else 0
-        while at != target and (op or owner):
-            twins = stages[at + 1].lineage.later if target > at else stages[at].lineage.earlier
-            op, owner, at = op and twins.get(op), owner and twins.get(owner), at + (1 if target > at else -1)
-        candidates = values_of(owner)[position : position + 1] if owner else []
-        self._ask(op=op, value=next(iter(candidates), None))
+        subject = self.request.value or self.request.op
+        self._choose(followed(subject, self.result.stages, self.at, target) if subject else None)
         self._at, self.window = target, self.window._replace(opened=())
 
-    def _select(self, row: str, name: str) -> None:
-        rows = self.report.rows[: int(row) + 1] if row.isascii() and row.isdigit() and len(row) < 10 else []
-        op: Operation | None = next(
-            (side.op for each in reversed(rows) for side in (each, each.beside) if side and side.op), None
-        )
-        op = op or self.report.focus
-        clicked = (name, op and symbol_name(function_of(op))) if name else None
-        if op and op not in self.stage.listing.starts and self.stage.previous:
-            op = self.stage.lineage.later.get(op)  # a row of the stage before
-        chosen = (None, value_seen_from(self.stage, name, op), clicked) if name else (op, None, None)
-        again = chosen == (self.request.op, self.request.value, self.request.clicked)
-        self._ask(**dict(zip(("op", "value", "clicked"), (None,) * 3 if again else chosen, strict=True)))
+    def _select(self, subject: Subject | None) -> None:
+        is_again = subject is self.request.op or subject is self.request.value
+        self._choose(None if is_again else subject)
+
+    def _choose(self, subject: Subject | None) -> None:
+        if isinstance(subject, SSAValue):
+            is_listed = subject in self.stage.listing.names
+            name = self.stage.listing.names.get(subject) or f"%{name_of(subject)}"
+            function = symbol_name(function_of(definer(subject))) if is_listed else None
+            self._ask(op=None, value=subject, clicked=(name, function))
+        else:
+            self._ask(op=subject, value=None, clicked=None)
 
     def _set(self, key: str, number: int) -> None:
         passes = {f"pass-{at}": at for at in range(len(self.job.passes))}
@@ -152,7 +145,7 @@ class Session:
             self.result, self.failure, self._at = Result(job, error.stages), str(error), None
         if self.view not in self.views():
             self.view = self.result.stages[-1].view
-        self._ask(op=None, value=None)
+        self._choose(None)
 
     def views(self) -> list[str]:
         return views_of(self.result.stages, self.at, self.job.language.name, self.job.source.text)

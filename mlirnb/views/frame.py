@@ -10,7 +10,7 @@ from itertools import groupby
 from mlirnb.collector import collector_paused
 from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
-from mlirnb.views.html import body, markup
+from mlirnb.views.html import Drawing
 from mlirnb.views.report import Report, Setting
 from mlirnb.views.table import VIEWS
 
@@ -57,19 +57,24 @@ def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
 
 
 @collector_paused()
-def framed(report: Report, window: Window, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
-    headline = f"<strong>{markup(report.headline, report)}</strong> {markup(report.detail, report)}"
+def framed(drawing: Drawing, tab_bar: str, stages: str, file: str | None, actions: str = "", tools: str = "") -> str:
+    """`file` is the path that the input was read from, which the editor extension opens on a line link."""
+    report = drawing.report
+    headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
+    origin = f' data-file="{escape(file)}"' if file else ""
     return (
-        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> '
+        f'<div class="mlirnb"{origin}><div class="bar"><span class="tabs">{tab_bar}</span> '
         f'<div class="stages">{stages}</div></div>'
         f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
-        f"{tools}{body(report, window)}</div>"
+        f"{tools}{drawing.body()}</div>"
     )
 
 
-def static_html(report: Report, view: str, stages: Sequence[Stage], current: int, window: Window) -> str:
+def static_html(
+    report: Report, view: str, stages: Sequence[Stage], current: int, window: Window, file: str | None = None
+) -> str:
     title = f'<b aria-current="true">{VIEWS[view].title}</b>'
-    return framed(report, window, title, strip(stages, current, live=False))
+    return framed(Drawing(report, window), title, strip(stages, current, live=False), file)
 
 
 def with_style(html: str) -> str:

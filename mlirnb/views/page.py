@@ -9,9 +9,11 @@ from mlirnb.source import Source
 from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
 from mlirnb.views.frame import asset, framed, strip, tabs
+from mlirnb.views.html import Drawing, Links
+from mlirnb.views.identity import Ids, NameResolver
 from mlirnb.views.overview import stage_for, views_of
 from mlirnb.views.report import Report, Request
-from mlirnb.views.table import build_report
+from mlirnb.views.table import VIEWS, build_report
 
 _ROWS = 5_000
 
@@ -27,7 +29,7 @@ def to_page(articles: Sequence[str], title: str) -> str:
 
 def article(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
     """The part of a page for one input."""
-    sections = []
+    sections, ids = [], Ids()
     for at, stage in enumerate(stages):
         views = list(dict.fromkeys([*views_of(stages, at, stage.language.name, source.text), first]))
         for view in views:
@@ -40,7 +42,15 @@ def article(stages: Sequence[Stage], source: Source, first: str, function: str |
                 if is_first:
                     raise
                 report = Report("This view is not available here.", str(error))
-            html = framed(report, Window(_ROWS), tabs(views, view), strip(stages, at, live=True))
+            links = Links(ids, NameResolver(report, stage if VIEWS[view].compares else None))
+            drawing = Drawing(report, Window(_ROWS), links)
+            html = framed(drawing, tabs(views, view), strip(stages, at, live=True), source.file)
             flags = ' data-own="1"' * (view == stage.view) + " hidden" * (not is_first)
             sections.append(f'<section data-stage="{at}" data-view="{view}"{flags}>{html}</section>')
     return f"<article>{''.join(sections)}</article>"
+
+
+def failed_article(error: Error) -> str:
+    """The part of a page for an input that gave no result."""
+    head = '<div class="head"><strong>This section failed.</strong></div>'
+    return f'<article><div class="mlirnb">{head}<div class="tools error">{escape(str(error))}</div></div></article>'

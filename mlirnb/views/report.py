@@ -95,7 +95,6 @@ class Report:
     """The function whose values the panels name."""
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
-    drawn: tuple[object, str] = (None, "")
 
 
 @dataclass(frozen=True)
@@ -105,6 +104,7 @@ class Request:
     function: str | None = None
     op: Operation | None = None
     value: SSAValue | None = None
+    """The very op or value that was clicked. On a row of the stage before, it is of that stage."""
     clicked: tuple[str, str | None] | None = None
     """A name and its function, which may be those of a value of the stage before."""
     settings: Mapping[str, int] = field(default_factory=dict)

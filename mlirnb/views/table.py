@@ -15,16 +15,18 @@ class View(NamedTuple):
     title: str
     languages: tuple[str, ...] = ("mlir", "llvm")
     uses_aliases: bool = False
+    compares: bool = False
+    """Whether it also lists the stage before."""
 
 
 VIEWS = {
     "ir": View("IR"),
-    "changes": View("Changes"),
+    "changes": View("Changes", compares=True),
     "hoisting": View("Hoisting", uses_aliases=True),
     "effects": View("Effects"),
     "aliases": View("Aliases", uses_aliases=True),
     "buffers": View("Buffers", ("mlir",)),
-    "mapping": View("Mapping", ("mlir",)),
+    "mapping": View("Mapping", ("mlir",), compares=True),
     "perf": View("Perf", ("llvm",)),
 }
 

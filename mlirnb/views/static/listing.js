@@ -1,8 +1,8 @@
 // Behaviour that needs no kernel, shared by the widget and the stand-alone page.
 
 // Light up every use of a value.
-function light(root, name) {
-  for (const v of root.querySelectorAll("var")) v.classList.toggle("same", v.textContent === name);
+function light(root, id) {
+  for (const name of root.querySelectorAll(":is(var, samp)[data-id]")) name.classList.toggle("same", name.dataset.id === String(id));
 }
 
 // Scroll to the row with a line number; false if it is folded away.

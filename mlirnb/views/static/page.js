@@ -13,5 +13,5 @@ document.body.onclick = ({ target }) => {
     for (const section of sections) section.hidden = section !== next;
     next.querySelector(`[data-action=${action}][aria-current]`).focus();
   } else if (target.matches(".to")) jump(shown, +target.textContent.replace("line ", ""));
-  else if (target.matches("var")) light(document, target.textContent);
+  else if (target.matches("var, samp")) light(shown.parentNode, target.dataset.id);
 };

@@ -59,12 +59,11 @@ function render({ model, el }) {
 
   el.onclick = ({ target }) => {
     const control = target.closest("[data-action]:not(input, select)");
-    const row = (target.closest("[data-row]") ?? target.closest(".two > div")?.nextSibling)?.dataset.row;
+    const subject = target.matches("b") ? target.closest("[data-id]") : target.closest(":is(var, samp)[data-id]");
     const line = +target.textContent.replace("line ", "");
     if (control) send(control.dataset.action, control.dataset);
     else if (target.matches(".to")) jump(el, line) || send("reveal", { value: line });
-    else if (target.matches("var")) send("select", { row, value: target.textContent });
-    else if (row && target.matches("b")) send("select", { row });
+    else if (subject) send("select", { value: subject.dataset.id });
   };
   const report = (t) => send(t.dataset.action, { ...t.dataset, value: t.type === "checkbox" ? +t.checked : t.value });
   let typing;
