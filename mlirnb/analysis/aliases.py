@@ -2,7 +2,8 @@
 
 Places on one base are compared by their indices. Places on different bases are compared by their roots:
 allocations, globals and `noalias` arguments are each alone, and a pointer of unknown origin can be any of
-them that escapes. `must` means that both start at the same element.
+them that escapes. `must` means that both start at the same element. Buffers that start apart and yet surely share
+an element (LLVM's partial alias) are `may`, with `surely_overlap` set.
 
 The indices of two places share an unknown only if they share the value behind it. So an answer holds across
 the trips of a loop if one of the places is invariant in it, which is all that hoisting asks.
@@ -11,17 +12,20 @@ the trips of a loop if one of the places is invariant in it, which is all that h
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, OpResult, SSAValue
 
 from mlirnb.analysis.escapes import Escapes
+from mlirnb.analysis.extents import UNBOUNDED, Extents, Frame
+from mlirnb.analysis.indices import first_index, never_meet, spans_in
 from mlirnb.analysis.places import Place, Places
-from mlirnb.analysis.wording import describe_box, describe_root
+from mlirnb.analysis.wording import describe_box, describe_frame, describe_root
 from mlirnb.ir.origin import line_of
-from mlirnb.ir.traverse import definer
+from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.message import Code, Message, joined, mention, sentences
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Root, Storage
-from mlirnb.semantics.shapes import is_memref, whole
+from mlirnb.semantics.memory import Box, Root, Storage
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import is_memref
 
 _LOCAL = (Storage.HEAP, Storage.STACK)
 _MAX_CHAIN = 4
@@ -38,6 +42,8 @@ class Alias(NamedTuple):
     reason: Message
     roots: tuple[Root, Root] | None = None
     """The pair that may be one, if that is why."""
+    surely_overlap: bool = False
+    """Whether two memrefs are proved to share an element."""
 
 
 class Meeting(Enum):
@@ -54,31 +60,34 @@ class Aliases:
     def __init__(self, places: Places, assume_noalias: bool) -> None:
         self.places, self.assume_noalias = places, assume_noalias
         self.escapes = Escapes(places)
+        self.extents = Extents(places)
 
     def of_values(self, first: SSAValue, second: SSAValue) -> Alias:
-        """Of the whole buffers; for pointers, of all that they could reach."""
+        """Of the whole buffers; for pointers, of all that they could reach. In a loop, of the values of one trip."""
         if first is second:
-            return Alias(Verdict.MUST, Message("They are the same value."))
-        place = self.places.place
-        if is_memref(first) or is_memref(second):
-            return self.explained(place(first, whole(first)), place(second, whole(second)))
-        starts = place(first, (Linear(),)), place(second, (Linear(),))
-        answer = self.explained(*starts)
-        if answer.verdict is Verdict.NO and starts[0].base == starts[1].base:
-            reason = Message("They point at different bytes of one buffer, so either can reach the other's.")
-            return Alias(Verdict.MAY, sentences(*(self._chain(at, at.roots[0]) for at in starts), reason))
-        return answer
+            has_elements = is_memref(first) and self.extents.has_elements(first)
+            return Alias(Verdict.MUST, Message("They are the same value."), surely_overlap=has_elements)
+        for value in (first, second):
+            if self.extents.is_empty(value):
+                return Alias(Verdict.NO, Message("{} has no elements.", value))
+        one, other = self.extents.place(first), self.extents.place(second)
+        if one.base != other.base:
+            answer = self.of(one, other)
+        elif reason := self._of_other_trips(first, second) or self._of_other_trips(second, first):
+            answer = Alias(Verdict.MAY, reason)
+        elif is_memref(first) and is_memref(second):
+            answer = self._of_views(first, second, self.of(one, other))
+        else:
+            answer = self._of_pointers(first, second)
+        return self._with_chains(answer, one, other)
 
     def explained(self, first: Place, second: Place) -> Alias:
         """The answer, with the views and choices that lead to it."""
-        answer = self.of(first, second)
-        roots = answer.roots or (first.roots[0], second.roots[0])
-        chains = [self._chain(place, root) for place, root in zip((first, second), roots, strict=True)]
-        return answer._replace(reason=sentences(*chains[: 1 + (first.value is not second.value)], answer.reason))
+        return self._with_chains(self.of(first, second), first, second)
 
     def of(self, first: Place, second: Place) -> Alias:
         if first.base == second.base and not (isinstance(first.base, Root) and first.base.subject is None):
-            return self._by_indices(first, second)
+            return _by_indices(first, second)
         answer = None
         for one in first.roots:
             for other in second.roots:
@@ -126,30 +135,57 @@ class Aliases:
             return Alias(Verdict.MAY, Message("A caller may pass {} as {}.", passed, argument), (one, other))
         return Alias(Verdict.MAY, sentences(_why_unknown(one), _why_unknown(other)), (one, other))
 
-    @staticmethod
-    def _by_indices(first: Place, second: Place) -> Alias:
-        base = describe_root(first.base) if isinstance(first.base, Root) else Message("{}", first.base)
-        others = dict(second.views)
-        frames = [(Message("{}", view), box, others[view]) for view, box in first.views if view in others]
-        if first.box is not None and second.box is not None:
-            frames.append((base, first.box, second.box))
-        for name, a, b in frames:
-            if len(a) == len(b) and not all((x - y).may_be_zero() for x, y in zip(a, b, strict=True)):
-                if any(x.high < y.low or y.high < x.low for x, y in zip(a, b, strict=True)):
-                    parts = Code(describe_box(a)), Code(describe_box(b))
-                    return Alias(Verdict.NO, Message("They cover different parts of {}: {} and {}.", name, *parts))
-                return Alias(Verdict.NO, Message("Their indices into {} always differ.", name))
-        if not frames:
-            return Alias(Verdict.MAY, Message("Both are in {}, and where in it is not known.", base))
-        name, a, b = frames[0]
-        exact = (first.exact and second.exact) or first.value is second.value is not None
-        if exact and len(a) == len(b) and all(_start(x - y).constant == 0 for x, y in zip(a, b, strict=True)):
-            return Alias(Verdict.MUST, Message("Both start at the same element of {}.", name))
-        if a and any(abs(end) < 2**48 for at in (*a, *b) for end in (at.low, at.high)):
-            return Alias(
-                Verdict.MAY, Message("They cover {} and {} of {}.", Code(describe_box(a)), Code(describe_box(b)), name)
-            )
-        return Alias(Verdict.MAY, Message("Their indices into {} may be equal.", name))
+    def _of_views(self, first: SSAValue, second: SSAValue, by_bounds: Alias) -> Alias:
+        """For two memrefs on one base: what is certain, beyond what their bounds say."""
+        if by_bounds.verdict is Verdict.NO:
+            return by_bounds
+        overlap = self._why_they_overlap(first, second)
+        starts = self.of(self.extents.start(first), self.extents.start(second))
+        if starts.verdict is Verdict.MUST:
+            return starts._replace(surely_overlap=bool(overlap))
+        if self.extents.original(first) is self.extents.original(second):
+            return Alias(Verdict.MUST, Message("They are one buffer under two names."), surely_overlap=bool(overlap))
+        if overlap:
+            return Alias(Verdict.MAY, overlap, surely_overlap=True)
+        if by_bounds.verdict is Verdict.MUST:  # but a bound need not start where its buffer does
+            return Alias(Verdict.MAY, _somewhere_in(self.extents.place(first).base))
+        return by_bounds
+
+    def _why_they_overlap(self, first: SSAValue, second: SSAValue) -> Message | None:
+        for inner, outer in ((first, second), (second, first)):
+            if self.extents.is_inside(inner, outer) and self.extents.has_elements(inner):
+                return Message("All of {} is in {}.", inner, outer)
+        shared = self.extents.shared(first, second)
+        if not shared:
+            return None
+        if any(at.constant is None for at in shared.element):
+            return Message("They share an element of {}, whatever their offsets are.", describe_frame(shared.frame))
+        return Message("Both hold {}{}.", describe_frame(shared.frame), describe_box(shared.element))
+
+    def _of_pointers(self, first: SSAValue, second: SSAValue) -> Alias:
+        """For two pointers on one base."""
+        one, other = (self.places.place(pointer, (Linear(),)) for pointer in (first, second))
+        answer = self.of(one, other)
+        if answer.verdict is Verdict.MUST:
+            return answer
+        if answer.verdict is Verdict.NO:
+            reason = Message("They point at different bytes of one buffer, so either can reach the other's.")
+            return Alias(Verdict.MAY, reason)
+        return Alias(Verdict.MAY, Message("Both point into {}.", describe_frame(one.base)))
+
+    def _of_other_trips(self, first: SSAValue, second: SSAValue) -> Message | None:
+        """A loop's result is its last trip's value, so what the indices say of one trip does not hold for it."""
+        for result, _ in self.extents.views(first):
+            loop = definer(result)
+            is_loop_result = isinstance(result, OpResult) and model_of(loop).is_loop
+            if is_loop_result and _is_in(loop, self.extents.original(result)) and _is_in(loop, second):
+                return Message("{} is from the last trip of {}, and {} from any.", first, mention(loop), second)
+        return None
+
+    def _with_chains(self, answer: Alias, first: Place, second: Place) -> Alias:
+        first_root, second_root = answer.roots or (first.roots[0], second.roots[0])
+        second_chain = None if first.value is second.value else self._chain(second, second_root)
+        return answer._replace(reason=sentences(self._chain(first, first_root), second_chain, answer.reason))
 
     def _chain(self, place: Place, root: Root) -> Message | None:
         chain = self.places.chain(place.value, root) if place.value else []
@@ -164,8 +200,52 @@ class Aliases:
         return Message("{} {} from {} through {}.", chain[0], verb, describe_root(root), joined(steps))
 
 
-def _start(at: Linear) -> Linear:
-    return at.split()[0] + at.offset
+def _by_indices(first: Place, second: Place) -> Alias:
+    """For two places on one base. Their boxes are bounds, so no sentence says that a place fills its box."""
+    others = dict(second.views)
+    frames: list[tuple[Frame, Box, Box]] = [(view, box, others[view]) for view, box in first.views if view in others]
+    if first.box is not None and second.box is not None:
+        frames.append((first.base, first.box, second.box))
+    frames = [(frame, a, b) for frame, a, b in frames if len(a) == len(b)]
+    if not frames:
+        return Alias(Verdict.MAY, _somewhere_in(first.base))
+    for frame, a, b in frames:
+        if any(map(never_meet, a, b)):
+            return Alias(Verdict.NO, _why_indices_differ(frame, a, b))
+    frame, a, b = frames[0]
+    name = describe_frame(frame)
+    if _is_start_known(first, a) and _is_start_known(second, b) and all(map(_start_together, a, b)):
+        return Alias(Verdict.MUST, Message("Both start at the same element of {}.", name))
+    if any(abs(end) < UNBOUNDED for at in (*a, *b) for end in (at.low, at.high)):
+        parts = Code(describe_box(a)), Code(describe_box(b))
+        return Alias(Verdict.MAY, Message("They lie within {} and {} of {}.", *parts, name))
+    return Alias(Verdict.MAY, Message("Their indices into {} may be equal.", name))
+
+
+def _is_start_known(place: Place, box: Box) -> bool:
+    """A bound of one element has no room to start elsewhere."""
+    return place.exact or not spans_in(box)
+
+
+def _start_together(first: Linear, second: Linear) -> bool:
+    return first_index(first - second).constant == 0
+
+
+def _why_indices_differ(frame: Frame, first: Box, second: Box) -> Message:
+    name = describe_frame(frame)
+    if any(x.high < y.low or y.high < x.low for x, y in zip(first, second, strict=True)):
+        parts = Code(describe_box(first)), Code(describe_box(second))
+        return Message("They lie in different parts of {}: {} and {}.", name, *parts)
+    return Message("Their indices into {} always differ.", name)
+
+
+def _somewhere_in(base: Frame) -> Message:
+    return Message("Both are in {}, and where in it is not known.", describe_frame(base))
+
+
+def _is_in(loop: Operation, value: SSAValue) -> bool:
+    owner = definer(value)
+    return loop in ancestors(owner) or (owner is loop and not isinstance(value, OpResult))
 
 
 def _why_apart(own: Root, other: Root) -> Message:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from mlirnb.analysis.extents import UNBOUNDED, Frame, is_only_a_bound
+from mlirnb.analysis.indices import stride_of
 from mlirnb.analysis.places import Place
 from mlirnb.message import Code, Message, joined
 from mlirnb.semantics.linear import Linear
@@ -17,12 +19,30 @@ def describe_root(root: Root) -> Message:
     return Message("{}", Code(f"@{root.subject}") if isinstance(root.subject, str) else root.subject)
 
 
-def describe_box(box: Box) -> str:
-    def dimension(at: Linear) -> str:
-        low, high = (str(n) if abs(n) < 2**48 else "" for n in (at.low, at.high))
-        return low if at.low == at.high else f"{low}..{high}" if low or high else "?"
+def describe_frame(frame: Frame) -> Message:
+    return describe_root(frame) if isinstance(frame, Root) else Message("{}", frame)
 
-    return f"[{', '.join(map(dimension, box))}]"
+
+def describe_box(box: Box) -> str:
+    """Ranges that hold the box, as in "[3, 0..14]"."""
+    return f"[{', '.join(map(_describe_range, box))}]"
+
+
+def describe_strided(box: Box) -> str:
+    """With the gaps in the ranges, as in "[3, 0..14 by 2]"."""
+    return f"[{', '.join(map(_describe_steps, box))}]"
+
+
+def _describe_range(at: Linear) -> str:
+    low, high = (str(end) if abs(end) < UNBOUNDED else "" for end in (at.low, at.high))
+    if not low and not high:
+        return "?"
+    return low if low == high else f"{low}..{high}"
+
+
+def _describe_steps(at: Linear) -> str:
+    text, stride = _describe_range(at), stride_of(at)
+    return f"{text} by {stride}" if stride > 1 and ".." in text else text
 
 
 def describe_roots(roots: Iterable[Root], last: str = " and ") -> Message:
@@ -37,6 +57,20 @@ def name_place(place: Place) -> Message:
 
 
 def describe_place(place: Place, with_part: bool = True) -> Message:
-    """Its roots, and the part of a single root if anything is known of that."""
-    part = describe_box(place.box) if with_part and place.box and isinstance(place.base, Root) else ""
-    return Message("{}{}", describe_roots(place.roots, " or "), part if any(map(str.isdigit, part)) else "")
+    """Its roots, and the part of a single root if anything is known of that. A mere bound says "at most"."""
+    if not with_part or not _part(place):
+        return describe_roots(place.roots, " or ")
+    bound = describe_bound(place)
+    return Message("at most {}", bound) if is_only_a_bound(place) else bound
+
+
+def describe_bound(place: Place) -> Message:
+    """Memory that the place lies in."""
+    return Message("{}{}", describe_roots(place.roots, " or "), _part(place))
+
+
+def _part(place: Place) -> str:
+    if not place.box or not isinstance(place.base, Root):
+        return ""
+    part = describe_strided(place.box)
+    return part if any(map(str.isdigit, part)) else ""
