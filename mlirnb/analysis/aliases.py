@@ -216,8 +216,10 @@ def _by_indices(first: Place, second: Place) -> Alias:
     name = describe_frame(frame)
     if _is_start_known(first, a) and _is_start_known(second, b) and all(map(_start_together, a, b)):
         return Alias(Verdict.MUST, Message("Both start at the same element of {}.", name))
+    parts = Code(describe_box(a)), Code(describe_box(b))
+    if parts[0] == parts[1] and not first.exact and not second.exact:
+        return Alias(Verdict.MAY, _somewhere_in(frame))
     if any(abs(end) < UNBOUNDED for at in (*a, *b) for end in (at.low, at.high)):
-        parts = Code(describe_box(a)), Code(describe_box(b))
         return Alias(Verdict.MAY, Message("They lie within {} and {} of {}.", *parts, name))
     return Alias(Verdict.MAY, Message("Their indices into {} may be equal.", name))
 

@@ -41,9 +41,9 @@ def why_it_survives(cast: Operation) -> Message:
         return Message("Nothing uses it: `reconcile-unrealized-casts` removes it.")
     if cancelled_to(cast) is not None:
         return Message("It only undoes the casts before it: `reconcile-unrealized-casts` removes it.")
-    named = [mention(user) for user in users[:_MAX_USERS]] + [Message("{} more", len(users) - _MAX_USERS)] * (
-        len(users) > _MAX_USERS
-    )
+    named = [mention(user) for user in users[:_MAX_USERS]]
+    if len(users) > _MAX_USERS:
+        named.append(Message("{} more", len(users) - _MAX_USERS))
     wish = Message(
         "{} still {} {}", joined(named), "wants" if len(users) == 1 else "want", types_text(cast.result_types)
     )

@@ -36,12 +36,20 @@ class Lineage:
         self.old, self.new = walk(before), walk(after)
         self._match(lambda op: place_of(op)[0] and (place_of(op), _content(op)))
         self._match(lambda op: place_of(op)[0] and (place_of(op), op.name))
-        self._match(lambda op: op.regions and symbol_name(op))
+        self._match(self._symbol)
         # Folders drop the locations of the constants that they keep.
-        self._match(lambda op: (self._function(op), _content(op)), only_unplaced=True)
+        self._match(lambda op: (self._home(op), _content(op)), only_unplaced=True)
 
-    def _function(self, op: Operation) -> str | None:
-        return next(filter(None, map(symbol_name, ancestors(op))), None)
+    def _symbol(self, op: Operation) -> Hashable:
+        name = symbol_name(op) if op.regions else None
+        return (self._home(op), name) if name else None
+
+    def _home(self, op: Operation) -> Operation | None:
+        """The function or module around the op, as it is after the pass. Its name would not do: two may share one."""
+        for outer in ancestors(op):
+            if symbol_name(outer) or outer.name == "builtin.module":
+                return self.later.get(outer, outer)
+        return None
 
     def _match(self, key: Callable[[Operation], Hashable], only_unplaced: bool = False) -> None:
         waiting: defaultdict[Hashable, deque[Operation]] = defaultdict(deque)

@@ -42,7 +42,8 @@ def _describe_range(at: Linear) -> str:
 
 def _describe_steps(at: Linear) -> str:
     text, stride = _describe_range(at), stride_of(at)
-    return f"{text} by {stride}" if stride > 1 and ".." in text else text
+    is_bounded = -UNBOUNDED < at.low < at.high < UNBOUNDED
+    return f"{text} by {stride}" if stride > 1 and is_bounded else text
 
 
 def describe_roots(roots: Iterable[Root], last: str = " and ") -> Message:

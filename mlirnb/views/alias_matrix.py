@@ -114,7 +114,7 @@ class Matrix:
         items: list[tuple[int, Text]] = [(0, sentence(*pair, self.answers[pair])) for pair in pairs]
         if more := sum(answer.verdict is not Verdict.NO for answer in self.answers.values()) - len(pairs):
             items.append((0, f"And {more:,} more: click a cell for its reason."))
-        return Outline("Pairs that are not apart", items)
+        return Outline("Pairs that overlap or may", items)
 
     def _cells(self) -> list[list[Cell | Text]]:
         """Each pair has one cell: the lower of its two, if both are on the page."""

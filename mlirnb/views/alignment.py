@@ -6,8 +6,20 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from mlirnb.analysis.lineage import Lineage
+from mlirnb.lookup import functions_in
+from mlirnb.stage import Stage
 from mlirnb.views.report import Row
 from mlirnb.views.sheet import Sheet
+
+
+def sheet_before(stage: Stage, new: Sheet) -> Sheet | None:
+    """What the sheet shows, as it was before the stage's pass. There is none for a function that the pass made."""
+    assert stage.previous
+    if new.is_whole:
+        return Sheet(stage.previous)
+    earlier = stage.lineage.earlier.get(new.root)
+    names = [name for name, function in functions_in(stage.previous.module).items() if function is earlier]
+    return Sheet(stage.previous, names[0]) if names else None
 
 
 def align(old: Sheet | None, new: Sheet, lineage: Lineage) -> Iterator[tuple[Row | None, Row | None]]:

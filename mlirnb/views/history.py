@@ -20,10 +20,14 @@ def history(stages: Sequence[Stage], at: int, op: Operation) -> list[Message]:
 
 
 def add_history(report: Report, stages: Sequence[Stage], at: int, op: Operation) -> None:
-    lines: list[Text] = list(history(stages, at, op))
-    for row in report.rows:
-        if row.op is op and row.tone != "ghost":
-            row.notes += (Note("info", lines),)
+    """Under the op's row, on either side: a view of stage `at` may also list ops of the stage before."""
+    is_old = at > 0 and op in stages[at - 1].listing.starts
+    rows = [side for row in report.rows for side in (row.beside, row) if side and side.op is op]
+    if not is_old:
+        rows = [row for row in rows if row.tone != "ghost"]  # only a picture of where it was
+    if rows:
+        lines: list[Text] = list(history(stages, at - 1 if is_old else at, op))
+        rows[0].notes += (Note("info", lines),)
 
 
 def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:
@@ -68,5 +72,9 @@ def _future(stages: Sequence[Stage], op: Operation) -> list[Message]:
 
 
 def _touch(stage: Stage, op: Operation) -> list[Message]:
-    verbs = ["moved"] * (op in stage.lineage.moved) + ["rewrote"] * stage.lineage.is_rewritten(op)
+    verbs = []
+    if op in stage.lineage.moved:
+        verbs.append("moved")
+    if stage.lineage.is_rewritten(op):
+        verbs.append("rewrote")
     return [Message("{} {} it.", Code(stage.name), joined(verbs))] if verbs else []

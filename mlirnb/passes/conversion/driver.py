@@ -15,12 +15,12 @@ from mlirnb.analysis.program import Program
 from mlirnb.errors import Error
 from mlirnb.ir.build import add_argument, blocks_in, drop_arguments, operands_of, ops_in
 from mlirnb.ir.origin import Origin, error_at, origin_of
-from mlirnb.ir.traverse import definer, values_of, walk
+from mlirnb.ir.traverse import definer, walk
 from mlirnb.message import Message
 from mlirnb.passes.conversion import structure
 from mlirnb.passes.conversion.builder import Builder
 from mlirnb.passes.conversion.mapping import has_types
-from mlirnb.passes.conversion.trace import Trace
+from mlirnb.passes.conversion.trace import Trace, values_in
 from mlirnb.passes.conversion.types import TypeConverter
 from mlirnb.passes.conversion.values import Values, part_names
 
@@ -37,7 +37,7 @@ class Driver:
     def __init__(self, module: Operation, rules: Sequence[Rules], partial: bool) -> None:
         self.module, self.rules, self.partial = module, rules, partial
         self.program = Program(module)
-        self.trace = Trace({value for op in walk(module) for value in values_of(op)})
+        self.trace = Trace(values_in(module))
         self.values = Values(self.program, self.trace)
         self._replaced: list[Operation] = []
         self._old_arguments: dict[Block, set[SSAValue]] = {}
@@ -197,6 +197,7 @@ class Driver:
         for op in ops:
             if op.name == CAST and (values := cancelled_to(op)) is not None:
                 for result, value in zip(op.results, values, strict=True):
+                    self.trace.cancelled[result] = value
                     for use in list(result.uses):
                         use.operation.operands[use.index] = value
         for op in reversed(ops):

@@ -19,7 +19,8 @@ class DecomposeTuples(Pass):
     partial: bool = True
 
     def run(self, module: Operation, assume_noalias: bool) -> Outcome:
-        return convert(module, TUPLES.rules + WIDE_INTS.rules * self.split_wide_ints, self.partial)
+        rules = TUPLES.rules + WIDE_INTS.rules if self.split_wide_ints else TUPLES.rules
+        return convert(module, rules, self.partial)
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.casts import CAST, types_text
 from mlirnb.analysis.program import Program
-from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.origin import error_at, name_of
 from mlirnb.ir.traverse import definer
@@ -28,7 +26,7 @@ class Values:
     def replace(self, old: SSAValue, new: Sequence[SSAValue], pattern: str, converter: TypeConverter) -> None:
         self.mapping.map([old], new)
         self._converters[old] = converter
-        self.trace.replacements[old] = Replacement(tuple(new), pattern, symbol_name(function_of(definer(old))))
+        self.trace.replacements[old] = Replacement(tuple(new), pattern)
 
     def converted(self, value: SSAValue, converter: TypeConverter, user: Operation) -> list[SSAValue]:
         wanted = converter.convert(value.type)

@@ -81,7 +81,10 @@ def _headline(selected: SSAValue, answers: dict[SSAValue, Alias]) -> Message:
 
 def _detail(buffers: dict[Operation, list[SSAValue]], selected: SSAValue | None, analyses: Analyses) -> Message:
     apart = sum(_count_apart(values, analyses) for values in buffers.values())
-    parts = [Message("{} known to overlap no other.", apart or "None")]
+    if apart:
+        parts = [Message("{} apart from all others.", counted(apart, "is", "are"))]
+    else:
+        parts = [Message("Each overlaps another, or may.")]
     if len(buffers) > 1:
         parts.append(Message("Click one for the matrix of its function."))
     if selected and not is_address(selected):

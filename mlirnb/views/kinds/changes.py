@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from xdsl.ir import Operation
 
 from mlirnb.analysis.lineage import Lineage
-from mlirnb.errors import Error
 from mlirnb.ir.origin import line_of
 from mlirnb.message import Message
 from mlirnb.stage import Stage
-from mlirnb.views.alignment import align, two_sided
+from mlirnb.views.alignment import align, sheet_before, two_sided
 from mlirnb.views.report import Cell, Note, Report, Request, Row, Setting, Table
 from mlirnb.views.sheet import Sheet
 
@@ -20,10 +19,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     new = Sheet(stage, request.function)
     if not stage.previous:
         return new.report("This is the input.", "No pass has run yet.")
-    try:
-        old: Sheet | None = Sheet(stage.previous, request.function)
-    except Error:
-        old = None  # the pass made this function
+    old = sheet_before(stage, new)
     lineage, side_by_side = stage.lineage, request.settings.get("side-by-side", 0)
     counts = _paint(old, new, lineage)
     for remark in stage.remarks if stage.view == "changes" else ():

@@ -1,15 +1,17 @@
 """The Mapping view: what became of each value in a conversion, and why each cast is still there."""
 
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 
 from xdsl.ir import SSAValue
 
 from mlirnb.analysis.casts import CAST, types_text, why_it_survives
-from mlirnb.ir.origin import name_of
+from mlirnb.ir.traverse import definer
 from mlirnb.message import Code, Message, counted, joined
-from mlirnb.passes.conversion.trace import Materialization, Trace
+from mlirnb.passes.conversion.trace import Materialization, Trace, values_in
 from mlirnb.stage import Stage
-from mlirnb.views.alignment import align, two_sided
+from mlirnb.views.alignment import align, sheet_before, two_sided
+from mlirnb.views.identity import NameResolver, RowPlace
 from mlirnb.views.report import Outline, Report, Request, Text
 from mlirnb.views.sheet import Sheet
 
@@ -20,93 +22,119 @@ _MAX_USERS = 3
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
-    own = {remark.subject: remark.reason for remark in stage.remarks if remark.verdict == "cast"}
-    casts = [op for op in sheet.ops() if op.name == CAST]
-    for cast in casts:
-        sheet.paint(cast, "warn", "■")
-        sheet.note(cast, "warn", own.get(cast) or why_it_survives(cast))
-    left = f"{counted(len(casts), 'cast')} left." if casts else "No cast left."
+    left = _explain_casts(sheet, stage)
     trace = stage.outcome.findings
-    if not isinstance(trace, Trace) or not stage.previous:
+    old = sheet_before(stage, sheet) if isinstance(trace, Trace) else None
+    if not isinstance(trace, Trace) or not stage.previous or not old:
         return sheet.report(left)
-    roots = _roots(trace, request.function)
-    report = sheet.report(f"{counted(len(roots), 'value')} converted.", left)
-    report.rows = two_sided(list(align(Sheet(stage.previous, request.function), sheet, stage.lineage)), quiet=True)
-    chosen = [root for root in roots if request.clicked and _is_clicked(root, trace, request.clicked, stage)]
-    shown = chosen[:_MAX_TREES] or roots[:_MAX_TREES]
-    for number, root in enumerate(chosen[:1], 1):
-        badges = {_name(value, stage): number for value in _family(root, trace)}
-        for row in (side for pair in report.rows for side in (pair, pair.beside) if side):
-            row.badges = badges
-    title = (
-        "What became of it"
-        if chosen
-        else "What became of each value" + " (the first; click any other)" * (len(roots) > len(shown))
-    )
-    items = [item for root in shown for item in _tree(root, 0, trace)]
-    (report.above if chosen else report.below).extend([Outline(title, items)] * bool(items))
+
+    # The conversion ran on a copy. These are the values that the left column lists, each with its copy.
+    twins = zip(values_in(stage.previous.module), trace.originals, strict=True)
+    copies = {value: copy for value, copy in twins if old.holds(definer(value))}
+    converted = [value for value, copy in copies.items() if _is_converted(copy, trace)]
+    chosen = _chosen(request.value, copies, trace)
+    shown = (chosen or converted)[:_MAX_TREES]
+
+    report = sheet.report(f"{counted(len(converted), 'value')} converted.", left)
+    report.names = ChainMap(sheet.listing.names, old.listing.names)
+    report.rows = two_sided(list(align(old, sheet, stage.lineage)), quiet=True)
+    items = [item for value in shown for item in _tree(value, copies[value], 0, trace)]
+    if chosen:
+        _mark(report, stage, (old, sheet), [[value, *trace.family(copies[value])] for value in shown])
+        title = "What became of it" if len(chosen) == 1 else "The values that it stands for"
+        report.above.append(Outline(title + _cut(shown, chosen), items))
+        return report
+    if request.value and request.value in sheet.listing.names:
+        report.detail = Message("{} {} stands for no value of the input.", left, request.value)
+    if converted:
+        report.below.append(Outline("What became of each value" + _cut(shown, converted), items))
     return report
 
 
-def _roots(trace: Trace, function: str | None) -> list[SSAValue]:
-    """The values of the input whose type changed."""
-    wanted = function and function.removeprefix("@")
-    roots = []
-    for value in {**trace.replacements, **trace.materializations}:
-        step, leaves = trace.replacements.get(value), [leaf.type for leaf in _leaves(value, trace)]
-        is_changed = not step or types_text([value.type]) != types_text(leaves)
-        if value in trace.originals and is_changed and (not step or wanted in (None, step.function)):
-            roots.append(value)
-    return roots
+def _explain_casts(sheet: Sheet, stage: Stage) -> str:
+    """Notes why each is left, and says how many are."""
+    reasons = {remark.subject: remark.reason for remark in stage.remarks if remark.verdict == "cast"}
+    casts = [op for op in sheet.ops() if op.name == CAST]
+    for cast in casts:
+        sheet.paint(cast, "warn", "■")
+        sheet.note(cast, "warn", reasons.get(cast) or why_it_survives(cast))
+    return f"{counted(len(casts), 'cast')} left." if casts else "No cast left."
 
 
-def _leaves(value: SSAValue, trace: Trace) -> list[SSAValue]:
-    return [member for member in _family(value, trace, with_casts=False) if member not in trace.replacements]
+def _is_converted(value: SSAValue, trace: Trace) -> bool:
+    if value in trace.replacements:
+        return not _has_type_of(trace.leaves(value), value)
+    return value in trace.materializations
 
 
-def _family(value: SSAValue, trace: Trace, with_casts: bool = True) -> list[SSAValue]:
-    step = trace.replacements.get(value)
-    outputs = [output for made in trace.materializations.get(value, ()) for output in made.outputs if with_casts]
-    return [
-        value,
-        *(member for new in (step.values if step else ()) for member in _family(new, trace, with_casts)),
-        *outputs,
-    ]
+def _has_type_of(values: Sequence[SSAValue], value: SSAValue) -> bool:
+    return types_text([each.type for each in values]) == types_text([value.type])
 
 
-def _name(value: SSAValue, stage: Stage) -> str:
-    return stage.listing.names.get(value) or f"%{name_of(value)}"
+def _chosen(clicked: SSAValue | None, copies: Mapping[SSAValue, SSAValue], trace: Trace) -> list[SSAValue]:
+    """The value that was clicked on the left, or those that a value on the right stands for."""
+    if clicked is None:
+        return []
+    if clicked in copies:
+        return [clicked]
+    return [value for value, copy in copies.items() if clicked in trace.family(copy)]
 
 
-def _is_clicked(root: SSAValue, trace: Trace, clicked: tuple[str, str | None], stage: Stage) -> bool:
-    step = trace.replacements.get(root)
-    return (not step or clicked[1] in (None, step.function)) and any(
-        _name(v, stage) == clicked[0] for v in _family(root, trace)
-    )
+def _cut(shown: Sequence[SSAValue], wanted: Sequence[SSAValue]) -> str:
+    return f" (the first {len(shown)} of {len(wanted):,}; click any other)" if len(shown) < len(wanted) else ""
 
 
-def _tree(value: SSAValue, depth: int, trace: Trace) -> Iterator[tuple[int, Text]]:
+def _mark(report: Report, stage: Stage, sheets: tuple[Sheet, Sheet], families: list[list[SSAValue]]) -> None:
+    """Marks the rows that define a family's values, and gives each of their names the family's number."""
+    numbers: dict[SSAValue, int] = {}
+    for number, family in enumerate(families, 1):
+        for value in family:
+            if value in report.names:
+                numbers.setdefault(value, number)
+    for sheet in sheets:
+        for value in numbers:
+            if value in sheet.listing.names and not sheet.row(definer(value)).mark:
+                sheet.paint(definer(value), "info", "●")
+    spellings = {report.names[value] for value in numbers}
+    spellings |= {name.removesuffix("#0") for name in spellings}  # `%r:2` stands for `%r#0`
+    resolver = NameResolver(report, stage)
+    for position, pair in enumerate(report.rows):
+        for row, is_left in ((pair.beside, True), (pair, False)):
+            names = [name for name in spellings if row and name in row.text]
+            if row and names:
+                named = zip(names, resolver.values(RowPlace(position, is_left), names), strict=True)
+                row.badges = {name: numbers[value] for name, value in named if value in numbers}
+
+
+def _tree(shown: SSAValue, value: SSAValue, depth: int, trace: Trace) -> Iterator[tuple[int, Text]]:
+    """What became of `value`, which the listing has as `shown`."""
     made = list(trace.materializations.get(value, ()))
-    step = trace.replacements.get(value)
-    while step and types_text([v.type for v in step.values]) == types_text([value.type]):
-        made += trace.materializations.get(step.values[0], ())  # the same value under a rebuilt op
-        value = step.values[0] if name_of(step.values[0]) == name_of(value) else value
-        step = trace.replacements.get(step.values[0])
-    how = Message(" becomes {}, by {}", counted(len(step.values), "value"), Code(step.pattern)) if step else ""
-    yield depth, Message("{}{} : {}{}", "└ " * bool(depth), value, types_text([value.type]), how)
+    last = value
+    while last in trace.replacements and _has_type_of(trace.replacements[last].values, last):
+        (last,) = trace.replacements[last].values  # as when an op is rebuilt around its other values
+        made += trace.materializations.get(last, ())
+    step = trace.replacements.get(last)
+    if step:
+        fate = Message(" becomes {}, by {}", counted(len(step.values), "value"), Code(step.pattern))
+    elif depth:
+        shown, fate = trace.cancelled.get(last, last), Message("")
+    elif last is value:
+        fate = Message(" is not replaced")
+    else:
+        fate = Message(" keeps its type, and is now {}", trace.cancelled.get(last, last))
+    yield depth, Message("{}{} : {}{}", "└ " if depth else "", shown, types_text([value.type]), fate)
     for new in step.values if step else ():
-        yield from _tree(new, depth + 1, trace)
+        yield from _tree(new, new, depth + 1, trace)
     for each in made:
         yield depth + 1, _materialization(each)
 
 
 def _materialization(made: Materialization) -> Message:
     first, *others = made.users
-    reuse = (
-        Message(", reused for {}", joined(others[:_MAX_USERS] + ["more"] * (len(others) > _MAX_USERS)))
-        if others
-        else ""
-    )
-    fate = "" if made.survives else "; it cancelled out"
-    types = (types_text([value.type for value in side]) for side in (made.inputs, made.outputs))
-    return Message("⇄ {} materialization from {} to {}, made for {}{}{}", made.kind, *types, first, reuse, fate)
+    source, target = (types_text([value.type for value in side]) for side in (made.inputs, made.outputs))
+    text = Message("⇄ {} materialization from {} to {}, made for {}", made.kind, source, target, first)
+    if len(others) > _MAX_USERS:
+        text = Message("{}, reused for {}", text, joined([*others[:_MAX_USERS], f"{len(others) - _MAX_USERS:,} more"]))
+    elif others:
+        text = Message("{}, reused for {}", text, joined(others))
+    return text if made.survives else Message("{}; it cancelled out", text)
