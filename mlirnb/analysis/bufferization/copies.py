@@ -1,6 +1,5 @@
 """Why each operand that is not in place needs a buffer of its own."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -8,11 +7,10 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.decisions import Conflict, value_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import ancestors, definer, values_of, walk
+from mlirnb.ir.traverse import ancestors, definer, walk
 from mlirnb.message import Message, mention, sentences
 from mlirnb.semantics.bufferizable.base import UNKNOWN
-from mlirnb.semantics.registry import model_of
-from mlirnb.semantics.shapes import is_tensor, size_in_bytes
+from mlirnb.semantics.shapes import shape_of, size_in_bytes
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
@@ -23,7 +21,7 @@ class Copy:
     op: Operation
     index: int
     cause: str
-    """`conflict`, `read-only`, `parallel`, `loop` or `yield`; `unexplained` if none of them fits."""
+    """`conflict`, `read-only`, `parallel`, `loop` or `option`; `unexplained` if none of them fits."""
     reason: Message
     bytes: int | None
     """`None` for a dynamic shape."""
@@ -37,34 +35,18 @@ def explain_copies(state: "AnalysisState") -> list[Copy]:
     return [explainer.explain(op, index) for op, index in state.decisions.out_of_place]
 
 
-def yield_copies(state: "AnalysisState") -> list[Copy]:
-    """Copies that are no decision of the analysis: a loop may not yield a buffer from outside but its own."""
-    members = _members(state)
-    copies = []
-    for loop in walk(state.module):
-        last = loop.regions[0].blocks[0].last_op if model_of(loop).is_loop and len(loop.regions) == 1 else None
-        for index, value in enumerate(operands_of(last) if last and state.model(loop) is not UNKNOWN else ()):
-            own = state.model(loop).carried(loop, len(loop.operands) - len(loop.results) + index)[0]
-            aliases = members[state.sharing.aliasing.leader(value)] if is_tensor(value) else []
-            foreign = next((v for v in aliases if v is not own and loop not in ancestors(definer(v))), None)
-            if foreign and last:
-                reason = Message(
-                    "The loop would carry {}'s buffer, but may carry only its own ({}) or a new one.", foreign, own
-                )
-                copies.append(Copy(last, index, "yield", reason, size_in_bytes(value), is_fresh=False))
-    return copies
-
-
-def _members(state: "AnalysisState") -> dict[SSAValue, list[SSAValue]]:
-    members: dict[SSAValue, list[SSAValue]] = defaultdict(list)
-    for value in (value for op in walk(state.module) for value in values_of(op) if is_tensor(value)):
-        members[state.sharing.aliasing.leader(value)].append(value)
-    return members
+def copies_result(state: "AnalysisState", op: Operation, index: int) -> bool:
+    """An op that only makes a view of one operand is copied after it, where there is less to copy."""
+    aliases = state.get_aliasing_values(op, index)
+    if len(aliases) != 1 or state.bufferizes_to_memory_write(op, index):
+        return False
+    view = aliases[0].value
+    return view in op.results and shape_of(view) is not None and len(state.get_aliasing_op_operands(view)) == 1
 
 
 class _Explainer:
     def __init__(self, state: "AnalysisState") -> None:
-        self.state, self.leader, self.members = state, state.sharing.aliasing.leader, _members(state)
+        self.state, self.leader = state, state.sharing.aliasing.leader
         self.positions = {op: position for position, op in enumerate(walk(state.module))}
         self.by_write = {conflict.write: conflict for conflict in reversed(state.decisions.conflicts)}
         self.by_buffers: dict[frozenset[SSAValue], Conflict] = {}
@@ -77,9 +59,11 @@ class _Explainer:
         aliases = [alias.value for alias in state.get_aliasing_values(op, index)]
         buffers = list(dict.fromkeys(map(self.leader, (operand, *aliases))))
         writes = state.bufferizes_to_memory_write(op, index)
-        # An op that only makes a view is copied after it, where there is less to copy.
-        copied = aliases[0] if len(aliases) == 1 and not writes and definer(aliases[0]) is op else operand
+        copied = aliases[0] if copies_result(state, op, index) else operand
         size, is_fresh = size_in_bytes(copied), state.can_omit_tensor_copy(op, index)
+        if not state.is_analysed(op):
+            text = "The pass's options switch the analysis off here, so whatever is written gets a new buffer."
+            return Copy(op, index, "option", Message(text), size, is_fresh)
         pairs = (frozenset((first, second)) for first in buffers for second in buffers)
         conflict = self.by_write.get((op, index)) or next(filter(None, map(self.by_buffers.get, pairs)), None)
         conflict = conflict and (self._direct_conflict(op, index) or conflict)
@@ -114,7 +98,7 @@ class _Explainer:
         return self.positions[sibling] > self.positions[op]
 
     def _writer(self, buffers: list[SSAValue]) -> Operation | None:
-        uses = (use for buffer in buffers for value in self.members[buffer] for use in value.uses)
+        uses = (use for buffer in buffers for value in self.state.sharing.aliases_of(buffer) for use in value.uses)
         state = self.state
         return next(
             (
@@ -158,7 +142,7 @@ class _Explainer:
     def _read_only(
         self, op: Operation, writer: Operation | None, buffers: list[SSAValue]
     ) -> tuple[str, Message] | None:
-        for value in (value for buffer in buffers for value in self.members[buffer]) if writer else ():
+        for value in (value for buffer in buffers for value in self.state.sharing.aliases_of(buffer)) if writer else ():
             if writer and (why := self.state.model(definer(value)).why_read_only(value)):
                 if self.state.model(writer) is UNKNOWN:
                     text = "Bufferization does not know {}, so it may write its operands and its results are read-only."

@@ -1,13 +1,15 @@
 """Which tensors share a buffer, as follows from the operands that are in place."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.calls import callees_first
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import children, walk
+from mlirnb.ir.traverse import children, values_of, walk
 from mlirnb.semantics.bufferizable.base import Relation, Signature
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor
@@ -40,8 +42,6 @@ class Sharing:
     def __init__(self, state: "AnalysisState") -> None:
         self.state = state
         self.aliasing, self.equivalent = Partition(), Partition()
-        self.buffers = Partition()
-        """As `aliasing`, but a loop's block arguments also go with its operands."""
         self._signatures: dict[Operation, Signature] = {}
 
     def join_all(self) -> None:
@@ -53,14 +53,39 @@ class Sharing:
                     self._join(op)
                 if (
                     model_of(function).is_function
+                    and self.state.is_analysed(function)
                     and not recursive
                     and all(f in self._signatures for f in self._callees(function))
                 ):
                     self._signatures[function] = self._signature_of(function)
 
+    def aliases_of(self, value: SSAValue) -> list[SSAValue]:
+        """The value's alias set, in source order."""
+        return self._alias_sets[self.aliasing.leader(value)]
+
+    @cached_property
+    def _alias_sets(self) -> dict[SSAValue, list[SSAValue]]:
+        sets: dict[SSAValue, list[SSAValue]] = defaultdict(list)
+        for op in walk(self.state.module):
+            for value in filter(is_tensor, values_of(op)):
+                sets[self.aliasing.leader(value)].append(value)
+        return sets
+
+    def buffers(self, copied: Container[tuple[Operation, int | None]]) -> Partition:
+        """As `aliasing`, but a loop's block arguments go with its operands, and `copied` operands with nothing."""
+        state, buffers = self.state, Partition()
+        for op in walk(state.module):
+            for index, operand in enumerate(operands_of(op)):
+                if is_tensor(operand) and state.is_in_place(op, index) and (op, index) not in copied:
+                    for alias in state.get_aliasing_values(op, index):
+                        buffers.join(operand, alias.value)
+                    for argument in state.model(op).carried(op, index):
+                        buffers.join(operand, argument)
+        return buffers
+
     def signature(self, call: Operation) -> Signature | None:
         callee = self._callee(call)
-        if not callee or callee not in self._signatures:
+        if not callee or callee not in self._signatures or not self.state.is_analysed(call):
             return None
         if callee.regions[0].first_block:
             return self._signatures[callee]
@@ -86,11 +111,8 @@ class Sharing:
             if is_tensor(operand) and state.is_in_place(op, index):
                 for alias in state.get_aliasing_values(op, index):
                     self.aliasing.join(operand, alias.value)
-                    self.buffers.join(operand, alias.value)
                     if alias.is_definite and alias.relation is Relation.EQUIVALENT:
                         self.equivalent.join(operand, alias.value)
-                for argument in state.model(op).carried(op, index):
-                    self.buffers.join(operand, argument)
         for result in filter(is_tensor, op.results):
             # A choice between buffers that are all one is that one.
             options = state.get_aliasing_op_operands(result)

@@ -9,9 +9,11 @@ from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
 from mlirnb.analysis.bufferization.decisions import Decisions, value_of
 from mlirnb.analysis.bufferization.sharing import Sharing
+from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.program import Program
+from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import ancestors, block_of, definer
+from mlirnb.ir.traverse import ancestors, block_of, children, definer, walk
 from mlirnb.semantics.bufferizable.base import (
     UNKNOWN,
     AliasingOperand,
@@ -21,6 +23,7 @@ from mlirnb.semantics.bufferizable.base import (
     Signature,
     bufferizable,
 )
+from mlirnb.semantics.bufferizable.emitted import is_bridge
 from mlirnb.semantics.shapes import is_tensor
 
 if TYPE_CHECKING:
@@ -39,18 +42,42 @@ class TraversalConfig:
     revisit_already_visited_values: bool = False
 
 
+def is_on(options: Mapping[str, str], flag: str) -> bool:
+    return options.get(flag, "false").lower() not in ("false", "0")
+
+
 class AnalysisState:
     def __init__(self, module: Operation, options: Mapping[str, str], decisions: Decisions) -> None:
         self.module, self.decisions, self.facts = module, decisions, Program(module)
         self._options = dict(options)
         self._read: dict[SSAValue, bool] = {}
         self.sharing = Sharing(self)
+        self._copy_before_unanalysed_writes()
         self.sharing.join_all()
         self.reset_cache()
 
+    def _copy_before_unanalysed_writes(self) -> None:
+        for top in children(self.module):
+            if self.is_analysed(top):
+                continue
+            for op in walk(top):
+                for index, operand in enumerate(operands_of(op)):
+                    if is_tensor(operand) and not is_bridge(op) and self.bufferizes_to_memory_write(op, index):
+                        self.decisions.out_of_place[op, index] = None
+
+    def is_analysed(self, op: Operation) -> bool:
+        """Whether the options leave the analysis on for the op's function."""
+        if is_on(self._options, "copy-before-write"):
+            return False
+        skipped = self._options.get("no-analysis-func-filter")
+        return not skipped or symbol_name(function_of(op)) not in skipped.strip("{}").split(",")
+
+    def is_outside_scope(self, op: Operation) -> bool:
+        """Whether it is part of a function boundary, and the options leave those on tensors."""
+        return op.name.startswith("func.") and not is_on(self._options, "bufferize-function-boundaries")
+
     def model(self, op: Operation) -> Bufferizable:
-        crosses_functions = self._options.get("bufferize-function-boundaries", "false") not in ("false", "0")
-        return bufferizable(op.name) if crosses_functions or not op.name.startswith("func.") else UNKNOWN
+        return UNKNOWN if self.is_outside_scope(op) else bufferizable(op.name)
 
     def get_options(self) -> dict[str, str]:
         """Those of the `one-shot-bufferize` pass that was asked."""

@@ -79,6 +79,14 @@ class Bufferizable:
         """Block arguments that start as the operand's buffer."""
         return ()
 
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        """The operands that its bufferized form may copy though they are in place, in the order of those copies."""
+        return ()
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        """For one of `copied_operands`, whose buffer in the emitted IR is `buffer`."""
+        raise NotImplementedError
+
     def why_read_only(self, value: SSAValue) -> Message | None:
         """Said so as to follow the value's name."""
         return None
@@ -115,16 +123,13 @@ class Inspecting(Bufferizable):
         return False
 
 
-class Viewing(Bufferizable):
-    """Its result is a view of its first operand. One that `may_copy` to get a layout counts as a read."""
+class Viewing(Inspecting):
+    """Its result is a view of its first operand."""
 
     allocates = False
 
-    def __init__(self, relation: Relation = Relation.EQUIVALENT, may_copy: bool = False) -> None:
-        self.relation, self.may_copy = relation, may_copy
-
-    def reads(self, op: Operation, index: int, state: State) -> bool:
-        return self.may_copy
+    def __init__(self, relation: Relation = Relation.EQUIVALENT) -> None:
+        self.relation = relation
 
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         return () if index else [AliasingValue(op.results[0], self.relation)]

@@ -1,10 +1,12 @@
 """The bufferization dialect."""
 
+from collections.abc import Sequence
+
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
+from mlirnb.message import Code, Message
 from mlirnb.semantics.bufferizable.base import Bufferizable, Destination, Inspecting, State
 from mlirnb.semantics.shapes import segments
 
@@ -12,6 +14,13 @@ from mlirnb.semantics.shapes import segments
 class AllocTensor(Bufferizable):
     def defines_contents(self, op: Operation) -> bool:
         return bool(segments(op)[1])
+
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        sizes, copied, *_ = segments(op)
+        return (len(sizes),) if copied else ()
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        return Message("The op asks for a copy of {}.", op.operands[index])
 
 
 class ToTensor(Bufferizable):
@@ -33,6 +42,12 @@ class ToBuffer(Bufferizable):
 class Materialize(Destination):
     def reads(self, op: Operation, index: int, state: State) -> bool:
         return not index
+
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        return (0,)
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        return Message("{} becomes a copy of {} into {}.", Code(op.name), op.operands[0], op.operands[1])
 
 
 MODELS = {

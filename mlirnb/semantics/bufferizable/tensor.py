@@ -1,9 +1,13 @@
 """The tensor dialect."""
 
-from xdsl.ir import Operation
+from collections.abc import Sequence
 
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.attributes import text_of
+from mlirnb.message import Code, Message
 from mlirnb.semantics.bufferizable.base import FRESH, Bufferizable, Destination, Inspecting, Relation, State, Viewing
-from mlirnb.semantics.shapes import Slice, shape_of
+from mlirnb.semantics.shapes import Slice, is_tensor, shape_of
 
 
 class Empty(Bufferizable):
@@ -11,7 +15,41 @@ class Empty(Bufferizable):
         return False
 
 
-class InsertSlice(Destination):
+class Assembling(Bufferizable):
+    """Copies each tensor that it takes into a part of a new buffer."""
+
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        return [index for index, operand in enumerate(op.operands) if is_tensor(operand)]
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        return Message("{} makes a new buffer and copies {} into it.", Code(op.name), op.operands[index])
+
+
+class Reshaping(Viewing):
+    """A view where the layout allows one, and otherwise a copy. So it counts as a read."""
+
+    def reads(self, op: Operation, index: int, state: State) -> bool:
+        return True
+
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        return (0,)
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        text = "{} is {}. Bufferization cannot give that layout the new shape, so it makes a contiguous copy first."
+        return Message(text, op.operands[index], Code(text_of(buffer.type)))
+
+
+class Inserting(Destination):
+    """Becomes a copy into a view of its destination, even where the source is that view."""
+
+    def copied_operands(self, op: Operation) -> Sequence[int]:
+        return (0,)
+
+    def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
+        return Message("{} becomes a copy of {} into its slice of {}.", Code(op.name), op.operands[0], op.operands[1])
+
+
+class InsertSlice(Inserting):
     def reads(self, op: Operation, index: int, state: State) -> bool:
         """The destination is read unless all of it is overwritten."""
         offsets, sizes, strides = ([n.constant for n in numbers] for numbers in Slice.of(op, state.facts))
@@ -19,20 +57,22 @@ class InsertSlice(Destination):
         return not (index and covers and set(offsets) <= {0} and set(strides) <= {1})
 
 
-class ParallelInsertSlice(Destination):
+class ParallelInsertSlice(Inserting):
     def reads(self, op: Operation, index: int, state: State) -> bool:
         return not index
 
 
-MODELS = dict.fromkeys(("extract", "from_elements", "generate", "splat", "pad", "concat"), FRESH) | {
+MODELS = dict.fromkeys(("extract", "from_elements", "generate", "splat"), FRESH) | {
+    "pad": Assembling(),
+    "concat": Assembling(),
     "empty": Empty(),
     "dim": Inspecting(),
     "rank": Inspecting(),
     "cast": Viewing(),
     "extract_slice": Viewing(Relation.UNKNOWN),
-    "collapse_shape": Viewing(may_copy=True),
-    "expand_shape": Viewing(may_copy=True),
-    "reshape": Viewing(may_copy=True),
+    "collapse_shape": Reshaping(),
+    "expand_shape": Reshaping(),
+    "reshape": Reshaping(),
     "insert": Destination(),
     "insert_slice": InsertSlice(),
     "parallel_insert_slice": ParallelInsertSlice(),

@@ -1,86 +1,178 @@
-"""The Buffers view: which tensors share a buffer, and why each copy is made."""
+"""The Buffers view: each copy that bufferization emits and why, and which tensors share a buffer."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.bufferization.copies import Copy, yield_copies
-from mlirnb.analysis.bufferization.state import AnalysisState
+from mlirnb.analysis.bufferization.attribution import EmittedCopy
+from mlirnb.analysis.bufferization.decisions import Conflict
 from mlirnb.analysis.calls import function_of
-from mlirnb.bufferization import analysis_state, savings
+from mlirnb.bufferization import CLEANUP, PASS, Bufferization, Refusal
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer, values_of
-from mlirnb.message import Message, counted
-from mlirnb.semantics.shapes import is_tensor
+from mlirnb.message import Code, Message, counted, joined, mention, sentences
+from mlirnb.semantics.bufferizable.emitted import is_other_copy
+from mlirnb.semantics.shapes import is_tensor, static_shape
 from mlirnb.stage import Stage
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
+
+_MAX_NAMED = 5
+_CLEANUP = Code(",".join(CLEANUP))
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
-    operands = sum(is_tensor(operand) for op in sheet.ops() for operand in operands_of(op))
-    if not operands:
-        return sheet.report("No op takes a tensor, so there is nothing to bufferize.")
-    state, saved = analysis_state(stages, at), savings(stages, at)
-    decided = [copy for copy in state.copies if sheet.holds(copy.op)]
-    shown = decided + [copy for copy in yield_copies(state) if sheet.holds(copy.op)]
-    _number_buffers(sheet, state)
-    for copy in shown:
-        if copy.conflict:
-            _mark_conflict(sheet, copy)
-    for copy in shown:
-        runs = stage.analyses.runs.of(copy.op.parent)
-        often = "" if not runs.in_loop else " on every trip" if runs.number is None else f" × {runs}"
-        what = f"{'allocates' if copy.is_fresh else 'copies'} {_size(copy.bytes)}{often}"
-        sheet.paint(copy.op, "warn", "②" if copy.conflict and copy.conflict.write[0] is copy.op else "■", what)
-        fresh = ["The old contents are not needed, so the new buffer is not filled."] * copy.is_fresh
-        sheet.note(copy.op, "warn", copy.reason, *fresh, *[saved.advice[c] for c in (copy,) if c in saved.advice])
-    report = sheet.report(
-        _headline(shown), f"{operands - len(decided):,} of {counted(operands, 'tensor operand')} in place."
-    )
-    if saved.module:
-        report.offer = "Apply and copy IR", partial(stage.language.print, saved.module)
+    if not any(_tensors_of(op) for op in sheet.ops()):
+        return sheet.report("No op takes or gives a tensor, so there is nothing to bufferize.")
+    run = Bufferization.of(stages, at)
+    try:
+        copies = [copy for copy in run.copies if sheet.holds(copy.op)]
+    except Refusal as refusal:
+        if refusal.op:
+            sheet.paint(refusal.op, "bad", "✕", "fails here")
+        return sheet.report("Bufferization fails, so there is no count of copies.", str(refusal))
+    left = [op for op in run.left_on_tensors if sheet.holds(op)]
+    if left:
+        return _without_count(sheet, run, left)
+    _annotate(sheet, run, {function_of(op) for op in sheet.ops()})
+    report = sheet.report(_headline(copies), _detail(sheet, run, copies))
+    if run.savings.module and any(copy in run.savings.moves for copy in copies):
+        report.offer = "Apply and copy IR", partial(stage.language.print, run.savings.module)
     return report
 
 
-def _size(count: int | None) -> str:
-    if count is None:
-        return "a dynamic size"
+def _tensors_of(op: Operation) -> list[SSAValue]:
+    return [value for value in (*operands_of(op), *values_of(op)) if is_tensor(value)]
+
+
+def _without_count(sheet: Sheet, run: Bufferization, left: list[Operation]) -> Report:
+    functions = {function_of(op) for op in sheet.ops()}
+    if not run.is_in_pipeline:
+        # The copies around such ops only guard against what the pass does not know, and nobody has asked for them.
+        functions -= {function_of(op) for op in left}
+    _annotate(sheet, run, functions)
+    for op in left:
+        sheet.paint(op, "bad", "✕", "" if sheet.row(op).mark else "stays on tensors")
+    kinds = [name for name, _ in Counter(op.name for op in left).most_common()]
+    named = [Message("{}", Code(name)) for name in kinds[:_MAX_NAMED]]
+    if len(kinds) > _MAX_NAMED:
+        named.append(Message("{}", counted(len(kinds) - _MAX_NAMED, "other kind")))
+    if all(function_of(op).parent_op() not in (run.stage.module, None) for op in left):
+        advice = "It does not enter nested modules."
+    else:
+        advice = "Lower such ops first, for example to linalg."
+    detail = Message("{} leaves {} on tensors. {}", Code(PASS), joined(named), advice)
+    return sheet.report(f"{counted(len(left), 'op')} cannot be bufferized, so there is no count of copies.", detail)
+
+
+def _headline(copies: list[EmittedCopy]) -> str:
+    if not copies:
+        return "No copy."
+    number, known = counted(len(copies), "copy", "copies"), sum(copy.bytes or 0 for copy in copies)
+    if not known:
+        return f"{number}."
+    is_partial = any(copy.bytes is None for copy in copies)
+    return f"{number}, {'at least ' if is_partial else ''}{_size(known)}."
+
+
+def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Message:
+    operands = sum(is_tensor(operand) for op in sheet.ops() for operand in operands_of(op))
+    in_place = operands - sum(sheet.holds(decision.op) for decision in run.state.copies)
+    parts = [Message("{} of {} in place.", in_place, counted(operands, "tensor operand"))]
+    if any(_how_often(run.stage, copy.op) for copy in copies):
+        parts.append(Message("A copy in a loop counts once."))
+    if removed := sum(copy in run.cleaned_up for copy in copies):
+        parts.append(Message("Running {} afterwards removes {}.", _CLEANUP, counted(removed, "copy", "copies")))
+    if others := [op for op in sheet.ops() if is_other_copy(op)]:
+        more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
+        parts.append(Message("The count leaves out {}{}.", mention(others[0]), more))
+    return sentences(*parts)
+
+
+def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
+    copies = [copy for copy in run.copies if function_of(copy.op) in functions]
+    unfilled = [decision for decision in run.unfilled if function_of(decision.op) in functions]
+    _number_buffers(sheet, run, functions)
+    writes = set()
+    for decision in (*(copy.decision for copy in copies), *unfilled):
+        if decision and decision.conflict:
+            _mark_conflict(sheet, decision.conflict)
+            writes.add(decision.conflict.write[0])
+    costs: defaultdict[Operation, list[str]] = defaultdict(list)
+    for copy in copies:
+        costs[copy.op].append(f"copies {_size_of(copy.bytes, copy.emitted.operands[0])}")
+        sheet.note(copy.op, "warn", copy.reason, *_remedies(sheet, run, copy))
+    for decision in unfilled:
+        costs[decision.op].append(f"allocates {_size_of(decision.bytes, decision.op.operands[decision.index])}")
+        sheet.note(decision.op, "warn", decision.reason, "The old contents are not needed, so nothing is copied.")
+    for op, items in costs.items():
+        sheet.paint(op, "warn", "②" if op in writes else "■", ", ".join(items) + _how_often(run.stage, op))
+
+
+def _remedies(sheet: Sheet, run: Bufferization, copy: EmittedCopy) -> list[Message]:
+    if copy in run.cleaned_up:
+        return [Message("Running {} afterwards removes this copy (checked).", _CLEANUP)]
+    if copy not in run.savings.moves:
+        return []
+    move, copies_after = run.savings.moves[copy]
+    if run.stage.previous:
+        # The move was tried on this IR, whose ops need not have lines of their own in the input.
+        start = Message("In this IR, after {}, move", Code(run.stage.name))
+        *moved, anchor = (
+            Message("{}", op.results[0]) if op.results else mention(op) for op in (*move.ops, move.anchor)
+        )
+    else:
+        start = Message("Move")
+        *moved, anchor = (Message("{}", op) for op in (*move.ops, move.anchor))
+    moved = list({place.text(sheet.listing.names): place for place in moved}.values())
+    if len(moved) > _MAX_NAMED:
+        moved = [moved[-1], Message("the {} ops in between that it needs", len(move.ops) - 1)]
+    saving = f"{len(run.copies):,} → {copies_after:,} copies{'' if sheet.is_whole else ' in the module'}"
+    return [Message("{} {} above {} and the copy goes (checked: {}).", start, joined(moved), anchor, saving)]
+
+
+def _how_often(stage: Stage, op: Operation) -> str:
+    runs = stage.analyses.runs.of(op.parent)
+    if not runs.in_loop:
+        return ""
+    if runs.number is not None:
+        return f" × {runs}"
+    return " on every trip" if runs.exact else " in a loop"
+
+
+def _size_of(count: int | None, value: SSAValue) -> str:
+    if count is not None:
+        return _size(count)
+    return "a dynamic size" if static_shape(value) is None else "an unknown size"
+
+
+def _size(count: int) -> str:
     power = min(max(count.bit_length() - 1, 0) // 10, 4)
     return f"{count / 1024**power:,.1f}".removesuffix(".0") + " " + ("B", "KiB", "MiB", "GiB", "TiB")[power]
 
 
-def _headline(copies: list[Copy]) -> str:
-    filled = [copy for copy in copies if not copy.is_fresh]
-    known = sum(copy.bytes or 0 for copy in filled)
-    size = f", {'over ' * any(copy.bytes is None for copy in filled)}{_size(known)}" * bool(known)
-    fresh = f"; {counted(len(copies) - len(filled), 'fresh allocation')}" * (len(copies) > len(filled))
-    return f"{counted(len(filled), 'copy', 'copies') if filled else 'No copy'}{size}{fresh}."
-
-
-def _mark_conflict(sheet: Sheet, copy: Copy) -> None:
-    assert copy.conflict
-    definition, (write, written), (read, position) = copy.conflict
+def _mark_conflict(sheet: Sheet, conflict: Conflict) -> None:
+    definition, (write, written), (read, position) = conflict
     sheet.paint(definer(definition), "info", "①", Message("defines {}", definition))
     sheet.paint(write, "warn", "②", Message("writes {}", write.operands[written]))
     sheet.paint(read, "bad", "③", Message("reads {}", read.operands[position]))
 
 
-def _number_buffers(sheet: Sheet, state: AnalysisState) -> None:
+def _number_buffers(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
     """Buffers count from 1 in each function."""
-    numbers: dict[SSAValue, int] = {}
-    home = None
+    buffers = run.state.sharing.buffers({(copy.op, copy.index) for copy in run.copies})
+    numbers: defaultdict[Operation, dict[SSAValue, int]] = defaultdict(dict)
+    names = sheet.listing.names
     for row in sheet.rows.values():
-        if not row.op:
+        if not row.op or function_of(row.op) not in functions:
             continue
-        if function_of(row.op) is not home:
-            home, numbers = function_of(row.op), {}
-        tensors = list(filter(is_tensor, (*operands_of(row.op), *values_of(row.op))))
-        leaders = [state.sharing.buffers.leader(value) for value in tensors]
-        groups = [numbers.setdefault(leader, len(numbers) + 1) for leader in leaders]
-        row.badges = {sheet.listing.names[value]: group for value, group in zip(tensors, groups, strict=True)}
-        own = [str(row.badges[sheet.listing.names[result]]) for result in row.op.results if is_tensor(result)]
+        seen = numbers[function_of(row.op)]
+        row.badges = {
+            names[value]: seen.setdefault(buffers.leader(value), len(seen) + 1) for value in _tensors_of(row.op)
+        }
+        own = [str(row.badges[names[result]]) for result in row.op.results if is_tensor(result)]
         row.margin = f"buffer {', '.join(own)}" if own else ""

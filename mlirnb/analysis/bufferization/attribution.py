@@ -1,0 +1,167 @@
+"""Gives each copy in the emitted IR the op that needs it, and the reason.
+
+Only the emitted IR says whether there is a copy. One has the location of the op that made it, and then it is either a
+decision of the analysis or part of how that op is bufferized. A copy that only changes the layout is the exception:
+it has the location of the buffer that it reads.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from xdsl.ir import BlockArgument, Operation, SSAValue, Use
+
+from mlirnb.analysis.bufferization.copies import Copy, copies_result
+from mlirnb.analysis.bufferization.emitted import Emitted
+from mlirnb.analysis.bufferization.state import AnalysisState
+from mlirnb.ir.attributes import text_of
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.origin import origin_of, place_of
+from mlirnb.ir.traverse import ancestors, definer
+from mlirnb.message import Code, Message
+from mlirnb.semantics.bufferizable.emitted import is_allocation, is_bridge, is_cast, is_copy
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import is_tensor, size_in_bytes
+
+
+@dataclass(frozen=True, eq=False)
+class EmittedCopy:
+    emitted: Operation
+    op: Operation
+    """The op on tensors that needs it."""
+    index: int | None
+    """The operand of `op` that is copied, where that is known."""
+    reason: Message
+    decision: Copy | None = None
+    """The operand that is not in place, if that is why."""
+
+    @property
+    def bytes(self) -> int | None:
+        source, target = operands_of(self.emitted)
+        size = size_in_bytes(source)
+        return size_in_bytes(target) if size is None else size
+
+
+def attribute_copies(state: AnalysisState, emitted: Emitted) -> list[EmittedCopy]:
+    attribution = _Attribution(state, emitted)
+    return [attribution.explain(copy) for copy in emitted.copies]
+
+
+def unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[Copy]:
+    """The decisions that became a new buffer and no copy."""
+    filled = {copy.decision for copy in copies}
+    allocating = {emitted.source_of(op) for op in emitted.ops if is_allocation(op)}
+    return [decision for decision in state.copies if decision not in filled and decision.op in allocating]
+
+
+class _Attribution:
+    """Takes the copies in the order in which they were emitted."""
+
+    def __init__(self, state: AnalysisState, emitted: Emitted) -> None:
+        self.state, self.emitted = state, emitted
+        self.own_copies: Counter[Operation] = Counter()
+        self.unmatched: defaultdict[Operation, list[Copy]] = defaultdict(list)
+        for decision in sorted(state.copies, key=lambda decision: decision.is_fresh):
+            self.unmatched[decision.op].append(decision)
+
+    def explain(self, copy: Operation) -> EmittedCopy:
+        op = self.emitted.source_of(copy)
+        if is_copy(op):
+            return EmittedCopy(copy, op, 0, Message("This copy is in the IR before bufferization."))
+        if decision := self._take_decision(copy, op):
+            return EmittedCopy(copy, op, decision.index, decision.reason, decision)
+        if _is_located_at_its_source(copy):
+            return self._for_layout(copy, op)
+        found = self._for_loop(copy, op) or self._for_op_itself(copy, op)
+        return found or EmittedCopy(
+            copy, op, None, Message("Bufferizing this op emits a copy; mlirnb finds no reason.")
+        )
+
+    def _take_decision(self, copy: Operation, op: Operation) -> Copy | None:
+        if not is_allocation(definer(copy.operands[1])):
+            return None
+        index = self._operand_index(copy, op)
+        for decision in self.unmatched[op]:
+            is_of_result = copies_result(self.state, op, decision.index)
+            if index in (None, decision.index) and is_of_result == _is_located_at_its_source(copy):
+                self.unmatched[op].remove(decision)
+                return decision
+        return None
+
+    def _operand_index(self, copy: Operation, op: Operation) -> int | None:
+        """Which operand the new buffer is, if `op` is still there to take it."""
+        for use in _uses_of_target(copy):
+            if use.operation.name == op.name and self.emitted.source_of(use.operation) is op:
+                return use.index
+        return None
+
+    def _for_layout(self, copy: Operation, op: Operation) -> EmittedCopy:
+        have, need = (Code(text_of(buffer.type)) for buffer in operands_of(copy))
+        uses = _uses_of_target(copy)
+        if not uses:
+            text = "A buffer from this op is {}, and is copied for a later op that asks for {}."
+            return EmittedCopy(copy, op, None, Message(text, have, need))
+        first = min(uses, key=lambda use: self._positions[use.operation])
+        user = self.emitted.source_of(first.operation)
+        index = self._operand_index(copy, user)
+        if index is not None and (bridge := _bridge_behind(user.operands[index])):
+            user, index = bridge, 0
+        subject = "its buffer" if index is None else user.operands[index]
+        text = "This op needs {}, but {} is {}. A cast might not be valid, so it is copied."
+        return EmittedCopy(copy, user, index, Message(text, need, subject, have))
+
+    @cached_property
+    def _positions(self) -> dict[Operation, int]:
+        return {op: position for position, op in enumerate(self.emitted.ops)}
+
+    def _for_loop(self, copy: Operation, op: Operation) -> EmittedCopy | None:
+        """A loop's result may alias only its own initial value, so anything else that it carries is copied."""
+        loop, index = op.parent_op(), self._operand_index(copy, op)
+        if not loop or not model_of(loop).is_loop or op.next_op or index is None:
+            return None
+        value = operands_of(op)[index]
+        if len(loop.regions) > 1:
+            text = "The loop is not known to keep one buffer at this position through both regions, so {} is copied."
+            return EmittedCopy(copy, op, index, Message(text, value))
+        own = self.state.model(loop).carried(loop, len(loop.operands) - len(loop.results) + index)[0]
+        aliases = self.state.sharing.aliases_of(value)
+        foreign = next((alias for alias in aliases if alias is not own and loop not in ancestors(definer(alias))), None)
+        if not foreign:
+            return None
+        text = "The loop would carry {}'s buffer, but may carry only its own ({}) or a new one."
+        return EmittedCopy(copy, op, index, Message(text, foreign, own))
+
+    def _for_op_itself(self, copy: Operation, op: Operation) -> EmittedCopy | None:
+        model = self.state.model(op)
+        indices, position = model.copied_operands(op), self.own_copies[op]
+        if position >= len(indices):
+            return None
+        self.own_copies[op] += 1
+        index = indices[position]
+        return EmittedCopy(copy, op, index, model.why_copied(op, index, copy.operands[0]))
+
+
+def _is_located_at_its_source(copy: Operation) -> bool:
+    source = copy.operands[0]
+    origin = origin_of(source if isinstance(source, BlockArgument) else definer(source))
+    return place_of(copy) == (origin.line, origin.column)
+
+
+def _bridge_behind(value: SSAValue) -> Operation | None:
+    """The op that made this buffer of a tensor. Bufferization folds it away, and leaves only its users."""
+    while is_cast(definer(value)):
+        value = definer(value).operands[0]
+    return definer(value) if is_bridge(definer(value)) and not is_tensor(value) else None
+
+
+def _uses_of_target(copy: Operation) -> list[Use]:
+    """What takes the copy's target, directly or through casts."""
+    uses: list[Use] = []
+    buffers: list[SSAValue] = [copy.operands[1]]
+    for buffer in buffers:
+        for use in buffer.uses:
+            if is_cast(use.operation):
+                buffers.append(use.operation.results[0])
+            elif use.operation is not copy:
+                uses.append(use)
+    return uses
