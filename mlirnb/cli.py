@@ -1,6 +1,7 @@
 """The `mlirnb` command."""
 
 import argparse
+import contextlib
 import json
 import os
 import sys
@@ -24,9 +25,6 @@ def main(arguments: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -41,24 +39,31 @@ def _run(options: argparse.Namespace) -> int:
     if not options.file:
         raise Error("name a FILE, or - for standard input. --help lists the options.")
     piped = options.file == "-"
-    content = sys.stdin.buffer.read(MAX_BYTES + 1) if piped else read_file(Path(options.file))
-    check_size(len(content))
+    content = _read_input() if piped else read_file(Path(options.file))
     language = options.language or _language_of(options.file, content)
     source = choose_language(language, options.tool).decode(content, None if piped else options.file)
     form = options.format or ("text" if options.show else "ir")
-    sections, outputs, results = source.sections(), [], []
-    for section in sections:
+    sections = source.sections()
+    outputs: dict[int, Any] = {}
+    results, complaints = [], set()
+    for number, section in enumerate(sections, 1):
         try:
             result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, options.tool)
-            outputs.append(_render(result, form, options))
+            outputs[number] = _render(result, form, options)
             results.append(result)
         except Error as error:
-            _complain(error)
+            if str(error) not in complaints:  # a wrong pass name fails every section alike
+                complaints.add(str(error))
+                _complain(error)
+            if len(sections) > 1 and form != "json":
+                outputs[number] = _render_failure(error, form)
     if outputs and not options.quiet:
         _write(_combine(outputs, form, len(sections) > 1, options.file))
-    if options.check and len(results) == len(sections):
+    if len(results) < len(sections):
+        return 1
+    if options.check:
         check_output(source, "".join(result.ir for result in results), options.check_prefix)
-    return int(len(results) < len(sections))
+    return 0
 
 
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
@@ -77,21 +82,54 @@ def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> 
     return result.ir
 
 
-def _combine(outputs: list[Any], form: str, has_sections: bool, title: str) -> str:
+def _render_failure(error: Error, form: str) -> str:
+    """It keeps the section's place in the output."""
+    from mlirnb.views.page import failed_article
+
+    if form == "html":
+        return failed_article(error)
+    return f"// This section failed: {str(error).splitlines()[0]}\n"
+
+
+def _combine(outputs: dict[int, Any], form: str, has_sections: bool, title: str) -> str:
+    """`outputs` are by the number of their section."""
     from mlirnb.views.page import to_page
 
     if form == "json":
-        return json.dumps(outputs if has_sections else outputs[0], indent=1, ensure_ascii=False) + "\n"
-    return to_page(outputs, Path(title).name) if form == "html" else "\n// -----\n\n".join(outputs)
+        reports = [report | {"section": number} for number, report in outputs.items()]
+        return json.dumps(reports if has_sections else outputs[1], indent=1, ensure_ascii=False) + "\n"
+    if form == "html":
+        return to_page(list(outputs.values()), Path(title).name)
+    return "\n// -----\n\n".join(outputs.values())
+
+
+def _read_input() -> bytes:
+    if not sys.stdin:
+        raise Error("cannot read standard input: it is closed")
+    try:
+        content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Error(f"cannot read standard input: {error.strerror}") from None
+    check_size(len(content))
+    return content
 
 
 def _write(text: str) -> None:
-    sys.stdout.buffer.write(text.encode(errors="replace"))
-    sys.stdout.flush()
+    if not sys.stdout:
+        raise Error("cannot write the output: it is closed")
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` may leave early
+            raise Error(f"cannot write the output: {error.strerror}") from None
 
 
 def _complain(error: Error) -> None:
-    print(f"mlirnb: error: {error}", file=sys.stderr)
+    if sys.stderr:
+        with contextlib.suppress(OSError):
+            print(f"mlirnb: error: {error}", file=sys.stderr)
 
 
 def _language_of(file: str, content: bytes) -> str:

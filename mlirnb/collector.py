@@ -22,7 +22,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
-            if (young := gc.get_count()[0]) > _LARGE:
+            # Unfreezing would also thaw what the host program has frozen.
+            if (young := gc.get_count()[0]) > _LARGE and not gc.get_freeze_count():
                 _uncounted += young
                 gc.freeze()
                 gc.unfreeze()

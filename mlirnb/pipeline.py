@@ -1,15 +1,17 @@
 """Source and passes in, stages out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
-from mlirnb.catalog import first_choice, last_choice
+from mlirnb.catalog import Step, find_step
 from mlirnb.collector import collect_earlier_runs, collector_paused
-from mlirnb.errors import Error, UnknownPass
+from mlirnb.errors import Error
+from mlirnb.ir.mlir.aliases import check_aliases
 from mlirnb.languages.base import Language
 from mlirnb.passes.base import Outcome, Pass
 from mlirnb.source import Source, check_nesting
-from mlirnb.spec import PassSpec, check_options
+from mlirnb.spec import PassSpec
 from mlirnb.stage import Stage
 
 Progress = Callable[[str], None]
@@ -30,22 +32,24 @@ class PassError(Error):
     stages: tuple[Stage, ...] = ()
 
 
-@collector_paused()
 def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
     collect_earlier_runs()
     text = job.source.text
     try:
         progress("reading")
         check_nesting(text)
-        stages = [Stage(job.language, job.language.accept(text), job.assume_noalias, text or " ")]
-        for number, spec in enumerate(job.passes, 1):
-            progress(f"{spec.name} ({number} of {len(job.passes)})")
-            try:
-                stages.append(run_pass(stages[-1], spec))
-            except Error as error:
-                failure = PassError(f"pass '{spec.name}': {error.cause}", error.line, error.column)
-                failure.stages = tuple(stages)
-                raise failure from error.__cause__
+        if job.language.name == "mlir":
+            check_aliases(text)
+        accepted = job.language.accept(text)
+        stages = [Stage(job.language, accepted, job.assume_noalias, text or " ")]
+        steps = []
+        for spec in job.passes:  # a slip in the last name must not cost the passes before it
+            with _blamed_on(spec, stages):
+                steps.append(find_step(spec, job.language, accepted))
+        for number, (spec, step) in enumerate(zip(job.passes, steps, strict=True), 1):
+            progress(f"{spec.name} ({number} of {len(steps)})")
+            with _blamed_on(spec, stages):
+                stages.append(run_step(stages[-1], step))
     except Error as error:
         error.quote(text, job.source.file)
         raise
@@ -53,21 +57,28 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
 
 
 def run_pass(stage: Stage, spec: PassSpec) -> Stage:
-    language = stage.language
-    chosen = first_choice(spec, language)
-    if not chosen:
-        try:
-            output = language.engine.run(stage.exchange_text, spec)
-        except UnknownPass:
-            chosen = last_choice(spec, language)
-        except Error as error:
-            if "no such option" in error.cause and (info := language.engine.passes().get(spec.name)):
-                check_options(spec.options, info.options)
-            raise
-        else:
-            return stage.followed_by(spec, output.text, Outcome(log=output.log), Pass.view)
-    module = stage.fresh_module()
-    result = stage.followed_by(spec, module, chosen.run(module, stage.assume_noalias), chosen.view)
-    if result.outcome.changed is None:
+    return run_step(stage, find_step(spec, stage.language, stage.exchange_text))
+
+
+@contextmanager
+def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        failure = PassError(f"pass '{spec.name}': {error.cause}", error.line, error.column)
+        failure.stages = tuple(stages)
+        raise failure from error.__cause__
+
+
+def run_step(stage: Stage, step: Step) -> Stage:
+    if not step.core_pass:
+        output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
+        return stage.followed_by(step.spec, output.text, Outcome(log=output.log), Pass.view)
+    # Others' passes may leave any amount of garbage, so they keep the collector.
+    with collector_paused() if step.is_own else nullcontext():
+        module = stage.fresh_module()
+        outcome = step.core_pass.run(module, stage.assume_noalias)
+    result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
+    if outcome.changed is None:
         result.verify()  # others' passes are checked at once, so that the error names the right one
     return result

@@ -10,6 +10,7 @@ from mlirnb.analysis.effects import Access
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.lookup import find_function, find_value
 from mlirnb.passes.base import Remark
+from mlirnb.passes.pickling import Fields, HoldsIr
 from mlirnb.pipeline import Job
 from mlirnb.stage import Stage
 from mlirnb.views import json, text
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 Show = str | Iterable[str] | None
 
 
-class Result:
+class Result(HoldsIr):
     """The stages of one pipeline, and the questions that can be asked of the last. Treat its IR as read-only."""
 
     def __init__(self, job: Job, stages: Sequence[Stage]) -> None:
@@ -101,6 +102,9 @@ class Result:
 
     def to_dict(self, show: Show = None, function: str | None = None) -> dict[str, Any]:
         return json.to_dict(self.stages, {view: self.report(view, function) for view in self.views(show)})
+
+    def lasting_fields(self) -> Fields:
+        return vars(self) | {"_reports": {}}
 
     def _repr_mimebundle_(self, **ignored: object) -> dict[str, str]:
         return {"text/plain": self.to_text(rows=FIRST_ROWS), "text/html": self.to_html(rows=FIRST_ROWS)}

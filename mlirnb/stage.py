@@ -13,12 +13,13 @@ from mlirnb.ir.copy import copy_op
 from mlirnb.ir.listing import Listing
 from mlirnb.languages.base import Language
 from mlirnb.passes.base import Outcome, Remark
+from mlirnb.passes.pickling import Fields, HoldsIr
 from mlirnb.spec import PassSpec
 
 Kept = TypeVar("Kept")
 
 
-class Stage:
+class Stage(HoldsIr):
     def __init__(self, language: Language, content: str | Operation, assume_noalias: bool, source: str = "") -> None:
         """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
         self.language, self.assume_noalias = language, assume_noalias
@@ -55,12 +56,13 @@ class Stage:
         module: Operation = copy_op(self._content)[self._content]
         return module
 
-    @property
+    @cached_property
+    @collector_paused()
     def exchange_text(self) -> str:
         """What an engine takes, with the origins in it."""
-        return (
-            self._content if isinstance(self._content, str) and not self._source else self.language.write(self.module)
-        )
+        if isinstance(self._content, str) and not self._source:
+            return self._content
+        return self.language.write(self.module)
 
     @cached_property
     @collector_paused()
@@ -117,6 +119,12 @@ class Stage:
     def _fingerprint(self) -> int:
         text = self._content if isinstance(self._content, str) else self.language.engine.read(self.exchange_text)
         return hash(self.language.fingerprint(text))
+
+    def lasting_fields(self) -> Fields:
+        """Of all that is cached, the module stays, as remarks point into it, and the text, as it needs the engine."""
+        cached = {name for name, member in vars(Stage).items() if isinstance(member, cached_property)}
+        dropped = cached - {"module", "ir", "changed"}
+        return {name: value for name, value in vars(self).items() if name not in dropped} | {"_remembered": {}}
 
     def __repr__(self) -> str:
         return f"<Stage {self.name}>"

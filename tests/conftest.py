@@ -4,6 +4,9 @@ import signal
 import pytest
 from hypothesis import settings
 
+from mlirnb import pipeline
+from mlirnb.errors import Error
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -23,3 +26,23 @@ def interruptible():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_passes_leave_valid_ir():
+    """Outside the tests, the engine verifies only what others' passes leave."""
+    run_step = pipeline.run_step
+
+    def run_and_verify(stage, step):
+        result = run_step(stage, step)
+        if step.is_own:
+            try:
+                result.verify()
+            except Error as error:
+                # Not an `Error`, which a test may expect.
+                pytest.fail(f"{step.spec} left IR that the engine refuses: {error}")
+        return result
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pipeline, "run_step", run_and_verify)
+        yield

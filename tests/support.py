@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -77,3 +78,10 @@ def many_functions(count):
 
 def load(path, passes=()):
     return (mlirnb.llvm if path.suffix == ".ll" else mlirnb.mlir)(path, passes)
+
+
+def fake_tool(folder, body):
+    path = folder / "my; opt"
+    path.write_text(f"#!{sys.executable}\nimport os, subprocess, sys, time\n{body}\n")
+    path.chmod(0o755)
+    return path

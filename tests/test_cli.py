@@ -1,6 +1,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from tests.support import SCALE, STRIDES
 
@@ -40,3 +43,48 @@ def test_check_sets_the_exit_status():
         mlirnb("-", "--check", "--quiet", text=f"// CHECK: {word}\n{SCALE}").returncode for word in ("%aa", "%zz")
     ]
     assert statuses == [0, 1]
+
+
+def test_check_prefix_chooses_the_lines():
+    text = f"// CHECK: %zz\n// MINE: %aa\n{SCALE}"
+    assert mlirnb("-", "--check-prefix", "MINE", "--quiet", text=text).returncode == 0
+
+
+@pytest.mark.parametrize("form", ["ir", "text", "html"])
+def test_a_failed_section_keeps_its_place(form):
+    done = mlirnb("-", "--format", form, text=f"{SCALE}// -----\nbroken\n// -----\n{SCALE.replace('@scale', '@last')}")
+    assert done.stdout.index("@scale") < done.stdout.index("This section failed") < done.stdout.index("@last")
+
+
+def test_json_reports_say_which_section_they_are():
+    done = mlirnb("-", "--format", "json", text=f"{SCALE}// -----\nbroken\n// -----\n{SCALE}")
+    assert [report["section"] for report in json.loads(done.stdout)] == [1, 3]
+
+
+def test_a_wrong_pass_is_reported_once():
+    assert mlirnb("-", "-p", "lcim", text=f"{SCALE}// -----\n{SCALE}").stderr.count("no such pass") == 1
+
+
+@pytest.mark.parametrize(
+    ("redirection", "words"),
+    [
+        (">/dev/full", "cannot write the output: No space"),
+        (">&-", "output: it is closed"),
+        ("<&-", "input: it is closed"),
+    ],
+)
+def test_a_stream_that_cannot_be_used(redirection, words):
+    if "/dev/full" in redirection and not Path("/dev/full").exists():
+        pytest.skip("there is no /dev/full")
+    command = ["sh", "-c", f'"$0" -m mlirnb - {redirection}', sys.executable]
+    done = subprocess.run(command, input=SCALE, capture_output=True, text=True)
+    assert done.returncode == 1 and words in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(("word", "status"), [("%aa", 0), ("%zz", 1)])
+def test_a_reader_that_leaves_early_does_not_change_the_status(word, status):
+    command, pipe = [sys.executable, "-m", "mlirnb", "-", "--check"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+        process.stdin.write(f"// CHECK: {word}\n{SCALE}".encode())
+    assert process.returncode == status

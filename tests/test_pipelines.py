@@ -1,9 +1,7 @@
 """Stages, origins, outside tools and what users define in a notebook."""
 
-import os
+import gc
 import re
-import signal
-import sys
 from dataclasses import dataclass
 
 import pytest
@@ -15,8 +13,10 @@ from xdsl.passes import ModulePass
 from xdsl.rewriter import Rewriter
 
 import mlirnb
+from mlirnb.passes.base import Outcome
+from mlirnb.passes.licm import Licm
 from mlirnb.views.history import history
-from tests.support import CASES, SCALE, program
+from tests.support import CASES, SCALE, fake_tool, program
 
 MATMUL = """
 func.func @product(%a: tensor<4x4xf32>, %b: tensor<4x4xf32>, %c: tensor<4x4xf32>) -> tensor<4x4xf32> {
@@ -76,13 +76,6 @@ def test_casts_that_upstream_leaves_are_explained():
     assert re.search(r"still wants? i64", " ".join(text.replace("│", "").split()))
 
 
-def fake_tool(folder, body):
-    path = folder / "my; opt"
-    path.write_text(f"#!{sys.executable}\nimport os, sys, time\n{body}\n")
-    path.chmod(0o755)
-    return path
-
-
 @pytest.mark.parametrize(
     ("body", "words"),
     [
@@ -101,14 +94,6 @@ def test_a_tools_own_diagnostic_has_a_place():
         mlirnb.mlir(DOUBLE.replace("%x, %x", "%x, %z"), tool=program("mlir-opt"))
     with pytest.raises(mlirnb.Error, match="no such program"):
         mlirnb.mlir(DOUBLE, tool="absent-opt")
-
-
-def test_an_interrupt_ends_the_tool(tmp_path, interruptible):
-    body = f"open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\nos.kill(os.getppid(), {signal.SIGINT.value})\ntime.sleep(60)"
-    with pytest.raises(KeyboardInterrupt):
-        mlirnb.mlir(SCALE, tool=fake_tool(tmp_path, body))
-    with pytest.raises(ProcessLookupError):
-        os.kill(int((tmp_path / "pid").read_text()), 0)
 
 
 def define_pass(replacement):
@@ -139,6 +124,29 @@ def test_a_users_pass_that_goes_wrong_is_named(replacement, words):
     define_pass(replacement)
     with pytest.raises(mlirnb.Error, match=f"pass 'swap-add'.*{words}"):
         mlirnb.mlir(DOUBLE, ["swap-add", "cse"])
+
+
+def test_replacements_of_namesakes_keep_their_own_lines():
+    define_pass(lambda op: arith.MuliOp(op.lhs, op.rhs))
+    source = DOUBLE.replace("  return %y", "  %y_1 = arith.addi %y, %y : i32\n  return %y_1")
+    assert re.findall(r"(\d) +%\w+ = arith.muli", mlirnb.mlir(source, ["swap-add"]).to_text("ir")) == ["2", "3"]
+
+
+def test_a_users_pass_has_the_collector():
+    seen = []
+    define_pass(lambda op: seen.append(gc.isenabled()) or arith.MuliOp(op.lhs, op.rhs))
+    mlirnb.mlir(DOUBLE, ["licm", "swap-add"])
+    assert seen == [True]
+
+
+def test_the_tests_notice_when_our_own_pass_breaks_the_ir(monkeypatch):
+    def drop_the_return(self, module, assume_noalias):
+        next(op for op in module.walk() if op.name == "func.return").detach()
+        return Outcome(changed=True)
+
+    monkeypatch.setattr(Licm, "run", drop_the_return)
+    with pytest.raises(pytest.fail.Exception, match="licm left IR that the engine refuses"):
+        mlirnb.mlir(DOUBLE, ["licm"])
 
 
 def test_a_dialect_with_custom_syntax_and_a_description():

@@ -111,3 +111,50 @@ def test_names_after_non_ascii_text_on_the_same_line():
 def test_sections_keep_their_line_numbers():
     first, second = (mlirnb.mlir(section, ["licm"]) for section in mlirnb.sections(f"{SCALE}// -----\n{SCALE}"))
     assert (first.remarks[0].line, second.remarks[0].line) == (4, 18)
+
+
+def test_xdsls_print_of_the_module_defines_each_name_once():
+    source = """func.func @f(%c: i1, %x_1: i8, %x_1_1: i8) {
+      scf.if %c { %x = arith.addi %x_1, %x_1 : i8 } else { %x = arith.muli %x_1, %x_1_1 : i8 }
+      return
+    }"""
+    result = mlirnb.mlir(source)
+    assert "arith.muli" in mlirnb.mlir(str(result.module)).ir and "%x = arith.muli %x_1, %x_1_1" in result.ir
+
+
+def chain_of_aliases(length, link):
+    links = "".join(f"!t{n + 1} = {link.replace('T', f'!t{n}')}\n" for n in range(length))
+    return f"!t0 = i64\n{links}func.func @f(%a: !t{length}) -> !t{length} {{ return %a : !t{length} }}"
+
+
+@pytest.mark.parametrize(
+    ("length", "link", "words"),
+    [(201, "tuple<T>", "200 levels"), (3000, "tuple<\nT>", "200 levels"), (60, "tuple<T, T>", "100 MB")],
+)
+def test_aliases_are_held_to_the_limits(length, link, words):
+    source = chain_of_aliases(length, link)
+    with pytest.raises(mlirnb.Error, match=f"with !t{length} written out.*{words}") as caught:
+        mlirnb.mlir(source)
+    assert caught.value.line == source.count("\n") + 1
+
+
+@pytest.mark.parametrize("length", [60, 120, 200])
+def test_a_chain_of_aliases_within_the_limits(length):
+    result = mlirnb.mlir(chain_of_aliases(length, "tuple<T>"), ["licm", "xdsl:dce", "decompose-tuples"])
+    assert "-> i64" in result.ir and result.to_text("mapping,changes")
+
+
+def test_aliases_that_only_locations_use_are_not_counted():
+    sites = "".join(f"#at{n + 1} = loc(callsite(#at{n} at #at{n}))\n" for n in range(300))
+    assert "@f" in mlirnb.mlir(f"#at0 = loc(unknown)\n{sites}func.func private @f() loc(#at300)").ir
+
+
+def test_a_vast_constant_keeps_its_value():
+    digits = "7" * 5000
+    source = f"""func.func @f(%n: index, %x: i17000) {{
+      %vast = arith.constant {digits} : i17000
+      scf.for %i = %n to %n step %n {{ %q = arith.divsi %x, %vast : i17000 }}
+      return
+    }}"""
+    result = mlirnb.mlir(source, ["licm"])
+    assert digits in result.ir and "1 op hoisted" in result.to_text("hoisting,effects,changes")

@@ -15,7 +15,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 import mlirnb
-from tests.support import SCALE, many_functions
+from tests.support import SCALE, fake_tool, many_functions
 
 
 def works():
@@ -65,13 +65,51 @@ def test_threads_get_their_own_answers():
         assert all(pool.map(job, range(64)))
 
 
-def test_a_killed_parent_leaves_no_worker():
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("is_busy", [False, True])
+def test_a_killed_parent_leaves_no_worker(ending, is_busy):
     code = "import mlirnb, time; mlirnb.mlir('module {}'); print(flush=True); time.sleep(60)"
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:
         parent.stdout.readline()
-        orphans = workers(psutil.Process(parent.pid))
-        parent.kill()
-    assert len(orphans) == 1 and are_gone(orphans)
+        (worker,) = workers(psutil.Process(parent.pid))
+        orphans = psutil.Process(parent.pid).children(recursive=True)
+        if is_busy:
+            worker.suspend()  # like one deep in native code, it never sees its input close
+        parent.send_signal(ending)
+    assert are_gone(orphans)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_tool_and_its_children_end_with_the_call(tmp_path, interruptible, ending):
+    record = tmp_path / "pids"
+    body = f"""child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+with open({str(record)!r}, "w") as file: print(os.getpid(), child.pid, file=file)
+time.sleep(60)"""
+    code = "import mlirnb, sys, time\ntry: mlirnb.mlir('', tool=sys.argv[1])\nexcept KeyboardInterrupt: time.sleep(60)"
+    with subprocess.Popen([sys.executable, "-c", code, fake_tool(tmp_path, body)]) as parent:
+        try:
+            while parent.poll() is None and not (record.exists() and record.read_text()):
+                time.sleep(0.05)
+            started = [psutil.Process(int(pid)) for pid in record.read_text().split()]
+            parent.send_signal(ending)
+            assert len(started) == 2 and are_gone(started)
+        finally:
+            parent.kill()
+
+
+def test_what_the_host_froze_stays_frozen():
+    kept = [[]]
+    gc.freeze()
+    try:
+        mlirnb.mlir(many_functions(400), ["licm"]).to_text()
+        assert not any(each is kept for each in gc.get_objects())
+    finally:
+        gc.unfreeze()
+
+
+def test_a_path_object_in_sys_path():
+    code = "import pathlib, sys; sys.path.append(pathlib.Path('.')); import mlirnb; print(mlirnb.mlir('').ir)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.startswith("module")
 
 
 def are_gone(processes):

@@ -12,6 +12,9 @@ class Output(NamedTuple):
     log: str = ""
     """What the pass printed on the side."""
 
+    def noting(self, note: str) -> "Output":
+        return Output(self.text, f"{note}\n{self.log}".strip())
+
 
 @dataclass(frozen=True)
 class PassInfo:
@@ -30,8 +33,11 @@ class Engine(Protocol):
     def read(self, source: str) -> str:
         """Parse and verify."""
 
+    def check(self, spec: PassSpec, text: str) -> None:
+        """Raise `UnknownPass`, or another error if the pass cannot run as it is written. `text` is the input."""
+
     def run(self, text: str, spec: PassSpec) -> Output:
-        """Run one pass, or raise `UnknownPass`."""
+        """Run one pass that has been checked."""
 
     def passes(self) -> Mapping[str, PassInfo]: ...
 

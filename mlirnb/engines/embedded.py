@@ -1,14 +1,15 @@
 """The engines that come with mlirnb. They run in the worker process."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 from mlirnb.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.help_text import passes_in_help
+from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.worker import WORKER
-from mlirnb.errors import UnknownPass
+from mlirnb.errors import Error, UnknownPass
 from mlirnb.spec import PassSpec, check_options
 
 # `opt`'s name for each pass that llvmlite has, then llvmlite's where that is another.
@@ -32,6 +33,14 @@ AMDGPU_PREPARE = PassInfo(
     "amdgpu-prepare", "The IR as the AMDGPU back end sees it when it sets its hints", ("cpu",), "mlirnb"
 )
 
+# These find allocations through `AllocationOpInterface`, which the wheel's build does not attach to `memref.alloc`.
+_IDLE_PASSES = ("buffer-hoisting", "buffer-loop-hoisting", "promote-buffers-to-stack")
+_IDLE_OPTIONS = {"buffer-results-to-out-params": ("hoist-static-allocs", "hoist-dynamic-allocs")}
+_WHY_IDLE = (
+    "can do nothing in the embedded MLIR, whose build does not recognize memref.alloc as an allocation.\n"
+    "Name a full MLIR with --tool, as in --tool mlir-opt."
+)
+
 
 @dataclass(frozen=True)
 class EmbeddedMlir:
@@ -40,8 +49,18 @@ class EmbeddedMlir:
     def read(self, source: str) -> str:
         return WORKER.call("mlir.read", source, doing="reading the input").text
 
+    def check(self, spec: PassSpec, text: str) -> None:
+        if spec.name in _IDLE_PASSES:
+            raise Error(f"it {_WHY_IDLE}")
+        for option in _IDLE_OPTIONS.get(spec.name, ()):
+            if spec.options.get(option, "false").lower() not in ("false", "0"):
+                raise Error(f"its option '{option}' {_WHY_IDLE}")
+        _placement(spec)
+
     def run(self, text: str, spec: PassSpec) -> Output:
-        return WORKER.call("mlir.run", text, spec, doing="running the pass")
+        placement = _placement(spec)
+        output = WORKER.call("mlir.run", text, placement.pipeline(spec, text), doing="running the pass")
+        return output.noting(placement.omissions(text))
 
     def print(self, text: str, inline: bool) -> str:
         return WORKER.call("mlir.custom", text, inline, doing="printing the result").text
@@ -49,7 +68,13 @@ class EmbeddedMlir:
     @staticmethod
     @cache
     def passes() -> Mapping[str, PassInfo]:
-        return passes_in_help(WORKER.call("mlir.help_text", doing="listing passes").text, EmbeddedMlir.name)
+        listed = passes_in_help(WORKER.call("mlir.help_text", doing="listing passes").text, EmbeddedMlir.name)
+        return listed | {name: replace(listed[name], summary="Can do nothing: needs --tool") for name in _IDLE_PASSES}
+
+
+@lru_cache(maxsize=1024)
+def _placement(spec: PassSpec) -> Placement:
+    return find_placement(spec, lambda pipeline: WORKER.call("mlir.run", "", pipeline, doing="checking the pass"))
 
 
 @dataclass(frozen=True)
@@ -63,13 +88,16 @@ class EmbeddedLlvm:
     def read_bitcode(content: bytes) -> str:
         return WORKER.call("llvm.read_bitcode", content, doing="reading the bitcode").text
 
-    def run(self, text: str, spec: PassSpec) -> Output:
+    def check(self, spec: PassSpec, text: str) -> None:
         if spec.name not in self.passes():
             raise UnknownPass(spec.name)
         check_options(spec.options, self.passes()[spec.name].options)
         if spec.name == AMDGPU_PREPARE.name:
+            generation_of(spec.options.get("cpu", DEFAULT_CPU))
+
+    def run(self, text: str, spec: PassSpec) -> Output:
+        if spec.name == AMDGPU_PREPARE.name:
             cpu = spec.options.get("cpu", DEFAULT_CPU)
-            generation_of(cpu)
             return WORKER.call("llvm.amdgpu_prepare", text, cpu, doing="running the AMDGPU back end")
         if spec.name in _LEVELS:
             return WORKER.call("llvm.optimize", text, _LEVELS[spec.name], doing="running the pipeline")

@@ -14,3 +14,7 @@ def passes_in_help(text: str, provider: str) -> dict[str, PassInfo]:
         name: PassInfo(name, summary.strip(), tuple(re.findall(r"(?m)^ {8}--([\w-]+)", options)), provider)
         for name, summary, options in _PASS.findall(text.partition("Passes:")[2])
     }
+
+
+def pipelines_in_help(text: str) -> list[str]:
+    return [name for name, _, _ in _PASS.findall(text.partition("Pass Pipelines:")[2])]

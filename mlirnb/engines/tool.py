@@ -1,48 +1,60 @@
-"""An outside `*-opt` program as the engine: one process a call, and never a shell."""
+"""An outside `*-opt` program as the engine: one process a call, and no shell reads its arguments."""
 
+import os
 import re
 import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
-from mlirnb.engines.help_text import passes_in_help
-from mlirnb.engines.worker import exit_reason
+from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
+from mlirnb.engines.nesting import Placement, find_placement
+from mlirnb.engines.processes import Child, exit_reason
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.spec import PassSpec, check_options
 
 _DIAGNOSTIC = re.compile(r"(?m)(?:<stdin>|^-):(\d+):(\d+): error: (.*)")
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+_GENERIC_START = re.compile(r'(?m)^"builtin\.module"\(')
+_CUSTOM_START = re.compile(r'(?m)^"?(?:builtin\.)?module\b')
+_LLVM_START = re.compile(r"(?m)^; ModuleID = ")
+_TRIPLE = re.compile(r"(?m)^target triple = .*")
 _MESSAGE_LIMIT = 3_000
+_EXCERPT_LIMIT = 200
 
 
 @dataclass(frozen=True)
 class Tool:
     name: str
 
-    @property
-    def path(self) -> str:
-        found = shutil.which(Path(self.name).expanduser())
-        if not found:
-            raise Error(f"cannot run the tool '{self.name}': there is no such program on the PATH or at that path")
-        return found
+    @cached_property
+    def path(self) -> Path:
+        """Found once, so that a later change of directory does not change the program."""
+        found = shutil.which(os.path.expanduser(self.name))  # noqa: PTH111  # a Path would drop a leading `./`
+        if found:
+            return Path(found).absolute()
+        if not os.path.isfile(self.name):  # noqa: PTH113  # this never raises
+            reason = "there is no such program on the PATH or at that path"
+        elif os.sep in self.name:
+            reason = "the file is not executable"
+        else:
+            reason = f"there is no such program on the PATH. For the file in this folder, write ./{self.name}"
+        raise Error(f"cannot run the tool '{self.name}': {reason}")
 
     def call(self, text: str, *arguments: str) -> Output:
-        pipe = subprocess.PIPE
         try:
-            process = subprocess.Popen([self.path, *arguments], stdin=pipe, stdout=pipe, stderr=pipe)
+            child = Child([str(self.path), *arguments], stderr=subprocess.PIPE)
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
-        with process:
-            try:
-                streams = process.communicate(text.encode(errors="replace"))
-            finally:  # an interrupt ends the tool too
-                process.kill()
-                status = process.wait()
+        try:
+            streams = child.process.communicate(text.encode(errors="replace"))
+        finally:
+            child.end()
+        status = child.process.returncode
         output, log = (stream.decode(errors="replace") for stream in streams)
         if not status:
             return Output(output, log.strip()[:_MESSAGE_LIMIT])
@@ -51,56 +63,103 @@ class Tool:
         verb = "crashed" if status < 0 else "failed"
         raise Error(f"{self.name} {verb} ({exit_reason(status)})\n{log[:_MESSAGE_LIMIT]}".strip())
 
-    def ask(self, flag: str) -> str:
-        """Remembered until the program is rebuilt."""
-        return _ask(self, flag, Path(self.path).stat().st_mtime_ns)
+    def ask(self, text: str, *arguments: str) -> str:
+        """A call whose answer is remembered until the program is rebuilt."""
+        return _ask(self, self._build(), text, arguments)
+
+    def _build(self) -> tuple[Path, int]:
+        try:
+            return self.path, self.path.stat().st_mtime_ns
+        except OSError as error:
+            raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
+
+    def _module_in(self, output: Output, start: re.Pattern[str], language: str, program: str) -> Output:
+        """What comes before the module is a pass's report, and joins the log."""
+        found = start.search(output.text)
+        if not found:
+            printed = output.text.strip()[:_EXCERPT_LIMIT]
+            shown = f"It printed: {printed}" if printed else "It printed nothing."
+            raise Error(f"{self.name} printed no {language}. Is it {program}?\n{shown}\n{output.log}".strip())
+        report, module = output.text[: found.start()], output.text[found.start() :]
+        return Output(module, f"{report}{output.log}".strip())
 
 
-@lru_cache(maxsize=16)
-def _ask(tool: Tool, flag: str, modified: int) -> str:
-    return tool.call("", flag).text
+@lru_cache(maxsize=256)
+def _ask(tool: Tool, build: tuple[Path, int], text: str, arguments: tuple[str, ...]) -> str:
+    return tool.call(text, *arguments).text
 
 
 class MlirTool(Tool):
     def read(self, source: str) -> str:
         return self._generic(source).text
 
+    def check(self, spec: PassSpec, text: str) -> None:
+        _placement(self, self._build(), spec)
+
     def run(self, text: str, spec: PassSpec) -> Output:
-        if spec.name not in self.passes():
-            raise UnknownPass(spec.name)
-        # A pass given as a flag nests by itself.
-        flag = f"--pass-pipeline=builtin.module({spec})" if spec.anchors else f"--{spec.name}={spec.arguments}"
-        return self._generic(text, flag.removesuffix("="))
+        placement = _placement(self, self._build(), spec)
+        if not placement:
+            return self._generic(text, f"--{spec.name}={spec.arguments}".removesuffix("="))
+        output = self._generic(text, f"--pass-pipeline={placement.pipeline(spec, text)}")
+        return output.noting(placement.omissions(text))
 
     def print(self, text: str, inline: bool) -> str:
-        flags = ["--mlir-use-nameloc-as-prefix", *["--mlir-print-local-scope"] * inline]
-        return self.call(text, "--allow-unregistered-dialect", *flags).text
+        flags = ["--allow-unregistered-dialect", "--mlir-use-nameloc-as-prefix"]
+        if inline:
+            flags.append("--mlir-print-local-scope")
+        output = self.call(text, *flags)
+        self._mlir_in(output, _CUSTOM_START)
+        return output.text  # with the aliases that stand before the module
 
     def passes(self) -> Mapping[str, PassInfo]:
-        return passes_in_help(self.ask("--help"), self.name)
+        return passes_in_help(self.ask("", "--help"), self.name)
 
     def _generic(self, text: str, *flags: str) -> Output:
-        output = self.call(text, "--allow-unregistered-dialect", *flags, *_GENERIC)
-        report, start, module = output.text.partition('"builtin.module"(')
-        if not start:
-            raise Error(f"{self.name} printed no MLIR. Is it an MLIR *-opt program?")
+        output = self._mlir_in(self.call(text, "--allow-unregistered-dialect", *flags, *_GENERIC), _GENERIC_START)
         resources = "".join(text.partition("\n{-#")[1:])  # a print in local scope leaves them out
-        return Output(start + module + resources, f"{report}{output.log}".strip())
+        return Output(output.text + resources, output.log)
+
+    def _mlir_in(self, output: Output, start: re.Pattern[str]) -> Output:
+        return self._module_in(output, start, "MLIR", "an MLIR *-opt program")
+
+
+@lru_cache(maxsize=256)
+def _placement(tool: MlirTool, build: tuple[Path, int], spec: PassSpec) -> Placement | None:
+    """`None` for a registered pipeline that mixes passes for several ops: only as a flag does each of those nest."""
+    placement = find_placement(spec, lambda pipeline: tool.call("", f"--pass-pipeline={pipeline}"))
+    if not placement.on_module and spec.name in pipelines_in_help(tool.ask("", "--help")):
+        return None
+    return placement
 
 
 class LlvmTool(Tool):
     def read(self, source: str) -> str:
-        return self.call(source, "-S").text
+        return self._llvm(source).text
+
+    def check(self, spec: PassSpec, text: str) -> None:
+        if spec.name == AMDGPU_PREPARE.name:
+            EmbeddedLlvm().check(spec, text)
+            return
+        triple = _TRIPLE.search(text)  # a target brings passes of its own
+        flags = (f"-passes={PassSpec(spec.name, anchors=spec.anchors)}", "-print-pipeline-passes", "-disable-verify")
+        try:
+            self.ask(triple[0] if triple else "", *flags, "-disable-output")
+        except Error as error:
+            if re.search(r"unknown (?:\w+ )?pass ", error.cause) and spec.name.partition("<")[0] not in self.passes():
+                raise UnknownPass(spec.name) from None
+            raise
+        check_options(spec.options, ())
 
     def run(self, text: str, spec: PassSpec) -> Output:
         if spec.name == AMDGPU_PREPARE.name:
             return EmbeddedLlvm().run(text, spec)
-        if spec.name not in self.passes() and spec.name.partition("<")[0] not in self.passes():
-            raise UnknownPass(spec.name)
-        check_options(spec.options, ())
-        return self.call(text, "-S", f"-passes={spec}")
+        return self._llvm(text, f"-passes={spec}")
 
     def passes(self) -> Mapping[str, PassInfo]:
-        sections = re.findall(r"(?m)^(?!Machine)\w[^\n]* passes[^\n]*:\n((?:  .*\n)*)", self.ask("--print-passes"))
+        listed = self.ask("", "--print-passes")
+        sections = re.findall(r"(?m)^(?!Machine)\w[^\n]* passes[^\n]*:\n((?:  .*\n)*)", listed)
         names = [*re.findall(r"(?m)^  ([\w-]+)", "".join(sections)), *(f"default<O{level}>" for level in "0123sz")]
         return {AMDGPU_PREPARE.name: AMDGPU_PREPARE} | {name: PassInfo(name, "", (), self.name) for name in names}
+
+    def _llvm(self, text: str, *flags: str) -> Output:
+        return self._module_in(self.call(text, "-S", *flags), _LLVM_START, "LLVM IR", "LLVM's opt")

@@ -1,11 +1,8 @@
 """The process that hosts native code, so that a crash or an interrupt costs one call and not the kernel."""
 
 import atexit
-import contextlib
 import os
 import pickle
-import signal
-import subprocess
 import sys
 import tempfile
 import threading
@@ -13,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from mlirnb.engines.base import Output
+from mlirnb.engines.processes import Child, exit_reason
 from mlirnb.errors import Error
 
 _LOG_LIMIT = 20_000
@@ -21,7 +19,7 @@ _LOG_LIMIT = 20_000
 class Worker:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
         self._log: IO[bytes]
 
     def start(self) -> None:
@@ -32,7 +30,7 @@ class Worker:
     def call(self, function: str, *arguments: object, doing: str) -> Output:
         """Call `module.function` of `engines.native`. `doing` names the work in a crash report."""
         with self._lock:
-            process = self._running()
+            process = self._running().process
             assert process.stdin and process.stdout
             try:
                 pickle.dump((function, arguments), process.stdin)
@@ -52,25 +50,19 @@ class Worker:
         return Output(reply, log)
 
     def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.kill()
-            with contextlib.suppress(OSError), self._log, process:
-                pass
+        child, self._child = self._child, None
+        if child:
+            child.end()
+            self._log.close()
 
-    def _running(self) -> subprocess.Popen[bytes]:
-        if self._process and self._process.poll() is not None:
+    def _running(self) -> Child:
+        if self._child and self._child.process.poll() is not None:
             self.stop()
-        if not self._process:
+        if not self._child:
             self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
-            # The caller's import path, so that both sides run the same mlirnb.
-            environment = os.environ | {
-                "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parents[2])])
-            }
             command = [sys.executable, "-P", "-m", "mlirnb.engines.native"]
-            pipe = subprocess.PIPE
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._log, env=environment)
-        return self._process
+            self._child = Child(command, self._log, os.environ | {"PYTHONPATH": _import_path()})
+        return self._child
 
     def _take_log(self) -> str:
         self._log.seek(0)
@@ -80,8 +72,10 @@ class Worker:
         return log.decode(errors="replace").strip()
 
 
-def exit_reason(code: int) -> str:
-    return str(signal.strsignal(-code)) if code < 0 else f"exit status {code}"
+def _import_path() -> str:
+    """The caller's, so that both sides run the same mlirnb. Python itself ignores entries that are not strings."""
+    entries = [entry for entry in sys.path if entry and isinstance(entry, str)]
+    return os.pathsep.join([*entries, str(Path(__file__).parents[2])])
 
 
 WORKER = Worker()

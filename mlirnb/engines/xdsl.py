@@ -55,8 +55,11 @@ class XdslEngine:
     def read(self, source: str) -> str:
         return _print(self._parse(source), print_generic_format=True, print_debuginfo=True)
 
-    def run(self, text: str, spec: PassSpec) -> Output:
+    def check(self, spec: PassSpec, text: str) -> None:
         raise UnknownPass(spec.name)  # xDSL's passes run on the core IR itself
+
+    def run(self, text: str, spec: PassSpec) -> Output:
+        raise UnknownPass(spec.name)
 
     def print(self, text: str, inline: bool) -> str:
         return _print(self._parse(text))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, MutableMapping
+from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
@@ -156,7 +157,8 @@ def integers_in(op: Operation, name: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def _integers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"(?<![\w.])-?\d+", text.partition(" : ")[0])))
+    numbers = re.findall(r"(?<![\w.])-?\d+", text.partition(" : ")[0])
+    return tuple(int(Decimal(number)) for number in numbers)  # `int` itself refuses more than 4,300 digits
 
 
 def symbol_name(op: Operation, attribute: str = "sym_name") -> str | None:

@@ -3,6 +3,7 @@
 This is the one file that touches xDSL's private fields.
 """
 
+import re
 from collections.abc import Container, Sequence
 from typing import Any, cast
 
@@ -11,6 +12,8 @@ from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region
 from mlirnb.ir.attributes import LazyAttributes
 from mlirnb.ir.dialects import op_class
 from mlirnb.ir.origin import NOWHERE, Origin
+
+_NUMBER_SUFFIX = re.compile(r"(?:_\d+)+$")
 
 
 def make_op(
@@ -61,6 +64,8 @@ def drop_arguments(block: Block, unused: Container[SSAValue]) -> None:
 
 
 def _hint(value: SSAValue, name: str) -> None:
+    if "_" in name:  # xDSL's printer calls the second `x` `x_1`, so no hint may end like that
+        name = _NUMBER_SUFFIX.sub("", name)
     if name.isidentifier() and name.isascii():  # xDSL's clone refuses other names
         value._name = name
 

@@ -45,6 +45,18 @@ class Remark:
     def __repr__(self) -> str:
         return f"<{self.verdict} {self.subject.name} on line {self.line}: {self.reason}>"
 
+    def __getstate__(self) -> dict[str, object]:
+        """A field that is a function works out a fact about this remark on demand. A pickle holds its answer."""
+        return {name: _Answer(value(self)) if callable(value) else value for name, value in vars(self).items()}
+
+
+@dataclass(frozen=True)
+class _Answer:
+    value: object
+
+    def __call__(self, remark: Remark) -> object:
+        return self.value
+
 
 @dataclass
 class Outcome:

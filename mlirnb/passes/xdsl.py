@@ -3,6 +3,7 @@
 import contextlib
 import io
 import traceback
+from collections import defaultdict
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
@@ -70,13 +71,23 @@ def _inherit_origins(module: Operation, before: dict[Operation, tuple[Operation,
     """xDSL's rewriter hands a replaced value's name to its replacement: the origin follows the name."""
     ops = walk(module)
     survivors = set(ops)
-    gone = {
-        (f, hint): origin_of(op) for op, (f, hints) in before.items() if op not in survivors for hint in hints if hint
-    }
+    gone: defaultdict[tuple[Operation, str | None], list[Origin]] = defaultdict(list)
+    for op, (function, hints) in before.items():
+        if op not in survivors:
+            for hint in filter(None, hints):
+                gone[function, hint].append(origin_of(op))
     for op in reversed(ops):
         if op not in before and origin_of(op) is NOWHERE:
-            replaced = (gone.get((function_of(op), result.name_hint or "")) for result in op.results)
+            # Namesakes, which `%x` and `%x_1` are to xDSL, are paired in order.
+            replaced = (_take_last(gone[function_of(op), result.name_hint]) for result in op.results)
             users = (use.operation for result in op.results for use in result.uses)
             helped = (origin_of(user) for user in users if user not in before)
             if origin := next(filter(None, replaced), None) or next(helped, None):
                 set_origin(op, Origin(origin.line, origin.column))
+
+
+def _take_last(origins: list[Origin]) -> Origin | None:
+    """The first one stays, for all further ops with that name."""
+    if len(origins) > 1:
+        return origins.pop()
+    return origins[0] if origins else None

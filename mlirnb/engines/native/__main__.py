@@ -3,7 +3,6 @@
 import contextlib
 import os
 import pickle
-import signal
 import sys
 from importlib import import_module
 
@@ -11,8 +10,6 @@ from mlirnb.errors import Error
 
 
 def serve() -> None:
-    # Jupyter interrupts the whole process group; the parent decides whether this process must go.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what native code prints must not mix with the replies
     mlir = import_module("mlirnb.engines.native.mlir")

@@ -8,8 +8,7 @@ from typing import Any
 from iree.compiler import ir, passmanager
 from iree.compiler.tools.binaries import find_tool
 
-from mlirnb.errors import Error, UnknownPass
-from mlirnb.spec import PassSpec
+from mlirnb.errors import Error
 
 # A context never frees what it has interned, and a new one costs more than a small cell: renew it now and then.
 _CONTEXT_BUDGET = 2_000_000
@@ -61,21 +60,13 @@ def custom(text: str, inline: bool) -> str:
     return _decode(_parse(text).get_asm(use_local_scope=inline, **flags))
 
 
-def run(text: str, spec: PassSpec) -> str:
+def run(text: str, pipeline: str) -> str:
     module = _parse(text)
     try:
-        try:
-            _run(module, str(spec))
-        except (ValueError, ir.MLIRError) as error:
-            anchor = re.search(r"restricted to '([\w.]+)'|schedule (?:a )?pass .*on an unsupported op", str(error))
-            if spec.anchors or not anchor:
-                raise
-            _run(module, f"{anchor[1] or 'func.func'}({spec})")
+        passmanager.PassManager.parse(pipeline, module.context).run(module)
     except ir.MLIRError as error:
         raise _diagnosis(error) from None
     except ValueError as error:
-        if "does not refer to a registered pass" in str(error):
-            raise UnknownPass(spec.name) from None
         raise Error(str(error).strip().split("\n")[0].removeprefix("<Pass-Options-Parser>: ")) from None
     return _generic(module)
 
@@ -83,10 +74,6 @@ def run(text: str, spec: PassSpec) -> str:
 def help_text() -> str:
     """The bindings cannot list passes, but the wheel's own `opt` program has the same ones."""
     return subprocess.run([find_tool("iree-opt"), "--help"], capture_output=True, text=True, check=True).stdout
-
-
-def _run(module: Any, pipeline: str) -> None:
-    passmanager.PassManager.parse(f"builtin.module({pipeline})", module.context).run(module)
 
 
 def _parse(text: str) -> Any:

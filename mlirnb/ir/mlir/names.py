@@ -13,7 +13,7 @@ from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.ir.origin import name_of, origin_of
 from mlirnb.ir.traverse import values_of, walk
 
-_SMALL_INTEGER = re.compile(r"(-?\d+) : (?:index|(i\d+))|(true|false)")
+_SMALL_INTEGER = re.compile(r"(-?\d{1,20}) : (?:index|(i\d+))|(true|false)")
 
 
 def choose_names(module: Operation) -> dict[SSAValue, str]:

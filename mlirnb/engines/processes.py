@@ -1,0 +1,47 @@
+"""Child processes that never outlive their use, however this process ends."""
+
+import contextlib
+import os
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import IO
+
+# Its input ends when this process does, even by SIGKILL. It then kills its own process group.
+_GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
+
+
+class Child:
+    """A program with pipes to its input and output. It shares a process group with a guard and with all it starts."""
+
+    def __init__(
+        self, command: Sequence[str], stderr: int | IO[bytes], environment: Mapping[str, str] | None = None
+    ) -> None:
+        pipe, null = subprocess.PIPE, subprocess.DEVNULL
+        self._guard = None
+        if os.name == "posix":
+            self._guard = subprocess.Popen(_GUARD, stdin=pipe, stdout=null, stderr=null, process_group=0)
+        group = self._guard.pid if self._guard else None
+        try:
+            self.process = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=stderr, env=environment, process_group=group
+            )
+        except BaseException:
+            self._end_group()
+            raise
+
+    def end(self) -> None:
+        """Kill the program and its children, and wait for it."""
+        self._end_group()
+        self.process.kill()
+        with contextlib.suppress(OSError), self.process:  # closing flushes into a broken pipe
+            pass
+        self.process.wait()
+
+    def _end_group(self) -> None:
+        if self._guard:
+            self._guard.communicate()
+
+
+def exit_reason(code: int) -> str:
+    return str(signal.strsignal(-code)) if code < 0 else f"exit status {code}"
