@@ -240,6 +240,20 @@ def test_a_write_through_another_name_is_only_possible():
     assert cell.text == "R w?" and "may be one buffer" in plain(cell.hint, session.report)
 
 
+def test_what_a_callee_only_may_do_is_said_so():
+    assert "◂ may read, write and free any non-local memory" in mlirnb.mlir(HALVES).to_text("effects")
+    source = (
+        "declare void @ext(ptr) memory(argmem: write)\ndefine void @f(ptr %p) {\ncall void @ext(ptr %p)\nret void\n}"
+    )
+    assert "◂ writes %p; may free %p" in mlirnb.llvm(source).to_text("effects")
+
+
+def test_a_picture_says_what_it_leaves_out():
+    view = "memref.subview %m[3, 0, 0] [1, 2, 500] [1, 1, 1] : memref<40x2x500xi8> to memref<2x500xi8, strided<[500, 1], offset: 3000>>"
+    html = mlirnb.mlir(f"func.func @f(%m: memref<40x2x500xi8>) {{\n%plane = {view}\nreturn\n}}").to_html("aliases")
+    assert "Parts of %m (1 of 40 planes; dots stand for many indices)" in html
+
+
 def test_a_call_without_a_body_may_touch_what_escapes():
     cells = grid(Session(mlirnb.mlir(HALVES), "effects", None))
     assert cells["line 13 func.call", "%local"].text == "rwf?"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlirnb.analysis.effects import Access
 from mlirnb.semantics.memory import Kind, Root, Storage
+from mlirnb.semantics.registry import model_of
 
 _LOCATIONS = {
     Storage.ARGUMENT: ("argmem",),
@@ -12,6 +13,13 @@ _LOCATIONS = {
     Storage.UNKNOWN: ("", "argmem"),
     Storage.ANY: ("", "argmem"),
 }
+
+
+def is_only_assumed(access: Access) -> bool:
+    """Whether the op is merely not known not to do it: it names no buffer, or is a free by a callee with no body."""
+    if access.place.value is None and access.place.roots[0].subject is None:
+        return True
+    return access.kind is Kind.FREE and model_of(access.cause).call(access.cause) is not None
 
 
 def roots_by_kind(accesses: Sequence[Access]) -> dict[Kind, list[Root]]:

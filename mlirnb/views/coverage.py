@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 from itertools import groupby, product
+from math import prod
 
 from xdsl.ir import SSAValue
 
@@ -92,6 +93,19 @@ class _Picture:
             f'<path d="{"".join(dots)}" stroke="#57606a" stroke-width="1.5" stroke-dasharray="1.5 1.8"/>'
             f"{''.join(numbers)}"
         )
+
+
+def describe_omissions(coverage: Coverage, names: Mapping[SSAValue, str]) -> str:
+    """To follow the picture's title; empty if it leaves nothing out."""
+    picture, planes = _Picture(coverage), prod(coverage.shape[:-2])
+    parts = []
+    if len(picture.planes) < planes:
+        parts.append(f"{len(picture.planes)} of {planes:,} planes")
+    if picture.across.gaps or picture.down.gaps:
+        parts.append("dots stand for many indices")
+    if coverage.unknown:
+        parts.append(f"not known well enough to draw: {', '.join(names[view] for view in coverage.unknown)}")
+    return f" ({'; '.join(parts)})" if parts else ""
 
 
 def coverage_svg(coverage: Coverage, names: Mapping[SSAValue, str]) -> str:

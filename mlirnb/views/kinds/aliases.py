@@ -21,7 +21,7 @@ from mlirnb.semantics.memory import Kind, Root, Storage
 from mlirnb.semantics.shapes import is_address, is_memref
 from mlirnb.stage import Stage
 from mlirnb.views.alias_matrix import MAY, MUST, NO, OVERLAP, Matrix, look_of, sentence
-from mlirnb.views.coverage import coverage_svg
+from mlirnb.views.coverage import coverage_svg, describe_omissions
 from mlirnb.views.report import Figure, Note, Report, Request, Text
 from mlirnb.views.sheet import Sheet
 
@@ -135,7 +135,5 @@ def _pictures(values: list[SSAValue], sheet: Sheet, analyses: Analyses) -> Itera
     for root, own in views.items():
         coverage = Coverage(root, own, extents)
         if coverage.boxes:
-            title = f"Parts of {describe_root(root).text(names)}"
-            if coverage.unknown:
-                title += f" (not known well enough to draw: {', '.join(names[view] for view in coverage.unknown)})"
+            title = f"Parts of {describe_root(root).text(names)}{describe_omissions(coverage, names)}"
             yield Figure(title, partial(coverage_svg, coverage, names))

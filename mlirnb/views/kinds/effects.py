@@ -7,7 +7,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.effects import Access
-from mlirnb.analysis.footprint import memory_attribute, roots_by_kind
+from mlirnb.analysis.footprint import is_only_assumed, memory_attribute, roots_by_kind
 from mlirnb.analysis.touches import Target, Touches
 from mlirnb.analysis.wording import describe_roots
 from mlirnb.ir.build import ops_in
@@ -23,6 +23,7 @@ from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 
 _NOUNS = {Kind.READ: "read", Kind.WRITE: "write", Kind.ALLOCATE: "allocation", Kind.FREE: "free"}
+_MAX_LISTED = 3
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
@@ -125,18 +126,28 @@ def _tally(touching: Iterable[Touches], undescribed: int) -> Message | None:
 
 
 def _own_words(accesses: Sequence[Access]) -> Message:
-    if len(accesses) > 3:
+    if len(accesses) > _MAX_LISTED or any(map(is_only_assumed, accesses)):
         return _summary_words(accesses)
     return joined([access.described() for access in accesses], ", ", None)
 
 
 def _summary_words(accesses: Sequence[Access]) -> Message:
-    verbs: defaultdict[tuple[Root, ...], list[str]] = defaultdict(list)
+    """As in "reads and writes %a; may free %b"."""
+    known = _kinds_by_roots([access for access in accesses if not is_only_assumed(access)])
+    assumed = _kinds_by_roots([access for access in accesses if is_only_assumed(access)])
+    clauses = [
+        Message("{} {}", joined([f"{kind}s" for kind in kinds]), describe_roots(roots))
+        for roots, kinds in known.items()
+    ]
+    clauses += [Message("may {} {}", joined(kinds), describe_roots(roots)) for roots, kinds in assumed.items()]
+    return joined(clauses, "; ", None)
+
+
+def _kinds_by_roots(accesses: Sequence[Access]) -> dict[tuple[Root, ...], list[Kind]]:
+    kinds: defaultdict[tuple[Root, ...], list[Kind]] = defaultdict(list)
     for kind, roots in roots_by_kind(accesses).items():
-        verbs[tuple(roots)].append(f"{kind}s")
-    return joined(
-        [Message("{} {}", joined(words), describe_roots(roots)) for roots, words in verbs.items()], "; ", None
-    )
+        kinds[tuple(roots)].append(kind)
+    return kinds
 
 
 def _summarize(sheet: Sheet, stage: Stage, op: Operation) -> None:
