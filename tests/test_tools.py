@@ -99,11 +99,9 @@ def test_the_engine_prefix_is_dropped_where_it_changes_nothing():
 
 
 def test_a_target_brings_its_own_passes_to_opt():
-    source = f'target triple = "amdgcn-amd-amdhsa"\n{STRIDES}'.replace("  %y = mul i32 %x, %x\n", "").replace(
-        "%y", "%x"
-    )
+    source = f'target triple = "amdgcn-amd-amdhsa"\n{STRIDES}'
     result = mlirnb.llvm(source, ["engine:amdgpu-perf-hint"], tool=program("opt"))
-    assert "amdgpu-memory-bound" in result.ir and not result.remarks
+    assert "amdgpu-wave-limiter" in result.ir and not result.remarks
 
 
 @pytest.mark.parametrize(("wrong", "words"), [("sroaa", "Did you mean 'sroa'"), ("licm<soon>", "parameter 'soon'")])

@@ -40,6 +40,8 @@ class Child:
 
     def _end_group(self) -> None:
         if self._guard:
+            with contextlib.suppress(OSError):  # they may all be gone
+                os.killpg(self._guard.pid, signal.SIGKILL)
             self._guard.communicate()
 
 
