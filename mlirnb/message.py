@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeAlias, cast
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
+from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.traverse import definer
 
 
 class Code(str):
@@ -38,6 +40,11 @@ class Message:
             elif part != "":
                 yield f"{part:,}" if isinstance(part, int) else cast("Atom", part)
 
+    def about(self, twins: Mapping[Atom, Atom]) -> "Message":
+        """The same words, pointing at the twins of its ops and values in another copy of the IR."""
+        atoms = [atom if isinstance(atom, str) else twins.get(atom, atom) for atom in self.atoms()]
+        return Message("{}" * len(atoms), *atoms)
+
     def text(self, names: Mapping[SSAValue, str]) -> str:
         return "".join(atom_text(atom, names) for atom in self.atoms())
 
@@ -62,16 +69,34 @@ def atom_text(atom: Atom, names: Mapping[SSAValue, str]) -> str:
     if isinstance(atom, str):
         return atom
     if isinstance(atom, Operation):
-        return f"line {line}" if (line := line_of(atom)) else "a new line"
-    return names.get(atom) or _spelt(name_of(atom) or "?")
+        return f"line {line}" if (line := line_of(atom)) else "an unnumbered line"
+    return names.get(atom) or _value_text(atom)
 
 
-def _spelt(name: str) -> str:
-    return name if name.startswith("@") else f"%{name}"
+def _value_text(value: SSAValue) -> str:
+    """Outside a listing, a value that nobody named is called after its op."""
+    op = definer(value)
+    if name := name_of(value):
+        return name if name.startswith("@") else f"%{name}"
+    if is_literal(op):
+        return attribute_text(op, "spelling") or ""
+    assert isinstance(value, OpResult | BlockArgument)
+    if isinstance(value, BlockArgument):
+        return f"argument {value.index} of {mention(op)}"
+    return f"the result of {mention(op)}" if len(op.results) == 1 else f"result {value.index} of {mention(op)}"
+
+
+def is_literal(op: Operation) -> bool:
+    """Whether it stands for one of LLVM's constants, which are spelt out where they are used."""
+    return not line_of(op) and attribute_text(op, "spelling") is not None
 
 
 def mention(op: Operation) -> Message:
-    return Message("the {} on {}", Code(op.name), op)
+    if line_of(op):
+        return Message("the {} on {}", Code(op.name), op)
+    if is_literal(op):
+        return Message("a constant")
+    return Message("the {} with no source line", Code(op.name))
 
 
 def joined(parts: Sequence[Part], separator: str = ", ", last: str | None = " and ") -> Message:

@@ -6,7 +6,7 @@ from mlirnb.analysis.aliases import Aliases
 from mlirnb.analysis.effects import Effects
 from mlirnb.analysis.places import Places
 from mlirnb.analysis.program import Program
-from mlirnb.analysis.trips import RunCounts
+from mlirnb.analysis.runs import RunCounts
 
 
 class Analyses:
@@ -15,4 +15,4 @@ class Analyses:
         self.places = Places(self.program)
         self.aliases = Aliases(self.places, assume_noalias)
         self.effects = Effects(self.aliases)
-        self.runs = RunCounts(self.program)
+        self.runs = RunCounts(self.effects)

@@ -1,4 +1,8 @@
-"""Finds, among many accesses, one that may overlap a given one, without comparing it with them all."""
+"""Finds, among many accesses, one that may overlap a given one, without comparing it with them all.
+
+It prunes by indices as `Aliases` compares them, and so has the same precondition: an unknown that the given access
+shares with another has one value for both. `Places.over_all_runs` makes that true of an access in an inner loop.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict

@@ -9,15 +9,16 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 from mlirnb.analysis.aliases import Aliases
 from mlirnb.analysis.calls import Summaries, callee_of
 from mlirnb.analysis.places import Place
+from mlirnb.analysis.poison import Poison
 from mlirnb.analysis.trips import always_ends
 from mlirnb.analysis.wording import describe_place
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.traverse import walk
-from mlirnb.message import Message
+from mlirnb.message import Code, Message, is_literal
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import VISIBLE, Box, Effect, Kind, Root, Storage, Tag
 from mlirnb.semantics.registry import model_of
-from mlirnb.semantics.shapes import whole
+from mlirnb.semantics.shapes import is_memref, is_tensor
 
 Hull = tuple[tuple[int, int], ...]
 """The least and greatest index in each dimension."""
@@ -31,13 +32,15 @@ class Access(NamedTuple):
     """The op in a callee that does it, or else `op`."""
     alignment: int = 1
     tag: Tag | None = None
+    certain: bool = True
+    """False where the op is only allowed to do this, as a call is by its attributes."""
 
     def described(self) -> Message:
         """As in "reads %a[4..7] via %high"."""
         place, reached = self.place, describe_place(self.place, self.kind in (Kind.READ, Kind.WRITE))
         if place.value and place.value is not place.roots[0].subject and (name_of(place.value) or "@")[0] != "@":
             reached = Message("{} via {}", reached, place.value)
-        return Message("{}s {}", self.kind, reached)
+        return Message("{}s {}" if self.certain else "may {} {}", self.kind, reached)
 
     def __repr__(self) -> str:
         return str(self.described())
@@ -50,23 +53,32 @@ class Finding(NamedTuple):
     what: Message
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Summary:
     """What a call of a function can be seen to do."""
 
     touched: dict[tuple[Kind, Root], Hull | None] = field(default_factory=dict)
-    stall: Operation | None = None
-    causes: dict[tuple[Kind, Root], Operation] = field(default_factory=dict, compare=False)
-    hazard: Finding | None = field(default=None, compare=False)
-    pin: Finding | None = field(default=None, compare=False)
-    pinned: bool = False
-    """Whether there is a `pin`, in a form that compares."""
+    causes: dict[tuple[Kind, Root], Access] = field(default_factory=dict)
+    may_not_return: Finding | None = None
+    may_unwind: Finding | None = None
+    may_trap: Finding | None = None
+    must_not_move: Finding | None = None
+    depends_on_thread: bool = False
+
+    def __eq__(self, other: object) -> bool:
+        """Two summaries are equal if they allow the same, whichever ops they blame for it."""
+        return isinstance(other, Summary) and self._claims() == other._claims()
+
+    def _claims(self) -> tuple[object, ...]:
+        findings = (self.may_not_return, self.may_unwind, self.may_trap, self.must_not_move)
+        return self.touched, self.depends_on_thread, [finding is None for finding in findings]
 
 
 class Effects:
     def __init__(self, aliases: Aliases) -> None:
         self.aliases, self.places, self.program = aliases, aliases.places, aliases.places.program
         self.summaries = Summaries(self.program, self._summarize, Summary())
+        self.poison = Poison(self.program)
         self._own: dict[Operation, list[Access]] = {}
 
     def own(self, op: Operation) -> Sequence[Access]:
@@ -81,35 +93,77 @@ class Effects:
     def within(self, ops: Iterable[Operation]) -> list[Access]:
         return [access for op in ops for access in self.own(op)]
 
-    def stall(self, op: Operation) -> Operation | None:
+    def stall(self, op: Operation) -> Finding | None:
         """An op, in `op` or a callee, after which control may not go on."""
-        for inner in walk(op) if op.regions else (op,):
-            if not model_of(inner).returns(inner):
-                callee = callee_of(inner, self.program)
-                if stall := self.summaries[callee].stall if callee else inner:
-                    return stall
-            elif inner is not op and inner.successor_uses and inner.parent and self._may_cycle(inner):
-                return inner
+        parts = _parts(op)
+        return self._may_not_return(parts) or self._may_unwind(parts)
+
+    def _may_not_return(self, parts: Sequence[Operation]) -> Finding | None:
+        for op in parts:
+            if what := model_of(op).may_not_return(op):
+                callee = callee_of(op, self.program)
+                if finding := self.summaries[callee].may_not_return if callee else Finding(op, what):
+                    return finding
+            elif op is not parts[0] and op.successor_uses and op.parent and self._may_cycle(op):
+                return Finding(op, Message("may go round for ever"))
+        return None
+
+    def _may_unwind(self, parts: Sequence[Operation]) -> Finding | None:
+        for op in parts:
+            if what := model_of(op).may_unwind(op):
+                callee = callee_of(op, self.program)
+                if finding := self.summaries[callee].may_unwind if callee else Finding(op, what):
+                    return finding
         return None
 
     def hazard(self, op: Operation) -> Finding | None:
-        """How `op` or something in it can trap, apart from accessing invalid memory."""
-        for inner in walk(op) if op.regions else (op,):
-            if what := model_of(inner).hazard(inner, self.program):
-                callee = callee_of(inner, self.program)
-                if hazard := self.summaries[callee].hazard if callee else Finding(inner, what):
-                    return hazard
+        """How `op` or something in it can trap where it did not run before, apart from accessing invalid memory."""
+        for inner in _parts(op):
+            if finding := self._own_trap(inner):
+                return finding
+            # Only the op that moves can drop its promises: a callee has other callers.
+            if inner is not op and model_of(inner).makes_promises(inner):
+                return Finding(inner, Message("has attributes or metadata that may not hold everywhere"))
+        return None
+
+    def _own_trap(self, op: Operation) -> Finding | None:
+        model, facts = model_of(op), self.program.strict
+        if what := model.may_trap(op, facts):
+            callee = callee_of(op, self.program)
+            if finding := self.summaries[callee].may_trap if callee else Finding(op, what):
+                return finding
+        if what := model.call_may_trap(op):
+            return Finding(op, what)
+        if name := model.unconsidered_attribute(op):
+            return Finding(op, Message("has the attribute {}, which may not hold everywhere", Code(name)))
+        for operand in model.undefined_if_poison(op, facts):
+            if source := self.poison.source(operand):
+                return Finding(op, _uses_poison(operand, source))
         return None
 
     def pin(self, op: Operation) -> Finding | None:
         """Something in `op` of which each run counts, apart from its accesses."""
-        for inner in walk(op) if op.regions else (op,):
+        for inner in _parts(op):
             model = model_of(inner)
-            if what := model.pin(inner):
+            if what := model.must_not_move(inner):
                 return Finding(inner, what)
-            if model.call(inner) and (callee := callee_of(inner, self.program)) and (pin := self.summaries[callee].pin):
-                return pin
+            callee = callee_of(inner, self.program) if model.call(inner) else None
+            if callee and (finding := self.summaries[callee].must_not_move):
+                return finding
         return None
+
+    def depends_on_thread(self, op: Operation) -> bool:
+        """Whether another thread could get another result from `op`, or from a constant that it uses."""
+        for inner in _parts(op):
+            callee = callee_of(inner, self.program)
+            if self.summaries[callee].depends_on_thread if callee else self._is_thread_bound(inner):
+                return True
+            if any(map(self._is_thread_bound, constants_behind(inner))):
+                return True
+        return False
+
+    def _is_thread_bound(self, op: Operation) -> bool:
+        return model_of(op).depends_on_thread(op, self.program)
 
     def _may_cycle(self, branch: Operation) -> bool:
         assert branch.parent and branch.parent.parent
@@ -119,20 +173,15 @@ class Effects:
 
     def _accesses(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
         callee = callee_of(op, self.program)
-        if callee:
-            derived = self._of_call(op, callee)
-            # What the call declares wins where the body does things that cannot be pinned down.
-            if not any(_is_vague(a.place) for a in derived) or any(e.target == VISIBLE for e in effects):
-                kinds = {effect.kind for effect in effects} | {Kind.ALLOCATE}
-                return [access for access in derived if access.kind in kinds]
-        return [Access(e.kind, self._place(e), op, op, e.alignment, e.tag) for e in effects]
-
-    def _place(self, effect: Effect) -> Place:
-        if isinstance(effect.target, Root):
-            return Place.of_root(effect.target)
-        if effect.kind is Kind.FREE:
-            return self.places.place(effect.target, None)
-        return self.places.place(effect.target, effect.extent(self.program) if effect.extent else whole(effect.target))
+        derived = self._of_call(op, callee) if callee else []
+        # No attribute of the call can hide that its callee waits for other threads.
+        synchronized = [access for access in derived if model_of(access.cause).synchronizes(access.cause)]
+        # Otherwise the attributes win where the body does things that cannot be pinned down.
+        if callee and (not any(_is_vague(a.place) for a in derived) or any(e.target == VISIBLE for e in effects)):
+            kinds = {effect.kind for effect in effects} | {Kind.ALLOCATE} | {access.kind for access in synchronized}
+            return [access for access in derived if access.kind in kinds]
+        declared = [Access(e.kind, self.places.of_effect(e), op, op, e.alignment, e.tag, e.certain) for e in effects]
+        return [*filter(_is_possible, declared), *synchronized]
 
     def _of_call(self, op: Operation, callee: Operation) -> list[Access]:
         summary, call = self.summaries[callee], model_of(op).call(op)
@@ -144,12 +193,13 @@ class Effects:
                 place = self.places.place(call.arguments[root.subject.index], box)._replace(exact=False)
             else:
                 place = Place.of_root(root, box)
-            accesses.append(Access(kind, place, op, summary.causes[kind, root]))
-        return accesses
+            cause = summary.causes[kind, root]
+            accesses.append(Access(kind, place, op, cause.cause, certain=cause.certain))
+        return list(filter(_is_possible, accesses))
 
     def _summarize(self, function: Operation, recursive: bool) -> Summary:
         touched: dict[tuple[Kind, Root], Hull | None] = {}
-        causes: dict[tuple[Kind, Root], Operation] = {}
+        causes: dict[tuple[Kind, Root], Access] = {}
         ops = walk(function)[1:]
         if recursive:
             for op in ops:
@@ -164,12 +214,21 @@ class Effects:
                 if seen := self._as_callers_see(access.kind, root):
                     key = (access.kind, seen)
                     touched[key] = _union(touched.get(key, hull), hull) if seen is root else None
-                    causes.setdefault(key, access.cause)
-        hazard = self.hazard(function)
-        if accesses and not hazard:
-            hazard = Finding(accesses[0].cause, Message("accesses memory that may not be there"))
-        pin = self.pin(function)
-        return Summary(touched, function if recursive else self.stall(function), causes, hazard, pin, bool(pin))
+                    if key not in causes or model_of(access.cause).synchronizes(access.cause):
+                        causes[key] = access
+        parts = [function, *ops]
+        recursion = Finding(function, Message("is recursive, so it may never return")) if recursive else None
+        invalid = Finding(accesses[0].cause, Message("accesses memory that may not be there")) if accesses else None
+        return Summary(
+            touched,
+            causes,
+            may_not_return=recursion or self._may_not_return(parts),
+            may_unwind=self._may_unwind(parts),
+            may_trap=invalid or recursion or self.hazard(function),
+            must_not_move=self.pin(function),
+            # A call that touches memory cannot pass a change of thread anyway.
+            depends_on_thread=bool(accesses) or self.depends_on_thread(function),
+        )
 
     def _as_callers_see(self, kind: Kind, root: Root) -> Root | None:
         if root.storage in (Storage.HEAP, Storage.STACK):
@@ -177,6 +236,34 @@ class Effects:
             lasting = kind is Kind.ALLOCATE and root.storage is Storage.HEAP
             return VISIBLE if lasting and self.aliases.escapes.outlives_function(root.subject) else None
         return VISIBLE if root.storage is Storage.UNKNOWN else root
+
+
+def _parts(op: Operation) -> Sequence[Operation]:
+    return walk(op) if op.regions else (op,)
+
+
+def constants_behind(op: Operation) -> list[Operation]:
+    """LLVM's constants and constant expressions that the op uses. They are computed anew wherever they are used."""
+    found = [op]
+    for user in found:
+        owners = (operand.owner for operand in user.operands)
+        found += [owner for owner in owners if isinstance(owner, Operation) and is_literal(owner)]
+    return found[1:]
+
+
+def _uses_poison(operand: SSAValue, source: SSAValue) -> Message:
+    if is_memref(source) or is_tensor(source):
+        return Message("relies on {} being valid, which is not known to hold everywhere", source)
+    if source is operand:
+        return Message("is undefined if {} is poison", operand)
+    return Message("is undefined if {} is poison, which it may be through {}", operand, source)
+
+
+def _is_possible(access: Access) -> bool:
+    """Code that is allowed to free a pointer still cannot free a global or a variable on the stack."""
+    if access.certain or access.kind is not Kind.FREE:
+        return True
+    return any(root.storage not in (Storage.GLOBAL, Storage.STACK) for root in access.place.roots)
 
 
 def _is_vague(place: Place) -> bool:

@@ -1,4 +1,8 @@
-"""Which local buffers have an address that code elsewhere can get. The order of ops plays no part."""
+"""Which local buffers have an address that code elsewhere can get. The order of ops plays no part.
+
+An address escapes through each use that `Places` cannot follow to every value that may then hold it. So an
+allocation that does not escape is never behind a root of unknown origin, and no unseen code can reach it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,9 +12,11 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.calls import Summaries, callee_of, function_of
 from mlirnb.analysis.places import Places
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import definer, walk
-from mlirnb.semantics.memory import Root
+from mlirnb.ir.traverse import block_of, definer, values_of, walk
+from mlirnb.semantics.memory import Root, Storage
+from mlirnb.semantics.model import UNDESCRIBED, Forwarding
 from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import integer_width
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,10 @@ class Escapes:
 
     def _captured_by(self, op: Operation) -> Sequence[SSAValue]:
         model = model_of(op)
+        if isinstance(model, Forwarding) and op.operands and self._has_unknown_receiver(op):
+            return operands_of(op)
+        if model is UNDESCRIBED and op.regions:
+            return [*operands_of(op), *_used_from_outside(op)]  # it may hand its regions to another thread
         captured, callee, call = model.captures(op), callee_of(op, self.places.program), model.call(op)
         if not (callee and call):
             return captured
@@ -57,3 +67,21 @@ class Escapes:
         escaped, parameters = self._functions[callee].values, callee.regions[0].blocks[0].args
         passed = [value for value, parameter in zip(call.arguments, parameters, strict=True) if parameter in escaped]
         return passed + [value for value in captured if value not in call.arguments]
+
+    def _has_unknown_receiver(self, terminator: Operation) -> bool:
+        """Whether a value that the terminator may set has lost track of where it comes from."""
+        parent = terminator.parent_op()
+        if terminator.next_op is not None or parent is None:
+            return False
+        receivers = [argument for block in terminator.successors for argument in block.args]
+        for receiver in receivers if terminator.successors else values_of(parent):
+            source = None if integer_width(receiver) else self.places.source(receiver)
+            if isinstance(source, Root) and source.storage is Storage.UNKNOWN:
+                return True
+        return False
+
+
+def _used_from_outside(op: Operation) -> list[SSAValue]:
+    inner = walk(op)[1:]
+    blocks = {child.parent for child in inner}
+    return [operand for child in inner for operand in operands_of(child) if block_of(operand) not in blocks]

@@ -59,15 +59,24 @@ def find_counter(loop: NaturalLoop, flow: Flow, facts: Facts) -> Counter | None:
     return None
 
 
+def _is_invariant(value: SSAValue, loop: NaturalLoop) -> bool:
+    """Whether it is defined outside the loop, or is a constant."""
+    if block_of(value) not in loop.blocks:
+        return True
+    op = value.owner
+    return isinstance(op, Operation) and model_of(op).is_constant
+
+
 class _Relative:
     """Facts in which each value of the header is only a symbol, so that a step shows as an offset."""
 
     def __init__(self, loop: NaturalLoop, facts: Facts) -> None:
         self.loop, self.facts, self.symbol = loop, facts, facts.symbol
+        self.trusts_no_wrap = facts.trusts_no_wrap
         self.seen: list[tuple[SSAValue, Linear]] = []
 
     def integer(self, value: SSAValue) -> Linear:
-        if block_of(value) not in self.loop.blocks:
+        if _is_invariant(value, self.loop):
             return self.facts.integer(value)
         self.seen.append((value, Linear.between(*signed_range(integer_width(value) or 64))))
         return self.seen[-1][1]
@@ -91,7 +100,7 @@ def _counter(loop: NaturalLoop, block: Block, test: Comparison, facts: Facts) ->
     edges = incoming(variable) if block_of(variable) is loop.header else None
     starts = {value for source, value in edges or () if source not in loop.blocks}
     nexts = {value for source, value in edges or () if source in loop.blocks}
-    if len(starts) != 1 or len(nexts) != 1 or block_of(test.right) in loop.blocks:
+    if len(starts) != 1 or len(nexts) != 1 or not _is_invariant(test.right, loop):
         return None
     following = nexts.pop()
     increment = _increment(following, loop, facts)

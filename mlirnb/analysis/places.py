@@ -1,16 +1,17 @@
 """Follows an address back through views and choices to the memory that it may point into."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from xdsl.ir import Block, SSAValue
 
 from mlirnb.analysis.flow import incoming
 from mlirnb.analysis.program import Program
-from mlirnb.ir.traverse import definer
-from mlirnb.semantics.memory import EVERYTHING, Box, Choice, Root, Source, Storage, View
+from mlirnb.ir.traverse import block_of, definer
+from mlirnb.semantics.linear import Symbol
+from mlirnb.semantics.memory import EVERYTHING, Box, Choice, Effect, Kind, Root, Source, Storage, View
 from mlirnb.semantics.registry import model_of
-from mlirnb.semantics.shapes import may_overlap_itself, whole
+from mlirnb.semantics.shapes import may_overlap_itself, shape_of, whole
 
 # Past these, answers get coarser rather than slower.
 _MAX_VIEWS = 32
@@ -66,6 +67,7 @@ class Places:
             source = self.source(at)
             if type(source) is not View:
                 break
+            box = _if_rank_agrees(box, at)
             if box is not None and not may_overlap_itself(at):
                 views.append((at, box))
             if box is not None and source.lift and (box := source.lift(box)) is None:
@@ -74,11 +76,40 @@ class Places:
         else:
             at, box = self._end_of_views(at), None
         source = self.source(at)
-        if may_overlap_itself(at):
-            box = None
+        box = None if may_overlap_itself(at) else _if_rank_agrees(box, at)
         if type(source) is Root:
             return Place(value, tuple(views), source, box, (source,), exact and box is not None)
         return Place(value, tuple(views), at, box, self.roots(at), exact and box is not None)
+
+    def of_effect(self, effect: Effect) -> Place:
+        if isinstance(effect.target, Root):
+            return Place.of_root(effect.target)
+        if effect.kind is Kind.FREE:
+            return self.place(effect.target, None)
+        return self.place(effect.target, effect.extent(self.program) if effect.extent else whole(effect.target))
+
+    def over_all_runs(self, place: Place, blocks: Container[Block | None]) -> Place:
+        """All that an access in `blocks` reaches as they run again and again.
+
+        The result shares no value of those blocks with any other place, since two accesses may see different
+        runs of it: `a[j]` does meet `a[j + 1]`, one trip later.
+        """
+
+        def is_outside(value: SSAValue) -> bool:
+            return block_of(value) not in blocks
+
+        def is_kept(symbol: Symbol) -> bool:
+            owner = self.program.symbol_owners.get(symbol)
+            return owner is not None and is_outside(owner)
+
+        def widened(box: Box) -> Box:
+            return tuple(index.renamed(is_kept) for index in box)
+
+        views = tuple((view, widened(box)) for view, box in place.views if is_outside(view))
+        base = place.base.subject if isinstance(place.base, Root) else place.base
+        has_fixed_base = not isinstance(base, SSAValue) or is_outside(base)
+        box = widened(place.box) if place.box is not None and has_fixed_base else None
+        return place._replace(views=views, box=box, exact=False)
 
     def _end_of_views(self, value: SSAValue) -> SSAValue:
         chain: dict[SSAValue, None] = {}
@@ -129,6 +160,12 @@ class Places:
             for earlier in _inputs(source):
                 reached_from.setdefault(earlier, at)
         return [value]
+
+
+def _if_rank_agrees(box: Box | None, buffer: SSAValue) -> Box | None:
+    """A cast through an unranked buffer may claim any rank, on a path that is never taken."""
+    shape = shape_of(buffer)
+    return box if box is None or shape is None or len(box) == len(shape) else None
 
 
 def _inputs(source: Source) -> Iterable[SSAValue]:

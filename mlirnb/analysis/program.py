@@ -1,11 +1,14 @@
 """The basic facts about a module that every other analysis builds on: symbols, control flow and integers.
 
 An integer is a `Linear` form over unknowns, and equals the value read as signed. A form that could wrap is
-dropped for a fresh unknown. The exception is `index` arithmetic with small constants, which is taken not to
-wrap, as in MLIR's own affine analyses.
+dropped for a fresh unknown, unless the op is marked `nsw` or is `index` arithmetic with small constants, which
+MLIR's own affine analyses also take not to wrap. That trust is good only for code that really runs, so whether
+an op may be speculated is asked of `Program.strict`, which has none.
 """
 
+import copy
 from collections.abc import Sequence
+from functools import cached_property
 
 from xdsl.ir import Block, Operation, Region, SSAValue
 
@@ -13,8 +16,9 @@ from mlirnb.analysis.flow import Flow, NaturalLoop, incoming
 from mlirnb.analysis.induction import Counter, find_counter
 from mlirnb.ir.attributes import symbol_name, text_of
 from mlirnb.ir.traverse import ancestors, block_of, children, definer
-from mlirnb.semantics.linear import Linear, signed_range, wrapped
+from mlirnb.semantics.linear import Linear, Symbol, fits, signed_range, wrapped
 from mlirnb.semantics.model import Bounds
+from mlirnb.semantics.regions import may_wrap
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import integer_width
 
@@ -28,10 +32,23 @@ class Program:
         self.module = module
         self.symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
         self._flows: dict[Region, Flow] = {}
+        self._forget_integers(trusts_no_wrap=True)
+
+    def _forget_integers(self, trusts_no_wrap: bool) -> None:
+        self.trusts_no_wrap = trusts_no_wrap
+        self.symbol_owners: dict[Symbol, SSAValue] = {}
+        """For an unknown, the value that brought it in: it changes only when that value is computed again."""
         self._counters: dict[NaturalLoop, Counter | None] = {}
         self._bounds: dict[Operation, Sequence[Bounds] | None] = {}
         self._integers: dict[SSAValue, Linear] = {}
         self._depth = 0
+
+    @cached_property
+    def strict(self) -> "Program":
+        """The same symbols and control flow, with integers that may wrap wherever their ranges allow."""
+        strict = copy.copy(self)
+        strict._forget_integers(trusts_no_wrap=False)
+        return strict
 
     def symbol(self, user: Operation, name: str | None) -> Operation | None:
         table = next((op for op in ancestors(user) if op.name.endswith("module")), self.module)
@@ -73,6 +90,8 @@ class Program:
             self._depth += 1
             self._integers[value] = form = self._derive(value, width) or form
             self._depth -= 1
+        for symbol in form.terms:
+            self.symbol_owners.setdefault(symbol, value)
         return form
 
     def _derive(self, value: SSAValue, width: int) -> Linear | None:
@@ -85,19 +104,16 @@ class Program:
         form = model.integer(op, self) if len(op.results) == 1 else None
         if form is None or form.constant is not None:
             return form and Linear(wrapped(form.offset, width))
-        least, greatest = signed_range(width)
-        # A product of unknowns has a range of its own that is too wide, so it gets no such trust.
-        is_modest = all(
-            abs(factor) < _SMALL and max(-s.low, s.high) <= 2 * greatest + 2 for s, factor in form.terms.items()
-        )
-        small = text_of(value.type) == "index" and abs(form.offset) < _SMALL and is_modest
-        if not (small or model.never_wraps(op) or (least <= form.low and form.high <= greatest)):
+        is_trusted = self.trusts_no_wrap and (model.never_wraps(op) or _is_small_index(value, form))
+        if not is_trusted and not fits(form, width):
             return None
         return form if len(form.terms) <= _MAX_TERMS else Linear.between(form.low, form.high)
 
     def _induction_variable(self, value: SSAValue, loop: Operation) -> Linear | None:
         bounds = next((b for b in self.bounds(loop) or () if b.variable is value), None)
         if not bounds or not bounds.lower or not bounds.upper:
+            return None
+        if may_wrap(bounds) and not (self.trusts_no_wrap and text_of(value.type) == "index"):
             return None
         lower, upper = max(bounds.lower, key=lambda b: b.low), min(bounds.upper, key=lambda b: b.high)
         reach = upper - lower - 1
@@ -124,3 +140,10 @@ class Program:
             return False
         users = (use.operation for use in counter.variable.uses if use.operation is not test.owner)
         return test.has_one_use() and all(u.parent in loop.blocks and u.parent is not loop.header for u in users)
+
+
+def _is_small_index(value: SSAValue, form: Linear) -> bool:
+    if text_of(value.type) != "index" or abs(form.offset) >= _SMALL:
+        return False
+    # A product of unknowns has a range of its own that is too wide, so it gets no such trust.
+    return all(abs(factor) < _SMALL and max(-s.low, s.high) <= 2**64 for s, factor in form.terms.items())

@@ -7,15 +7,16 @@ from functools import cached_property
 
 from xdsl.ir import Operation
 
+from mlirnb.analysis.calls import callee_of
 from mlirnb.analysis.conflicts import AccessIndex
 from mlirnb.analysis.effects import Access, Effects
-from mlirnb.analysis.places import Place
+from mlirnb.analysis.places import Place, Places
 from mlirnb.analysis.wording import name_place
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.message import Message, mention
-from mlirnb.semantics.memory import Kind, Root, Storage
+from mlirnb.semantics.memory import Effect, Kind, Root, Storage
 from mlirnb.semantics.registry import model_of
-from mlirnb.semantics.shapes import within
+from mlirnb.semantics.shapes import shape_of, within
 
 
 class Validity:
@@ -23,6 +24,7 @@ class Validity:
 
     def __init__(self, function: Operation, effects: Effects) -> None:
         self.function, self.effects = function, effects
+        self._places = Places(effects.program.strict)
 
     @cached_property
     def _positions(self) -> dict[Operation, int]:
@@ -33,22 +35,32 @@ class Validity:
         accesses = self.effects.within(self._positions)
         return AccessIndex((access for access in accesses if access.kind is Kind.FREE), self.effects.aliases)
 
-    def doubt(self, access: Access) -> Message | None:
-        """Why the access may trap, said so as to follow "it"."""
-        place, root = access.place, access.place.base
-        name = name_place(place)
-        if not isinstance(root, Root) or root.shape is None or None in root.shape:
+    def may_trap(self, op: Operation) -> Message | None:
+        """Why one of the op's own accesses may trap, said so as to follow "it"."""
+        if callee_of(op, self.effects.program):
+            return None  # the callee's summary says so
+        for effect in model_of(op).effects(op):
+            if reason := self._may_be_invalid(op, effect):
+                return reason
+        return None
+
+    def _may_be_invalid(self, op: Operation, effect: Effect) -> Message | None:
+        place = self._places.of_effect(effect)
+        root, name = place.base, name_place(place)
+        if not isinstance(root, Root):
+            return Message("accesses {}, which may be one of several buffers", name)
+        if root.shape is None or None in root.shape:
             return Message("accesses {}, whose size is not known", name)
-        if place.box is None or not place.exact or not within(place.box, root.shape):
+        if place.box is None or not place.exact or not within(place.box, root.shape) or _leaves_a_view(place):
             return Message("may be outside the bounds of {}", name)
         start = [place.box[0].offset, *place.box[0].split()[0].terms.values()] if place.box else []
-        if root.alignment < access.alignment or any(part % access.alignment for part in start):
+        if root.alignment < effect.alignment or any(part % effect.alignment for part in start):
             return Message("needs an alignment that {} may not have", name)
         if root.storage in (Storage.STACK, Storage.GLOBAL):
             return None
-        whole = access._replace(place=Place.of_root(root), tag=None)
-        freed = self._frees.conflict(whole, lambda free: not self._comes_after(free.op, access.op))
-        return freed and Message("accesses {}, which {} may have freed", name, mention(freed.access.op))
+        whole = Access(effect.kind, Place.of_root(root), op, op)
+        freed = self._frees.conflict(whole, lambda free: not self._comes_after(free.op, op))
+        return Message("accesses {}, which {} may have freed", name, mention(freed.access.op)) if freed else None
 
     def _comes_after(self, later: Operation, op: Operation) -> bool:
         """Whether `later` can only run after every run of `op` and of the loops around it."""
@@ -63,3 +75,12 @@ class Validity:
             if not model.is_branching:
                 return False
         return self._positions[later] > self._positions[op]
+
+
+def _leaves_a_view(place: Place) -> bool:
+    """An index outside a view is undefined, even if it lands inside the root."""
+    for view, box in place.views:
+        for index, size in zip(box, shape_of(view) or (), strict=False):
+            if index.low < 0 or (size is not None and index.high >= size):
+                return True
+    return False

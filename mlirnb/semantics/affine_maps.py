@@ -10,22 +10,23 @@ from xdsl.ir.affine import AffineBinaryOpKind as Operator
 
 from mlirnb.ir.attributes import attribute_text, parse_attribute
 from mlirnb.message import Message
-from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Facts
 
 
 def apply_map(op: Operation, name: str, operands: Sequence[SSAValue], facts: Facts) -> tuple[Linear, ...] | None:
     """The results of the op's map `name`; `None` if the map is semi-affine."""
-    return evaluate(op, name, list(map(facts.integer, operands)))
-
-
-def evaluate(op: Operation, name: str, inputs: Sequence[Linear]) -> tuple[Linear, ...] | None:
+    inputs = [facts.integer(operand) for operand in operands]
     attribute = parse_attribute(attribute_text(op, name) or "")
     if not isinstance(attribute, AffineMapAttr):
         return None
     dimensions = attribute.data.num_dims
 
     def value(expression: AffineExpr) -> Linear:
+        form = exact_value(expression)
+        return form if facts.trusts_no_wrap or fits(form, 64) else Linear.between(*signed_range(64))
+
+    def exact_value(expression: AffineExpr) -> Linear:
         match expression:
             case AffineConstantExpr():
                 return Linear(expression.value)
@@ -43,7 +44,9 @@ def evaluate(op: Operation, name: str, inputs: Sequence[Linear]) -> tuple[Linear
             raise ZeroDivisionError
         if expression.kind == Operator.Mod:
             return left.modulo(right.constant)
-        return (left + (right.constant - 1) * (expression.kind == Operator.CeilDiv)).floor_divided(right.constant)
+        if expression.kind == Operator.CeilDiv:
+            left += right.constant - 1
+        return left.floor_divided(right.constant)
 
     try:
         return tuple(map(value, attribute.data.results))
@@ -55,6 +58,6 @@ def input_count(op: Operation, name: str) -> int:
     return len(re.findall(r"[ds]\d+", (attribute_text(op, name) or "").partition("->")[0]))
 
 
-def map_hazard(op: Operation, *names: str) -> Message | None:
+def map_may_trap(op: Operation, *names: str) -> Message | None:
     texts = " ".join(attribute_text(op, name) or "" for name in names)
     return Message("divides by a value that may be zero") if re.search(r"(?:div|mod) (?![1-9])", texts) else None

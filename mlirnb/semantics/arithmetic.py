@@ -6,16 +6,17 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.traverse import definer
 from mlirnb.message import Message
-from mlirnb.semantics.linear import Linear, signed_range
+from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Choice, Facts, Source
-from mlirnb.semantics.model import Model
+from mlirnb.semantics.pure import Total
 from mlirnb.semantics.shapes import integer_width
 
 Rule = Callable[..., Linear | None]
 
 
-class Computed(Model):
+class Computed(Total):
     """An integer op whose result follows from its operands by `rule`."""
 
     def __init__(self, rule: Rule) -> None:
@@ -25,7 +26,44 @@ class Computed(Model):
         return self.rule(*map(facts.integer, operands_of(op)))
 
     def never_wraps(self, op: Operation) -> bool:
-        return "nsw" in (attribute_text(op, "overflowFlags") or "")
+        return "nsw" in self.flags(op)
+
+    def makes_poison(self, op: Operation, facts: Facts) -> bool:
+        """A promise not to wrap is harmless where the operands' ranges keep it."""
+        flags = self.poison_flags(op)
+        if not flags:
+            return False
+        width = integer_width(op.results[0])
+        result = self.integer(op, facts)
+        if flags - {"nsw", "nuw"} or not width or result is None or not fits(result, width):
+            return True
+        return "nuw" in flags and any(form.low < 0 for form in (result, *map(facts.integer, operands_of(op))))
+
+
+class Shift(Computed):
+    def makes_poison(self, op: Operation, facts: Facts) -> bool:
+        amount, width = facts.integer(op.operands[1]), integer_width(op.results[0])
+        return not width or amount.low < 0 or amount.high >= width or super().makes_poison(op, facts)
+
+
+class Cast(Computed):
+    """A change of width. It extends with the sign bit if it is `signed`, and otherwise with zeros."""
+
+    def __init__(self, signed: bool) -> None:
+        self.signed = signed
+
+    def integer(self, op: Operation, facts: Facts) -> Linear | None:
+        (operand,) = operands_of(op)
+        before, after = integer_width(operand), integer_width(op.results[0])
+        if not before or not after:
+            return None
+        value = facts.integer(operand)
+        if after < before:
+            keeps_value = fits(value, after) or value.constant is not None or self.never_wraps(op)
+            return value if keeps_value else None
+        if self.signed or after == before or value.low >= 0:
+            return value
+        return value.modulo(1 << before)
 
 
 class Division(Computed):
@@ -46,20 +84,27 @@ class Division(Computed):
         width = integer_width(dividend)
         return not width or facts.integer(dividend).low <= signed_range(width)[0]
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         dividend, divisor = operands_of(op)
-        lanes = self.divisors(divisor, facts)
-        if any(lane.may_be_zero() for lane in lanes):
+        if any(lane.may_be_zero() for lane in self.divisors(divisor, facts)):
             return Message("traps if {} is zero", divisor)
-        if self.signed and any((lane + 1).may_be_zero() for lane in lanes) and self.may_be_least(dividend, facts):
+        if self._may_overflow(divisor, facts) and self.may_be_least(dividend, facts):
             return Message("overflows if {} is the least integer and {} is -1", dividend, divisor)
-        return None
+        return super().may_trap(op, facts)
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        dividend, divisor = operands_of(op)
+        needed = [divisor, *super().undefined_if_poison(op, facts)]
+        return [*needed, dividend] if self._may_overflow(divisor, facts) else needed
+
+    def _may_overflow(self, divisor: SSAValue, facts: Facts) -> bool:
+        """Whether some dividend has a quotient that does not fit."""
+        return self.signed and any((lane + 1).may_be_zero() for lane in self.divisors(divisor, facts))
 
 
-class Select(Model):
+class Select(Total):
     def source(self, value: SSAValue, facts: Facts) -> Source:
-        assert isinstance(value.owner, Operation)
-        return Choice(operands_of(value.owner)[1:])
+        return Choice(operands_of(definer(value))[1:])
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()
@@ -102,18 +147,11 @@ def nothing(*operands: Linear) -> None:
     """The rule for a result of which nothing is known."""
 
 
-class ZeroExtension(Model):
-    def integer(self, op: Operation, facts: Facts) -> Linear | None:
-        (operand,) = operands_of(op)
-        value, width = facts.integer(operand), integer_width(operand) or 64
-        return value if value.low >= 0 else value.modulo(1 << width)
-
-
 ADD, SUBTRACT, MULTIPLY = Computed(Linear.__add__), Computed(Linear.__sub__), Computed(Linear.times)
-SHIFT_LEFT, SHIFT_RIGHT, BIT_AND = Computed(shift_left), Computed(shift_right), Computed(bit_and)
+SHIFT_LEFT, SHIFT_RIGHT, BIT_AND = Shift(shift_left), Shift(shift_right), Computed(bit_and)
 MINIMUM = Computed(lambda a, b: Linear.between(min(a.low, b.low), min(a.high, b.high)))
 MAXIMUM = Computed(lambda a, b: Linear.between(max(a.low, b.low), max(a.high, b.high)))
-SAME_NUMBER, ZERO_EXTENSION, SELECT = Computed(lambda a: a), ZeroExtension(), Select()
+SIGNED_CAST, UNSIGNED_CAST, SELECT = Cast(signed=True), Cast(signed=False), Select()
 SIGNED_DIVISION, UNSIGNED_DIVISION = Division(quotient, signed=True), Division(quotient, signed=False)
 SIGNED_REMAINDER, UNSIGNED_REMAINDER = Division(signed_remainder, True), Division(unsigned_remainder, False)
 SIGNED_CEILING, UNSIGNED_CEILING = Division(nothing, signed=True), Division(nothing, signed=False)

@@ -22,8 +22,11 @@ from mlirnb.semantics.memory import (
     touches,
     unknown_lift,
 )
-from mlirnb.semantics.model import Model
+from mlirnb.semantics.model import Model, Safe
 from mlirnb.semantics.shapes import is_memref, shape_of
+
+OTHER_THREADS = (Effect(Kind.READ, EVERYTHING, certain=False), Effect(Kind.WRITE, EVERYTHING, certain=False))
+"""What an op that synchronizes lets other threads do."""
 
 
 class Accessor(Model):
@@ -41,6 +44,9 @@ class Accessor(Model):
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return operands_of(op)[: self.position]
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return None
 
 
 class Toucher(Model):
@@ -66,15 +72,43 @@ class Allocator(Model):
     def source(self, value: SSAValue, facts: Facts) -> Source:
         return Root(self.storage, value, shape_of(value))
 
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue]:
+        return ()
 
-class Viewer(Model):
+
+class Inquiry(Safe):
+    """Asks about a buffer without touching it."""
+
+    def captures(self, op: Operation) -> Sequence[SSAValue]:
+        return ()
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        return operands_of(definer(value))
+
+
+class Viewer(Safe):
     """Its results are views of its first operand, with the same indices."""
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         return View(operands_of(definer(value))[0])
 
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        op = definer(value)
+        return operands_of(op) if self.is_always_valid(op, facts) else None
+
+    def is_always_valid(self, op: Operation, facts: Facts) -> bool:
+        """False if the op claims something about its operand that a guard may have to check first."""
+        return False
+
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()
+
+
+class Renamer(Viewer):
+    """Its result is its first operand under another name."""
+
+    def is_always_valid(self, op: Operation, facts: Facts) -> bool:
+        return True
 
 
 class Reinterpreter(Viewer):
@@ -95,9 +129,12 @@ class Barrier(Model):
     """Other threads may change any memory while it waits."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
-        return [Effect(Kind.READ, EVERYTHING), Effect(Kind.WRITE, EVERYTHING)]
+        return OTHER_THREADS
 
-    def pin(self, op: Operation) -> Message | None:
+    def synchronizes(self, op: Operation) -> bool:
+        return True
+
+    def must_not_move(self, op: Operation) -> Message | None:
         return Message("synchronizes with other threads")
 
 
@@ -107,25 +144,25 @@ class OpaqueCall(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return touches(VISIBLE, HIDDEN)
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return Message("calls code that may trap")
 
-    def returns(self, op: Operation) -> bool:
-        return False
+    def may_not_return(self, op: Operation) -> Message | None:
+        return Message("may not return")
+
+    def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
+        return True
 
 
 class DmaStart(Model):
-    """Its buffers are the source, the destination and the tag."""
+    """Its buffers are the source, the destination and the tag. They escape, as the wait may be in unseen code."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         source, destination, tag = filter(is_memref, operands_of(op))
         return [Effect(Kind.READ, source), Effect(Kind.WRITE, destination), Effect(Kind.WRITE, tag)]
 
-    def pin(self, op: Operation) -> Message:
+    def must_not_move(self, op: Operation) -> Message:
         return Message("starts a transfer that a later wait expects")
-
-    def captures(self, op: Operation) -> Sequence[SSAValue]:
-        return ()
 
 
 class DmaWait(Model):
@@ -138,7 +175,7 @@ class DmaWait(Model):
             user.name.endswith((".dma_start", ".dma_wait", ".dealloc")) for user in users
         )
         if not in_sight:
-            return [Effect(Kind.READ, EVERYTHING), Effect(Kind.WRITE, EVERYTHING)]
+            return [Effect(kind, EVERYTHING, certain=False) for kind in (Kind.READ, Kind.WRITE)]
         started = [e for user in users if user.name.endswith(".dma_start") for e in DmaStart().effects(user)]
         # The start may have been on an earlier trip, when its views had other offsets.
         return [
@@ -146,7 +183,7 @@ class DmaWait(Model):
             *(e._replace(extent=lambda facts: None) for e in started if e.target is not tag),
         ]
 
-    def pin(self, op: Operation) -> Message:
+    def must_not_move(self, op: Operation) -> Message:
         return Message("waits for a transfer")
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:

@@ -27,9 +27,17 @@ class Described(Model):
         touched = ((Kind.READ, self.reads), (Kind.WRITE, self.writes), (Kind.FREE, self.frees))
         effects = [Effect(kind, _pick(op, "operand", at)) for kind, positions in touched for at in positions]
         effects += [Effect(Kind.ALLOCATE, _pick(op, "result", at)) for at in self.allocates]
-        return effects + [Effect(Kind.WRITE, HIDDEN)] * self.observable
+        if self.observable:
+            effects.append(Effect(Kind.WRITE, HIDDEN))
+        return effects
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def unconsidered_attribute(self, op: Operation) -> None:
+        return None  # a description says all that the op does
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op) if self.reads else ()
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return Message("may trap, by its description") if self.can_trap else None
 
     def source(self, value: SSAValue, facts: Facts) -> Source:

@@ -1,6 +1,7 @@
 """Integers as sums of unknowns with known ranges, in exact arithmetic."""
 
 import math
+from collections.abc import Callable
 from itertools import count
 
 _serial = count()
@@ -96,6 +97,14 @@ class Linear:
         named = {s: factor for s, factor in self.terms.items() if not s.spans}
         return Linear(0, named), Linear(self.offset, {s: factor for s, factor in self.terms.items() if s.spans})
 
+    def renamed(self, is_kept: Callable[[Symbol], bool]) -> "Linear":
+        """With a fresh unknown of the same range for each that is not kept."""
+        terms = {}
+        for symbol, factor in self.terms.items():
+            fresh = symbol if symbol.spans or is_kept(symbol) else Symbol(symbol.low, symbol.high)
+            terms[fresh] = factor
+        return Linear(self.offset, terms)
+
     def may_be_zero(self) -> bool:
         if self.low > 0 or self.high < 0:
             return False
@@ -110,6 +119,12 @@ class Linear:
 
 def signed_range(width: int) -> tuple[int, int]:
     return -(1 << width - 1), (1 << width - 1) - 1
+
+
+def fits(form: Linear, width: int) -> bool:
+    """Whether every value of the form is a signed integer of that width."""
+    least, greatest = signed_range(width)
+    return least <= form.low and form.high <= greatest
 
 
 def wrapped(number: int, width: int) -> int:

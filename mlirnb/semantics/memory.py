@@ -15,6 +15,9 @@ Box: TypeAlias = tuple[Linear, ...]
 class Facts(Protocol):
     """What a description may ask of the analyses."""
 
+    trusts_no_wrap: bool
+    """Whether integers are taken not to wrap where the IR says so. That holds only for code that really runs."""
+
     def integer(self, value: SSAValue) -> Linear:
         """The value, read as a signed number."""
 
@@ -93,6 +96,8 @@ class Effect(NamedTuple):
     """The part of the target: by default all of it; if this gives `None`, anywhere in its root."""
     alignment: int = 1
     tag: Tag | None = None
+    certain: bool = True
+    """False where the op is only allowed to do this, as a call is by its attributes."""
 
 
 def unknown_lift(box: Box) -> None:
@@ -100,4 +105,4 @@ def unknown_lift(box: Box) -> None:
 
 
 def touches(*roots: Root) -> list[Effect]:
-    return [Effect(kind, root) for root in roots for kind in (Kind.READ, Kind.WRITE, Kind.FREE)]
+    return [Effect(kind, root, certain=False) for root in roots for kind in (Kind.READ, Kind.WRITE, Kind.FREE)]

@@ -1,7 +1,12 @@
-"""The questions that analyses ask about an op. The defaults describe an op that only computes values."""
+"""The questions that analyses ask about an op.
 
+The defaults describe an op that touches no memory and always returns, but that is not known to be safe to
+speculate. A model has to say when it is, and which attributes it took into account in saying so.
+"""
+
+import copy
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -35,30 +40,82 @@ class Call(NamedTuple):
 class Model:
     fixed = False
     """Its place is part of its meaning, like a terminator's or a phi's."""
+    is_constant = False
     is_function = False
     is_return = False
     is_loop = False
     is_branching = False
     """Each of its regions runs at most once, in line with the code around it."""
+    is_conditional = True
+    """Whether it may skip its regions."""
+    has_implicit_loops = False
+    """It runs its region for each element, but is no loop that ops could leave."""
+    considered = frozenset({"operandSegmentSizes"})
+    """The attributes that this model accounts for. An op with any other is never speculated."""
+
+    def considering(self, *attributes: str) -> Self:
+        """This model, for an op that has these attributes too."""
+        model = copy.copy(self)
+        model.considered = self.considered | set(attributes)
+        return model
+
+    def unconsidered_attribute(self, op: Operation) -> str | None:
+        """An attribute with a dialect's prefix does not count, since MLIR lets any pass discard it."""
+        for name in (*op.properties, *op.attributes):
+            if name not in self.considered and "." not in name:
+                return name
+        return None
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         """The op's own, without those of the ops in its regions."""
         return ()
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        """How it can trap, apart from accessing invalid memory: "may divide by zero"."""
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        """How it can trap or be undefined, apart from invalid memory and poison: "traps if %d is zero"."""
+        return Message("is not known to be safe to run early")
+
+    def call_may_trap(self, op: Operation) -> Message | None:
+        """For a call: how it can trap even if nothing in its callee can."""
         return None
 
-    def returns(self, op: Operation) -> bool:
-        """Whether control always goes on after it: no exit, exception or endless loop."""
-        return True
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        """The operands that must not be poison."""
+        return operands_of(op)
 
-    def pin(self, op: Operation) -> Message | None:
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        """The values that a result or entry argument inherits poison from; `None` if it can be poison by itself."""
+        return None
+
+    def makes_promises(self, op: Operation) -> bool:
+        """Whether `drop_promises` has anything to drop."""
+        return False
+
+    def drop_promises(self, op: Operation) -> None:
+        """Remove the attributes and metadata that may hold only under the conditions that used to guard the op."""
+
+    def may_not_return(self, op: Operation) -> Message | None:
+        """How it can end the program or go on for ever."""
+        return None
+
+    def may_unwind(self, op: Operation) -> Message | None:
+        """How an exception can leave it, other than for one of its successors."""
+        return None
+
+    def must_not_move(self, op: Operation) -> Message | None:
         """Why each run of it counts, whatever its operands: "is volatile"."""
         return None
 
-    def weaken(self, op: Operation) -> None:
-        """Drop the promises that may not hold where the op is now run ahead of its conditions."""
+    def synchronizes(self, op: Operation) -> bool:
+        """Whether its `effects` include what other threads did before it."""
+        return False
+
+    def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
+        """Whether another thread could get another result from the same operands."""
+        return False
+
+    def may_switch_thread(self, op: Operation) -> bool:
+        """Whether the code after it may run on another thread, as when a coroutine resumes."""
+        return False
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         """Where a result, or an argument of an entry block, points."""
@@ -69,7 +126,7 @@ class Model:
         return operands_of(op)
 
     def call(self, op: Operation) -> Call | None:
-        """If the callee's body is at hand, it sharpens `effects`, `hazard`, `returns` and `captures`."""
+        """If the callee's body is at hand, the analyses use it to sharpen the answers for the call."""
         return None
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
@@ -112,6 +169,10 @@ class Model:
         """Edit the IR so that the loop runs at least once where it is reached, and say how."""
         return None
 
+    def disables_licm(self, op: Operation) -> bool:
+        """For a loop, or the branch at its latch: whether the IR asks for nothing to be hoisted from it."""
+        return False
+
     def is_replaceable(self, op: Operation) -> bool:
         """For a function: whether the body that runs may differ from this one."""
         return False
@@ -127,25 +188,42 @@ class Undescribed(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return touches(EVERYTHING, HIDDEN)
 
-    def hazard(self, op: Operation, facts: Facts) -> Message:
-        return self.pin(op)
+    def may_not_return(self, op: Operation) -> Message:
+        return Message("has no description, so it may not return")
 
-    def returns(self, op: Operation) -> bool:
-        return False
+    def may_unwind(self, op: Operation) -> Message:
+        return self.may_not_return(op)
 
-    def pin(self, op: Operation) -> Message:
+    def must_not_move(self, op: Operation) -> Message:
         return Message("has no description, so it may do anything")
+
+    def may_switch_thread(self, op: Operation) -> bool:
+        return True
+
+
+class Safe(Model):
+    """An op that cannot trap, whatever its operands."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return ()
 
 
 class Fixed(Model):
     fixed = True
 
 
-class Forwarding(Fixed):
+class Marker(Safe, Fixed):
+    """It only gives structure or hands values on, like a label or the end of a reduction."""
+
+
+class Forwarding(Marker):
     """A terminator whose operands the `source` of its parent or successor accounts for."""
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()
 
 
-PURE, UNDESCRIBED, FIXED, FORWARDING = Model(), Undescribed(), Fixed(), Forwarding()
+UNDESCRIBED, FIXED, MARKER, FORWARDING = Undescribed(), Fixed(), Marker(), Forwarding()

@@ -15,7 +15,7 @@ from mlirnb.semantics.memory import Box, Facts
 
 DYNAMIC = -(2**63)
 """Stands for an operand in a list of static offsets, sizes or strides."""
-_LARGEST_SIZE = 2**62
+LARGEST_SIZE = 2**62
 _ADDRESS = re.compile(r"memref<|ptr|!llvm\.ptr|!fir\.(?:ref|ptr|heap|llvm_ptr|box|class|boxchar)<")
 _SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>", re.DOTALL)
 
@@ -68,13 +68,34 @@ def is_address(value: SSAValue) -> bool:
 def whole(value: SSAValue) -> Box | None:
     """Every element of a ranked buffer."""
     shape = shape_of(value)
-    return None if shape is None else tuple(Linear.span(_LARGEST_SIZE if size is None else size) for size in shape)
+    return None if shape is None else tuple(Linear.span(LARGEST_SIZE if size is None else size) for size in shape)
 
 
 def within(box: Box, shape: tuple[int | None, ...] | None) -> bool:
     if shape is None or len(shape) != len(box):
         return False
     return all(size is not None and at.low >= 0 and at.high < size for at, size in zip(box, shape, strict=True))
+
+
+def is_implied(source: SSAValue, result: SSAValue) -> bool:
+    """Whether the type of a cast's result says nothing about sizes and strides that its source's type does not."""
+    before, after = shaped(source), shaped(result)
+    if not before or not after:
+        return False
+    if after.shape is None:
+        return True
+    if before.shape is None:
+        return False
+    sizes_follow = all(new is None or new == old for old, new in zip(before.shape, after.shape, strict=True))
+    # The verifier holds static strides to each other, so only a dynamic one can be guessed wrong.
+    has_dynamic_strides = "?" in before.layout if before.layout else None in before.shape[1:]
+    is_all_dynamic = bool(after.layout and not re.search(r"\d", after.layout) and "offset: ?" in after.layout)
+    return sizes_follow and (before.layout == after.layout or not has_dynamic_strides or is_all_dynamic)
+
+
+def is_size(number: Linear) -> bool:
+    """Whether it is sure to be in the range that the sizes of existing buffers have."""
+    return number.low >= 0 and number.high <= LARGEST_SIZE
 
 
 def may_overlap_itself(value: SSAValue) -> bool:
@@ -105,13 +126,13 @@ def _integer_width(text: str) -> int | None:
 
 def size_in_bytes(value: SSAValue) -> int | None:
     shape, found = static_shape(value), shaped(value)
-    element = found and _element_bytes(found.element)
+    element = found and element_bytes(found.element)
     return math.prod(shape) * element if shape is not None and element else None
 
 
-def _element_bytes(text: str) -> int | None:
+def element_bytes(text: str) -> int | None:
     if text.startswith("complex<"):
-        return 2 * (_element_bytes(text[8:-1]) or 0) or None
+        return 2 * (element_bytes(text[8:-1]) or 0) or None
     bits = re.match(r"(?:[su]?i|[bt]?f)(\d+)", "i64" if text == "index" else text)
     return (int(bits[1]) + 7) // 8 if bits else None
 
@@ -141,5 +162,5 @@ class Slice(NamedTuple):
     def box(self, indices: Box | None = None) -> Box:
         """Where the slice's `indices`, by default all of them, are in the source."""
         if indices is None:
-            indices = tuple(Linear.span(min(size.high, _LARGEST_SIZE)) for size in self.sizes)
+            indices = tuple(Linear.span(min(size.high, LARGEST_SIZE)) for size in self.sizes)
         return tuple(o + i.times(s) for o, i, s in zip(self.offsets, indices, self.strides, strict=True))

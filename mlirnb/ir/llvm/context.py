@@ -21,6 +21,16 @@ class ModuleContext:
         return Layout(found[1] if found else "", self.types)
 
     @cached_property
+    def triple(self) -> str:
+        found = re.search(r'\ntarget triple = "(.*)"', self._text)
+        return found[1] if found else ""
+
+    @cached_property
+    def has_semantic_interposition(self) -> bool:
+        """Whether the dynamic linker may replace any function that is not local to its library."""
+        return '!"SemanticInterposition", i32 1' in self._text
+
+    @cached_property
     def _groups(self) -> dict[str, str]:
         return dict(re.findall(r"\nattributes (#\d+) = \{ (.*) \}", self._text))
 

@@ -99,3 +99,22 @@ class Layout:
         return Measure(
             _aligned(end, alignment), max(alignment, 1 if packed else self._rules["a", 0][0] // 8), tuple(offsets)
         )
+
+
+class CommonLayout(Layout):
+    """For a module that may run under the default layout or under `text`: it knows only what both agree on."""
+
+    def __init__(self, text: str, types: dict[str, str]) -> None:
+        super().__init__("", types)
+        self._other = Layout(text, types)
+
+    def index_bits(self, pointer: str) -> int:
+        return min(super().index_bits(pointer), self._other.index_bits(pointer))
+
+    def _measure(self, kind: str) -> Measure | None:
+        own, other = super()._measure(kind), self._other.measure(kind)
+        if not own or not other:
+            return None
+        if (own.stored, own.allocated, own.offsets) != (other.stored, other.allocated, other.offsets):
+            return None
+        return own._replace(alignment=min(own.alignment, other.alignment))

@@ -8,15 +8,15 @@ from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.calls import callee_of, callees_first, function_of
-from mlirnb.analysis.trips import RunCounts, Runs
+from mlirnb.analysis.runs import RunCounts, Runs
 from mlirnb.analysis.validity import Validity
 from mlirnb.ir.build import blocks_in, insert_before, operands_of, ops_in
 from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import block_of, blocks_of, walk
-from mlirnb.message import Message, mention
+from mlirnb.message import Message, mention, sentences
 from mlirnb.passes.licm.loops import BranchLoop, Doubt, Loop, StructuredLoop
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work, loop_names
-from mlirnb.passes.licm.rules import FREE, PLAIN, Decision, Rules, stall_doubt
+from mlirnb.passes.licm.rules import FREE, Decision, Rules, stall_doubt
 from mlirnb.semantics.registry import model_of
 
 
@@ -46,13 +46,15 @@ class Hoister:
         if not model_of(root).is_function:
             self._nested_first(root)
         self.remarks.sort(key=lambda remark: remark.line or 0)
-        counts = RunCounts(self.program)
+        counts = RunCounts(self.analyses.effects)
         for remark in self.remarks:
             if isinstance(remark, Hoisted):
-                remark.reason = Message("Leaves {}. {}", loop_names(remark.loops), remark.reason)
-                remark.runs_after = counts.of(remark.subject.parent)
+                remark.reason = sentences(
+                    Message("Leaves {}.", loop_names(remark.loops)), remark.reason, _why_safe(remark)
+                )
+                remark.runs_after = counts.of_op(remark.subject)
             else:
-                remark.runs = counts.of(remark.subject.parent)
+                remark.runs = counts.of_op(remark.subject)
         after = _executed(owners, counts)
         return {function: _work(runs, after[function]) for function, runs in before.items()}
 
@@ -94,9 +96,11 @@ class Hoister:
                     continue
                 for region in op.regions if model.is_branching else ():
                     if region.first_block and region.first_block is region.last_block:
-                        skipped = Doubt(Message("{} may skip it", mention(op)), op)
-                        self._visit(region.first_block, rules, skipped, None, is_own)
-            if not stalled and (op.regions or not model.returns(op)) and (stall := self.analyses.effects.stall(op)):
+                        skipped = Doubt(Message("{} may skip it", mention(op)), op) if model.is_conditional else doubt
+                        self._visit(
+                            region.first_block, rules, skipped, None if model.is_conditional else stalled, is_own
+                        )
+            if not stalled and (stall := self.analyses.effects.stall(op)):
                 stalled = stall_doubt(op, stall)
         return stalled
 
@@ -111,8 +115,13 @@ class Hoister:
             if model_of(op).is_loop:
                 return False
             decision = Decision(False, Message("its region uses {}, which is computed in the loop.", varying))
+        elif loop.opt_out:
+            reason = Message("{} carries an annotation that switches LICM off.", mention(loop.opt_out))
+            decision = Decision(False, reason, loop.opt_out)
+        elif earlier and earlier.plain:
+            decision = rules.thread_refusal(op) or FREE
         else:
-            decision = FREE if earlier and earlier.plain else rules.decide(op, doubt)
+            decision = rules.decide(op, doubt)
         entrance = loop.entrance() if decision.moves else None
         if entrance is None:
             reason = Message("there is no place before the loop to put it.") if decision.moves else decision.reason
@@ -120,9 +129,9 @@ class Hoister:
                 Blocked(op, "blocked", Message("Stays in {}: {}", loop.name, reason), decision.blocker, decision.edit)
             )
             return False
-        self._note_move(op, loop, decision.reason)
+        self._note_move(op, loop, decision)
         if doubt:
-            model_of(op).weaken(op)
+            model_of(op).drop_promises(op)
         if content:
             inside -= content.blocks
         insert_before(op, entrance)
@@ -137,22 +146,32 @@ class Hoister:
             self._contents[op] = _Content(blocks, [value for value in used if block_of(value) not in blocks])
         return self._contents[op]
 
-    def _note_move(self, op: Operation, loop: Loop, reason: Message) -> None:
-        if remark := self._hoisted.get(op):
-            remark.loops.append(loop.name)
-            remark.reason, remark.plain = reason, reason is PLAIN
-        else:
+    def _note_move(self, op: Operation, loop: Loop, decision: Decision) -> None:
+        if op not in self._hoisted:
             assert op.parent
-            runs = self.analyses.runs.of(op.parent)
-            remark = Hoisted(op, "hoisted", reason, [loop.name], reason is PLAIN, op.parent, op.prev_op, runs, runs)
-            self._hoisted[op] = remark
-            self.remarks.append(remark)
+            runs = self.analyses.runs.of_op(op)
+            self._hoisted[op] = Hoisted(op, "hoisted", decision.reason, [], False, op.parent, op.prev_op, runs, runs)
+            self.remarks.append(self._hoisted[op])
+        remark = self._hoisted[op]
+        remark.loops.append(loop.name)
+        remark.reason, remark.plain = decision.reason, decision is FREE
+        remark.speculated |= decision.speculated
 
     def _validity_at(self, op: Operation) -> Validity:
         function = function_of(op)
         if function not in self._validity:
             self._validity[function] = Validity(function, self.analyses.effects)
         return self._validity[function]
+
+
+def _why_safe(remark: Hoisted) -> Message | None:
+    if remark.plain:
+        return None
+    if remark.speculated:
+        return Message("It cannot trap, so it may run early.")
+    if remark.subject.regions:  # what is inside may still never run
+        return Message("The first trip always reaches it, so it may go first.")
+    return Message("It surely runs, so it may run first.")
 
 
 def _executed(owners: list[Operation], counts: RunCounts) -> dict[Operation, list[Runs]]:

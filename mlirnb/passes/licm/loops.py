@@ -30,6 +30,9 @@ class Loop:
     ops: list[Operation]
     """All that was in it at first, at any depth, in an order in which a trip can run it."""
 
+    opt_out: Operation | None
+    """The op whose annotation switches LICM off for this loop."""
+
     @cached_property
     def blocks(self) -> set[Block | None]:
         return {op.parent for op in self.ops}
@@ -46,6 +49,7 @@ class Loop:
 class StructuredLoop(Loop):
     def __init__(self, op: Operation, program: Program) -> None:
         self.op, self.program, self.ops = op, program, walk(op)[1:]
+        self.opt_out = op if model_of(op).disables_licm(op) else None
         arguments = op.regions[0].blocks[0].args
         counted = arguments and program.bounds(op) is not None and name_of(arguments[0])
         self.name = Message("the {} loop", arguments[0]) if counted else Message("the loop on {}", op)
@@ -70,6 +74,8 @@ class BranchLoop(Loop):
         self.loop, self.flow, self.program = loop, flow, program
         self.order = flow.blocks_of(loop)
         self.ops = [inner for block in self.order for op in ops_in(block) for inner in walk(op)]
+        branches = (latch.last_op for latch in loop.latches if latch.last_op)
+        self.opt_out = next((branch for branch in branches if model_of(branch).disables_licm(branch)), None)
         self.name = Message("the loop on {}", next(filter(line_of, self.ops), self.ops[0]))
 
     def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:

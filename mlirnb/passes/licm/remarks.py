@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from xdsl.ir import Block, BlockArgument, Operation
 
-from mlirnb.analysis.trips import Runs
+from mlirnb.analysis.runs import Runs
 from mlirnb.ir.origin import line_of
 from mlirnb.message import Message, joined
 from mlirnb.passes.base import Remark
@@ -36,9 +36,16 @@ class Hoisted(Remark):
     """The op that it used to follow."""
     runs_before: Runs
     runs_after: Runs
+    speculated: bool = False
+    """Whether it left some loop in which it was not sure to run."""
 
     def details(self) -> dict[str, Any]:
-        return {"loops": len(self.loops), "runs_before": self.runs_before.number, "runs_after": self.runs_after.number}
+        return {
+            "loops": len(self.loops),
+            "runs_before": self.runs_before.number,
+            "runs_after": self.runs_after.number,
+            "runs_exact": self.runs_before.exact and self.runs_after.exact,
+        }
 
 
 @dataclass(eq=False, repr=False)
@@ -54,7 +61,11 @@ class Blocked(Remark):
         return self.confirm(self) if self.confirm else None
 
     def details(self) -> dict[str, Any]:
-        return {"blocker": self.blocker and line_of(self.blocker), "runs": self.runs.number}
+        return {
+            "blocker": self.blocker and line_of(self.blocker),
+            "runs": self.runs.number,
+            "runs_exact": self.runs.exact,
+        }
 
 
 def loop_names(loops: list[Message]) -> Message:

@@ -1,10 +1,10 @@
 """Whether an op whose operands are invariant may leave a loop, and the reason either way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from xdsl.ir import BlockArgument, Operation
+from xdsl.ir import Block, BlockArgument, Operation
 
 from mlirnb.analysis.aliases import Verdict
 from mlirnb.analysis.conflicts import AccessIndex, Conflict, apart_by_tags
@@ -16,7 +16,7 @@ from mlirnb.message import Message, mention, sentences
 from mlirnb.passes.licm.loops import Doubt, Loop
 from mlirnb.passes.licm.remarks import Edit
 from mlirnb.semantics.memory import Kind, Storage
-from mlirnb.semantics.model import PURE, UNDESCRIBED
+from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 
 PLAIN = Message("It has no effects and cannot trap, and its operands do not change in the loop.")
@@ -27,6 +27,8 @@ class Decision(NamedTuple):
     reason: Message
     blocker: Operation | None = None
     edit: Edit | None = None
+    speculated: bool = False
+    """Whether it moves to where it may not have run."""
 
 
 FREE = Decision(True, PLAIN)
@@ -56,64 +58,83 @@ class Rules:
     def _positions(self) -> dict[Operation, int]:
         return {op: position for position, op in enumerate(self.loop.ops)}
 
+    @cached_property
+    def _thread_switch(self) -> Operation | None:
+        return next((op for op in self.loop.ops if model_of(op).may_switch_thread(op)), None)
+
     def decide(self, op: Operation, doubt: Doubt | None) -> Decision:
-        if model_of(op) is PURE and not op.regions:
-            return FREE
         parts = walk(op) if op.regions else (op,)
         accesses = self.effects.within(parts)
-        if refusal := self._pinned(op, accesses) or self._conflict(op, set(parts), accesses):
+        refusal = self._pinned(op, accesses) or self._conflict(op, parts, accesses) or self.thread_refusal(op)
+        if refusal:
             return refusal
-        hazard = self.effects.hazard(op)
-        if not (accesses or hazard):
+        if not accesses and not self.effects.hazard(op):
             return FREE
-        if doubt:
-            risk = hazard and _say(op, hazard)
-            for access in accesses:
-                if access.kind is Kind.WRITE:
-                    risk = Message("it writes {}", name_place(access.place))
-                elif not risk and (invalid := self.validity(op).doubt(access)):
-                    risk = _say(op, Finding(access.op, invalid))
-            if risk:
-                return Decision(False, Message("{}, and {}.", risk, doubt.reason), doubt.blocker, doubt.unguarded)
-        safety = "It cannot trap, so it may run early." if doubt else "It surely runs, so it may run first."
-        return Decision(True, sentences(self._why_undisturbed(op, accesses), Message(safety)))
+        if doubt and (risk := self._risk(op, accesses)):
+            return Decision(False, Message("{}, and {}.", risk, doubt.reason), doubt.blocker, doubt.unguarded)
+        return Decision(True, self._why_undisturbed(op, accesses), speculated=doubt is not None)
+
+    def thread_refusal(self, op: Operation) -> Decision | None:
+        switch = self._thread_switch
+        if not switch or not self.effects.depends_on_thread(op):
+            return None
+        text = "its result may depend on the thread, and the code after {} may run on another."
+        return Decision(False, Message(text, mention(switch)), switch)
+
+    def _risk(self, op: Operation, accesses: list[Access]) -> Message | None:
+        """What could go wrong if the op ran where it did not before."""
+        for access in accesses:
+            if access.kind is Kind.WRITE:
+                return Message("it {} {}", "writes" if access.certain else "may write", name_place(access.place))
+        for accessor in dict.fromkeys(access.op for access in accesses):
+            if invalid := self.validity(op).may_trap(accessor):
+                return _say(op, Finding(accessor, invalid))
+        finding = self.effects.hazard(op)
+        return _say(op, finding) if finding else None
 
     def _pinned(self, op: Operation, accesses: list[Access]) -> Decision | None:
         finding = self.effects.pin(op)
         for access in () if finding else accesses:
             if access.kind is Kind.ALLOCATE:
-                finding = Finding(access.cause, Message("allocates, and each trip needs memory of its own"))
+                finding = Finding(access.cause, Message("allocates, and `licm` never lets trips share an allocation"))
             elif access.kind is not Kind.READ and access.place.roots[0].subject is None:
                 finding = Finding(access.cause, _outside_effect(access))
             elif access.kind is Kind.FREE:
-                finding = Finding(access.cause, Message("frees {}", name_place(access.place)))
+                finding = Finding(
+                    access.cause, Message("frees {}" if access.certain else "may free {}", name_place(access.place))
+                )
             if finding:
                 break
-        if not finding and (stall := self.effects.stall(op)):
-            finding = Finding(stall, _stall(stall))
-        return finding and Decision(False, Message("{}.", _say(op, finding)))
+        finding = finding or self.effects.stall(op)
+        return Decision(False, Message("{}.", _say(op, finding))) if finding else None
 
-    def _conflict(self, op: Operation, parts: set[Operation], accesses: list[Access]) -> Decision | None:
+    def _conflict(self, op: Operation, parts: Sequence[Operation], accesses: list[Access]) -> Decision | None:
+        if not accesses:
+            return None
+        own = set(parts)
+        inner_blocks: set[Block | None] = {part.parent for part in parts[1:]}
         for access in accesses:
+            if access.op is not op:
+                access = access._replace(place=self.effects.places.over_all_runs(access.place, inner_blocks))
             if access.kind is Kind.READ:
                 constant = all(root.constant for root in access.place.roots)
                 found = None if constant else self._writers.conflict(access, self._still_in)
             else:
-                found = self._writers.conflict(access, lambda w: w.op not in parts and self._still_in(w))
+                found = self._writers.conflict(access, lambda w: w.op not in own and self._still_in(w))
                 # A later read sees this write on every trip, wherever the write stands.
                 found = found or self._readers.conflict(
                     access, lambda r: self._positions[r.op] < self._positions[op] and self._still_in(r)
                 )
             if found:
-                return _refusal(access, found, found.access.op in parts)
+                return _refusal(access, found, found.access.op in own)
         return None
 
     def _still_in(self, access: Access) -> bool:
         return access.op.parent in self.loop.blocks
 
-    def _why_undisturbed(self, op: Operation, accesses: list[Access]) -> Message | None:
+    def _why_undisturbed(self, op: Operation, accesses: list[Access]) -> Message:
         if not accesses:
-            return None
+            return Message("")
         written = next((access for access in accesses if access.kind is Kind.WRITE), None)
         if written:
             text = "Every trip writes the same to {}, and nothing else in the loop writes there or reads it earlier."
@@ -130,6 +151,8 @@ class Rules:
         if not write or not self._still_in(write):
             return Message("Nothing left in the loop writes what it reads." if write else "The loop writes no memory.")
         aliases, other = self.effects.aliases, write.place
+        if len(accesses) > 1 or read.op is not op:
+            return Message("No write in the loop reaches anything that it reads.")
         apart = apart_by_tags(read, write) or (lambda: aliases.explained(read.place, other).reason)
         return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
 
@@ -140,20 +163,15 @@ def _say(op: Operation, finding: Finding) -> Message:
     return Message("it runs {}, which {}", mention(finding.op), finding.what)
 
 
-def _stall(op: Operation) -> Message:
-    if model_of(op).is_function:
-        return Message("is recursive, so it may never return")
-    return Message("may go round for ever" if model_of(op).is_loop or op.successors else "may not return")
-
-
-def stall_doubt(op: Operation, stall: Operation) -> Doubt:
-    if model_of(op) is UNDESCRIBED:
-        return Doubt(Message("{} comes first, which has no description and so may not return", mention(op)), op)
-    through = Message("") if stall is op else Message(" (see {})", stall)
-    return Doubt(Message("{} comes first and may not return{}", mention(op), through), op)
+def stall_doubt(op: Operation, stall: Finding) -> Doubt:
+    if stall.op is op:
+        return Doubt(Message("{} comes first, which {}", mention(op), stall.what), op)
+    return Doubt(Message("{} comes first and runs {}, which {}", mention(op), mention(stall.op), stall.what), op)
 
 
 def _outside_effect(access: Access) -> Message:
+    if model_of(access.cause).synchronizes(access.cause):
+        return Message("may synchronize with other threads")
     if model_of(access.cause).call(access.cause) or access.place.roots[0].storage is not Storage.HIDDEN:
         return Message("may change memory or state that cannot be seen from here")
     return Message("has an effect outside the program's memory")
@@ -168,7 +186,11 @@ def _refusal(access: Access, conflict: Conflict, is_own: bool) -> Decision:
     if model_of(other.cause) is UNDESCRIBED:
         text = "{} has no description, so it may touch any memory. `mlirnb.describe` gives it one."
         return Decision(False, Message(text, mention(other.cause)), other.op)
-    sure = alias.verdict is Verdict.MUST
+    if model_of(other.cause).synchronizes(other.cause) and other.place.value is None:
+        through = Message("") if other.cause is other.op else Message(" through {}", mention(other.cause))
+        text = "{} may synchronize with other threads{}, and they may use the same memory."
+        return Decision(False, Message(text, mention(other.op), through), other.op)
+    sure = alias.verdict is Verdict.MUST and other.certain and access.certain
     if other.kind is Kind.READ:
         action = "reads that memory first" if sure else "may read that memory first"
     elif other.kind is Kind.FREE:

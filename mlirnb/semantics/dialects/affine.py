@@ -8,19 +8,22 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
 from mlirnb.message import Message
-from mlirnb.semantics.affine_maps import apply_map, input_count, map_hazard
+from mlirnb.semantics.affine_maps import apply_map, input_count, map_may_trap
 from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait
 from mlirnb.semantics.dialects.memref import Prefetch
 from mlirnb.semantics.dialects.vector import contiguous
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Facts, Kind
-from mlirnb.semantics.model import FORWARDING, PURE, Bounds, Model
-from mlirnb.semantics.regions import Branching, For, guard_loop
-from mlirnb.semantics.shapes import segments, whole
+from mlirnb.semantics.model import FORWARDING, Bounds, Model
+from mlirnb.semantics.pure import PURE, Pure, Total
+from mlirnb.semantics.regions import Branching, CountedLoop, For, guard_loop
+from mlirnb.semantics.shapes import segments
 
 
-class Mapped(Model):
+class Mapped(Total):
     """`affine.apply`, `min` and `max`, which `pick` one of the map's results."""
+
+    considered = Total.considered | {"map"}
 
     def __init__(self, pick: Callable[[Iterable[int]], int]) -> None:
         self.pick = pick
@@ -31,23 +34,24 @@ class Mapped(Model):
             return results[0] if results else None
         return Linear.between(self.pick(r.low for r in results), self.pick(r.high for r in results))
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return map_hazard(op, "map")
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return map_may_trap(op, "map")
 
 
 class MappedAccessor(Accessor):
-    def box(self, op: Operation, facts: Facts) -> Box | None:
-        buffer, *inputs = operands_of(op)[self.position :]
-        return apply_map(op, "map", inputs, facts) or whole(buffer)
+    considered = Accessor.considered | {"map"}
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return map_hazard(op, "map")
+    def box(self, op: Operation, facts: Facts) -> Box | None:
+        return apply_map(op, "map", operands_of(op)[self.position + 1 :], facts)
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return map_may_trap(op, "map")
 
 
 class VectorAccessor(MappedAccessor):
     def box(self, op: Operation, facts: Facts) -> Box | None:
         start, vector = super().box(op, facts), op.operands[0] if self.position else op.results[0]
-        return contiguous(op.operands[self.position], start or (), vector)
+        return None if start is None else contiguous(op.operands[self.position], start, vector)
 
 
 class AffineFor(For):
@@ -57,8 +61,8 @@ class AffineFor(For):
         upper = apply_map(op, "upperBoundMap", upper_inputs, facts) or ()
         return [Bounds(op.regions[0].block.args[0], lower, upper, Linear(integers_in(op, "step")[0]))]
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return map_hazard(op, "lowerBoundMap", "upperBoundMap")
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return map_may_trap(op, "lowerBoundMap", "upperBoundMap") or super().may_trap(op, facts)
 
     def guard(self, op: Operation) -> Message | None:
         lower, upper = map(_plain_bound, (op, op), ("lowerBoundMap", "upperBoundMap"), segments(op))
@@ -72,8 +76,10 @@ def _plain_bound(op: Operation, name: str, inputs: tuple[SSAValue, ...]) -> SSAV
     return int(result) if result.removeprefix("-").isdigit() else None
 
 
-class Parallel(Model):
-    is_loop = True
+class Parallel(CountedLoop):
+    considered = CountedLoop.considered | {
+        *("lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions")
+    }
 
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         variables, split = op.regions[0].block.args, input_count(op, "lowerBoundsMap")
@@ -86,27 +92,30 @@ class Parallel(Model):
         lower, upper = grouped("lower", operands_of(op)[:split]), grouped("upper", operands_of(op)[split:])
         return list(map(Bounds, variables, lower, upper, map(Linear, integers_in(op, "steps"))))
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return map_hazard(op, "lowerBoundsMap", "upperBoundsMap")
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return map_may_trap(op, "lowerBoundsMap", "upperBoundsMap") or super().may_trap(op, facts)
 
 
 class AffineIf(Branching):
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return map_hazard(op, "condition")
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return map_may_trap(op, "condition")
 
 
-class Delinearize(Model):
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+class Delinearize(Pure):
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         sizes = [size for size in operands_of(op)[1:] if facts.integer(size).low <= 0]
         return Message("traps if {} is zero", sizes[0]) if sizes else None
 
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op)[1:]
 
-MODELS = {
+
+MODELS: dict[str, Model] = {
     "apply": Mapped(min),
     "min": Mapped(min),
     "max": Mapped(max),
-    "linearize_index": PURE,
-    "delinearize_index": Delinearize(),
+    "linearize_index": PURE.considering("static_basis", "disjoint"),
+    "delinearize_index": Delinearize().considering("static_basis"),
     "load": MappedAccessor(0, Kind.READ),
     "store": MappedAccessor(1, Kind.WRITE),
     "vector_load": VectorAccessor(0, Kind.READ),
@@ -114,8 +123,8 @@ MODELS = {
     "prefetch": Prefetch(),
     "dma_start": DmaStart(),
     "dma_wait": DmaWait(),
-    "for": AffineFor(),
+    "for": AffineFor().considering("lowerBoundMap", "upperBoundMap", "step"),
     "parallel": Parallel(),
-    "if": AffineIf(),
+    "if": AffineIf().considering("condition"),
     "yield": FORWARDING,
 }

@@ -6,46 +6,58 @@ from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Facts
-from mlirnb.semantics.model import PURE, Comparison, Model
+from mlirnb.semantics.model import Comparison, Model
+from mlirnb.semantics.pure import PURE, TOTAL, Total
 
 PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_FLOAT = "addf subf mulf divf remf negf maximumf minimumf maxnumf minnumf extf truncf scaling_extf scaling_truncf"
+_TOTAL = "ori xori maxui minui addui_extended mulsi_extended mului_extended bitcast sitofp uitofp"
 
 
-class Constant(Model):
+class Constant(Total):
+    is_constant = True
+    considered = Total.considered | {"value"}
+
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
         numbers = integers_in(op, "value")
-        return Linear(numbers[0] if numbers else attribute_text(op, "value") == "true")
+        return Linear(numbers[0] if numbers else int(attribute_text(op, "value") == "true"))
 
 
-class Compare(Model):
+class Compare(Total):
+    considered = Total.considered | {"predicate"}
+
     def comparison(self, op: Operation) -> Comparison:
         return Comparison(PREDICATES[integers_in(op, "predicate")[0]], *op.operands)
 
 
-MODELS = {
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(_FLOAT.split(), TOTAL.considering("fastmath", "roundingmode")),
+    **dict.fromkeys(_TOTAL.split(), TOTAL),
+    "fptosi": PURE,
+    "fptoui": PURE,
     "constant": Constant(),
     "cmpi": Compare(),
-    "addi": arithmetic.ADD,
-    "subi": arithmetic.SUBTRACT,
-    "muli": arithmetic.MULTIPLY,
-    "shli": arithmetic.SHIFT_LEFT,
-    "shrsi": arithmetic.SHIFT_RIGHT,
-    "shrui": arithmetic.SHIFT_RIGHT,
+    "cmpf": TOTAL.considering("predicate", "fastmath"),
+    "addi": arithmetic.ADD.considering("overflowFlags"),
+    "subi": arithmetic.SUBTRACT.considering("overflowFlags"),
+    "muli": arithmetic.MULTIPLY.considering("overflowFlags"),
+    "shli": arithmetic.SHIFT_LEFT.considering("overflowFlags"),
+    "shrsi": arithmetic.SHIFT_RIGHT.considering("isExact"),
+    "shrui": arithmetic.SHIFT_RIGHT.considering("isExact"),
     "andi": arithmetic.BIT_AND,
     "minsi": arithmetic.MINIMUM,
     "maxsi": arithmetic.MAXIMUM,
     "select": arithmetic.SELECT,
-    "extsi": arithmetic.SAME_NUMBER,
-    "trunci": arithmetic.SAME_NUMBER,
-    "index_cast": arithmetic.SAME_NUMBER,
-    "extui": arithmetic.ZERO_EXTENSION,
-    "index_castui": arithmetic.ZERO_EXTENSION,
-    "divsi": arithmetic.SIGNED_DIVISION,
+    "extsi": arithmetic.SIGNED_CAST,
+    "trunci": arithmetic.SIGNED_CAST.considering("overflowFlags"),
+    "index_cast": arithmetic.SIGNED_CAST,
+    "extui": arithmetic.UNSIGNED_CAST,
+    "index_castui": arithmetic.UNSIGNED_CAST,
+    "divsi": arithmetic.SIGNED_DIVISION.considering("isExact"),
     "floordivsi": arithmetic.SIGNED_DIVISION,
     "ceildivsi": arithmetic.SIGNED_CEILING,
     "remsi": arithmetic.SIGNED_REMAINDER,
-    "divui": arithmetic.UNSIGNED_DIVISION,
+    "divui": arithmetic.UNSIGNED_DIVISION.considering("isExact"),
     "ceildivui": arithmetic.UNSIGNED_CEILING,
     "remui": arithmetic.UNSIGNED_REMAINDER,
-    "*": PURE,
 }

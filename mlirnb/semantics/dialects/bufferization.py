@@ -21,7 +21,7 @@ class Boundary(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(kind, operand) for operand in operands_of(op) if is_memref(operand) for kind in self.kinds]
 
-    def pin(self, op: Operation) -> Message:
+    def must_not_move(self, op: Operation) -> Message:
         return Message("decides which memory a tensor gets, which depends on where it stands")
 
 

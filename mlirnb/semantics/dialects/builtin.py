@@ -1,5 +1,5 @@
 """The builtin dialect."""
 
-from mlirnb.semantics.model import FIXED, PURE
+from mlirnb.semantics.model import FIXED, Safe
 
-MODELS = {"module": FIXED, "unrealized_conversion_cast": PURE}
+MODELS = {"module": FIXED, "unrealized_conversion_cast": Safe()}

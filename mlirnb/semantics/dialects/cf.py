@@ -8,13 +8,23 @@ from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.origin import origin_of
 from mlirnb.message import Message
+from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Forwarding, Model
+from mlirnb.semantics.regions import LOOP_ANNOTATIONS, annotation_disables_licm
 from mlirnb.semantics.shapes import segments
 
 
 class Branch(Forwarding):
+    considered = Model.considered | {"branch_weights", "case_values", "case_operand_segments", *LOOP_ANNOTATIONS}
+
     def __init__(self, jump: str = "cf.br") -> None:
         self.jump = jump
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return () if self.is_jump(op) else operands_of(op)[:1]
+
+    def disables_licm(self, op: Operation) -> bool:
+        return annotation_disables_licm(op)
 
     def can_retarget(self, op: Operation, target: Block) -> bool:
         return True
@@ -56,10 +66,10 @@ class Switch(Branch):
 
 
 class Assert(Model):
-    def returns(self, op: Operation) -> bool:
-        return False
+    def may_not_return(self, op: Operation) -> Message:
+        return Message("may stop the program")
 
-    def pin(self, op: Operation) -> Message:
+    def must_not_move(self, op: Operation) -> Message:
         return Message("may stop the program, which must not happen any sooner")
 
 

@@ -1,22 +1,30 @@
 """The func dialect."""
 
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text, entries, symbol_name, text_of, verbatim
+from mlirnb.ir.attributes import attribute_text, entries, entry_texts, symbol_name, text_of, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
+from mlirnb.message import Code, Message
 from mlirnb.semantics.buffers import OpaqueCall
 from mlirnb.semantics.memory import Facts, Root, Source, Storage
-from mlirnb.semantics.model import PURE, Call, Fixed
+from mlirnb.semantics.model import Call, Fixed, Marker
+from mlirnb.semantics.pure import TOTAL
 from mlirnb.semantics.shapes import shape_of
+
+_REPLACEABLE = re.compile(r"weak|linkonce|available_externally")
+_HARMLESS = {"llvm.noalias", "llvm.linkage", "llvm.emit_c_interface"}
 
 
 def argument_attributes(argument: BlockArgument) -> dict[str, str]:
     listed = _argument_dictionaries(attribute_text(definer(argument), "arg_attrs") or "[]")
-    return entries(listed[argument.index][1:-1]) if listed else {}
+    # A kernel's block arguments go on past its parameters.
+    return entries(listed[argument.index][1:-1]) if argument.index < len(listed) else {}
 
 
 @lru_cache(maxsize=64)
@@ -30,8 +38,34 @@ def _is_plain_fortran_dummy(attributes: dict[str, str], kind: str) -> bool:
     return "fir.bindc_name" in attributes and not is_special
 
 
+def _promise_to_llvm(op: Operation) -> Message | None:
+    """Attributes of the llvm dialect on a function or call take effect once it is lowered."""
+    lists = " ".join(attribute_text(op, name) or "" for name in ("arg_attrs", "res_attrs"))
+    for name in (*entry_texts(op.attributes), *re.findall(r"llvm\.\w+", lists)):
+        if name.startswith("llvm.") and name not in _HARMLESS:
+            return Message("has the attribute {}, which may not hold everywhere", Code(name))
+    return None
+
+
 class Function(Fixed):
     is_function = True
+    considered = Fixed.considered | {
+        "sym_name",
+        "sym_visibility",
+        "function_type",
+        "arg_attrs",
+        "res_attrs",
+        "no_inline",
+    }
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return _promise_to_llvm(op)
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        return ()  # assumed; a call is speculated only if that is true of its arguments
+
+    def is_replaceable(self, op: Operation) -> bool:
+        return bool(_REPLACEABLE.search(attribute_text(op, "linkage") or attribute_text(op, "llvm.linkage") or ""))
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         assert isinstance(value, BlockArgument)
@@ -40,20 +74,31 @@ class Function(Fixed):
         return Root(Storage.ARGUMENT, value, shape_of(value), exclusive=exclusive)
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
-        arguments = op.regions[0].blocks[0].args
-        listed = list(_argument_dictionaries(attribute_text(op, "arg_attrs") or "[]")) or ["{}"] * len(arguments)
+        listed = list(_argument_dictionaries(attribute_text(op, "arg_attrs") or "[]"))
+        listed += ["{}"] * (len(op.regions[0].blocks[0].args) - len(listed))
         listed[index] = "{" + ", ".join(filter(None, (listed[index][1:-1], "llvm.noalias"))) + "}"
         op.properties["arg_attrs"] = verbatim(f"[{', '.join(listed)}]")
         return "{llvm.noalias}"
 
 
-class Return(Fixed):
+class Return(Marker):
     is_return = True
 
 
 class DirectCall(OpaqueCall):
+    considered = OpaqueCall.considered | {"callee", "arg_attrs", "res_attrs", "no_inline"}
+
     def call(self, op: Operation) -> Call:
         return Call(symbol_name(op, "callee"), operands_of(op))
 
+    def call_may_trap(self, op: Operation) -> Message | None:
+        return _promise_to_llvm(op)
 
-MODELS = {"func": Function(), "return": Return(), "call": DirectCall(), "call_indirect": OpaqueCall(), "constant": PURE}
+
+MODELS = {
+    "func": Function(),
+    "return": Return(),
+    "call": DirectCall(),
+    "call_indirect": OpaqueCall(),
+    "constant": TOTAL.considering("value"),
+}

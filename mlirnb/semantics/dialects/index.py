@@ -5,15 +5,20 @@ from xdsl.ir import Operation
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.dialects.arith import Constant
-from mlirnb.semantics.model import PURE, Comparison, Model
+from mlirnb.semantics.model import Comparison, Model
+from mlirnb.semantics.pure import TOTAL, Total
 
 
-class Compare(Model):
+class Compare(Total):
+    considered = Total.considered | {"pred"}
+
     def comparison(self, op: Operation) -> Comparison:
         return Comparison((attribute_text(op, "pred") or "").rstrip(">").split()[-1], *op.operands)
 
 
-MODELS = {
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(("or", "xor", "minu", "maxu", "sizeof"), TOTAL),
+    "bool.constant": Constant(),
     "constant": Constant(),
     "cmp": Compare(),
     "add": arithmetic.ADD,
@@ -25,8 +30,8 @@ MODELS = {
     "and": arithmetic.BIT_AND,
     "mins": arithmetic.MINIMUM,
     "maxs": arithmetic.MAXIMUM,
-    "casts": arithmetic.SAME_NUMBER,
-    "castu": arithmetic.ZERO_EXTENSION,
+    "casts": arithmetic.SIGNED_CAST,
+    "castu": arithmetic.UNSIGNED_CAST,
     "divs": arithmetic.SIGNED_DIVISION,
     "floordivs": arithmetic.SIGNED_DIVISION,
     "ceildivs": arithmetic.SIGNED_CEILING,
@@ -34,5 +39,4 @@ MODELS = {
     "divu": arithmetic.UNSIGNED_DIVISION,
     "ceildivu": arithmetic.UNSIGNED_CEILING,
     "remu": arithmetic.UNSIGNED_REMAINDER,
-    "*": PURE,
 }

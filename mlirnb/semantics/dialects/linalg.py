@@ -1,15 +1,21 @@
 """The linalg dialect. Ops read their `ins` and write their `outs`, which have effects if they are memrefs."""
 
+import re
 from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.attributes import integers_in
+from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
-from mlirnb.semantics.dialects.tensor import Consumer
-from mlirnb.semantics.memory import Effect, Kind
-from mlirnb.semantics.model import FIXED
-from mlirnb.semantics.shapes import is_memref
+from mlirnb.message import Message
+from mlirnb.semantics.memory import Effect, Facts, Kind
+from mlirnb.semantics.model import MARKER
+from mlirnb.semantics.pure import Pure, sizes_may_disagree
+from mlirnb.semantics.shapes import DYNAMIC, is_memref, shape_of, shaped, static_shape
+
+_ATTRIBUTES = """indexing_maps iterator_types doc cast kind dimension dimensions permutation strides dilations
+outer_dims_perm inner_dims_pos static_inner_tiles"""
+_PLAIN_MAP = re.compile(r"-> \((?:d\d+(?:, )?)*\)")
 
 
 def outputs(op: Operation) -> range:
@@ -28,7 +34,34 @@ def reads_operand(op: Operation, index: int) -> bool:
     return index < len(arguments) and arguments[index].first_use is not None
 
 
-class Structured(Consumer):
+def _sizes_are_its_own(op: Operation, operand: SSAValue) -> bool:
+    """Whether each dimension of the op's only shaped operand gives one loop its length, and so cannot be too short."""
+    maps = attribute_text(op, "indexing_maps")
+    if maps is None:
+        return True
+    results = maps.rpartition("->")[2]
+    return bool(_PLAIN_MAP.match(f"->{results}")) and len(set(re.findall(r"d\d+", results))) == len(
+        shape_of(operand) or ()
+    )
+
+
+class Structured(Pure):
+    """The verifier checks static sizes against the first and last index of each map. Nothing checks the rest."""
+
+    has_implicit_loops = True
+    considered = Pure.considered | set(_ATTRIBUTES.split())
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        arrays = [operand for operand in operands_of(op) if shaped(operand) and shape_of(operand) != ()]
+        is_static = all(static_shape(array) is not None for array in arrays)
+        if not is_static and not (len(arrays) == 1 and _sizes_are_its_own(op, arrays[0])):
+            return sizes_may_disagree(arrays)
+        if re.search(r" mod | - |-d|\* -", attribute_text(op, "indexing_maps") or ""):
+            return Message("has an indexing map that is not known to stay in bounds")
+        if DYNAMIC in integers_in(op, "static_inner_tiles"):
+            return Message("is undefined unless its dynamic tile sizes fit")
+        return None
+
     def effects(self, op: Operation) -> Sequence[Effect]:
         buffers = [(index, operand) for index, operand in enumerate(operands_of(op)) if is_memref(operand)]
         reads = [Effect(Kind.READ, buffer) for index, buffer in buffers if reads_operand(op, index)]
@@ -38,4 +71,5 @@ class Structured(Consumer):
         return ()
 
 
-MODELS = {"yield": FIXED, "index": FIXED, "*": Structured()}
+# The named ops are generated, and all are structured.
+MODELS = {"yield": MARKER, "index": MARKER.considering("dim"), "*": Structured()}

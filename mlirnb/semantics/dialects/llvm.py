@@ -4,31 +4,30 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.attributes import attribute_text, symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.message import Message
 from mlirnb.semantics import arithmetic
-from mlirnb.semantics.buffers import Allocator, Barrier, Reinterpreter, Toucher
+from mlirnb.semantics.buffers import OTHER_THREADS, Allocator, Reinterpreter, Toucher
 from mlirnb.semantics.dialects import arith, cf, func
-from mlirnb.semantics.memory import Effect, Kind, Storage
-from mlirnb.semantics.model import FIXED, PURE, Model
-
-
-class Function(func.Function):
-    def is_replaceable(self, op: Operation) -> bool:
-        return any(word in (attribute_text(op, "linkage") or "") for word in ("weak", "linkonce", "available"))
+from mlirnb.semantics.memory import Effect, Facts, Kind, Storage
+from mlirnb.semantics.model import FIXED, Model, Safe
+from mlirnb.semantics.pure import PURE
 
 
 class Call(func.DirectCall):
-    def pin(self, op: Operation) -> Message | None:
+    def must_not_move(self, op: Operation) -> Message | None:
         return Message("is `convergent`") if attribute_text(op, "convergent") else None
 
 
 class Access(Toucher):
     def effects(self, op: Operation) -> Sequence[Effect]:
-        return Barrier().effects(op) if self.pin(op) else super().effects(op)
+        return [*super().effects(op), *OTHER_THREADS] if self.synchronizes(op) else super().effects(op)
 
-    def pin(self, op: Operation) -> Message | None:
+    def synchronizes(self, op: Operation) -> bool:
+        return bool(self.must_not_move(op))
+
+    def must_not_move(self, op: Operation) -> Message | None:
         is_volatile = attribute_text(op, "volatile_") or attribute_text(op, "isVolatile") == "true"
         is_atomic = (attribute_text(op, "ordering") or "0")[0] != "0"
         return Message("is volatile or atomic, so each run of it counts") if is_volatile or is_atomic else None
@@ -37,34 +36,42 @@ class Access(Toucher):
         return operands_of(op)[:1] if op.name == "llvm.store" else ()
 
 
+class AddressOf(Safe):
+    def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
+        variable = facts.symbol(op, symbol_name(op, "global_name"))
+        return variable is None or attribute_text(variable, "thread_local_") is not None
+
+
 class Division(arithmetic.Division):
     def __init__(self, signed: bool) -> None:
         super().__init__(arithmetic.nothing, signed)
 
 
-_PURE = """sub mul and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg fcmp trunc zext sext fptrunc fpext fptosi
+_PURE = """add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg fcmp trunc zext sext fptrunc fpext fptosi
 fptoui sitofp uitofp bitcast ptrtoint inttoptr insertvalue extractvalue insertelement extractelement shufflevector
-mlir.undef mlir.poison mlir.zero mlir.addressof intr.fmuladd intr.fma intr.fabs intr.sqrt"""
+mlir.undef mlir.poison mlir.zero intr.fmuladd intr.fma intr.fabs intr.sqrt"""
+_PURE_ATTRIBUTES = "overflowFlags fastmathFlags isExact isDisjoint nonNeg predicate position mask"
 _COPY = Access((Kind.WRITE, 0), (Kind.READ, 1))
 
-MODELS: dict[str, Model] = dict.fromkeys(_PURE.split(), PURE) | {
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(_PURE.split(), PURE.considering(*_PURE_ATTRIBUTES.split())),
+    "mlir.addressof": AddressOf().considering("global_name"),
     "mlir.constant": arith.Constant(),
     "mlir.global": FIXED,
-    "add": arithmetic.ADD,
     "icmp": arith.Compare(),
-    "select": arithmetic.SELECT,
+    "select": arithmetic.SELECT.considering("fastmathFlags"),
     "sdiv": Division(signed=True),
     "srem": Division(signed=True),
     "udiv": Division(signed=False),
     "urem": Division(signed=False),
-    "getelementptr": Reinterpreter(),
+    "getelementptr": Reinterpreter().considering("rawConstantIndices", "elem_type", "noWrapFlags"),
     "alloca": Allocator(Storage.STACK),
     "load": Access((Kind.READ, 0)),
     "store": Access((Kind.WRITE, 1)),
     "intr.memcpy": _COPY,
     "intr.memmove": _COPY,
     "intr.memset": Access((Kind.WRITE, 0)),
-    "func": Function(),
+    "func": func.Function(),
     "call": Call(),
     "return": func.Return(),
     "br": cf.Jump("llvm.br"),

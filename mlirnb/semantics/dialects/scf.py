@@ -9,37 +9,30 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer
 from mlirnb.message import Message
 from mlirnb.semantics.memory import Choice, Facts, Source
-from mlirnb.semantics.model import FIXED, FORWARDING, Bounds, Model
-from mlirnb.semantics.regions import Branching, For, If, guard_loop, yielded
+from mlirnb.semantics.model import FORWARDING, MARKER, Bounds
+from mlirnb.semantics.regions import Branching, CountedLoop, For, If, Loop, guard_loop, yielded
 from mlirnb.semantics.shapes import mixed, segments
 
 
-class Stepped(Model):
-    is_loop = True
-
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        if any(bounds.step.low <= 0 for bounds in self.bounds(op, facts) or ()):
-            return Message("may never end, since its step may not be positive")
-        return None
-
-
-class ScfFor(For, Stepped):
+class ScfFor(For):
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         lower, upper, step = map(facts.integer, operands_of(op)[:3])
-        known = not attribute_text(op, "unsignedCmp") or min(lower.low, upper.low, step.low) >= 0
-        return [Bounds(op.regions[0].block.args[0], [lower] * known, [upper] * known, step)]
+        variable = op.regions[0].block.args[0]
+        if attribute_text(op, "unsignedCmp") and min(lower.low, upper.low, step.low) < 0:
+            return [Bounds(variable, [], [], step)]
+        return [Bounds(variable, [lower], [upper], step)]
 
     def guard(self, op: Operation) -> Message | None:
         return None if attribute_text(op, "unsignedCmp") else guard_loop(op, op.operands[0], op.operands[1])
 
 
-class Parallel(Stepped):
+class Parallel(CountedLoop):
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         columns = zip(op.regions[0].block.args, *(map(facts.integer, group) for group in segments(op)[:3]), strict=True)
         return [Bounds(variable, [lower], [upper], step) for variable, lower, upper, step in columns]
 
 
-class Forall(Stepped):
+class Forall(CountedLoop):
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         names = ("staticLowerBound", "staticUpperBound", "staticStep")
         lists = (mixed(op, name, group, facts) for name, group in zip(names, segments(op), strict=False))
@@ -47,11 +40,13 @@ class Forall(Stepped):
         return [Bounds(variable, [lower], [upper], step) for variable, lower, upper, step in columns]
 
 
-class While(Model):
-    is_loop = True
+class ExecuteRegion(Branching):
+    is_conditional = False
 
-    def returns(self, op: Operation) -> bool:
-        return False
+
+class While(Loop):
+    def may_not_return(self, op: Operation) -> Message:
+        return Message("may go round for ever")
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
         op = definer(value)
@@ -66,16 +61,16 @@ class While(Model):
 
 
 MODELS = {
-    "for": ScfFor(),
+    "for": ScfFor().considering("unsignedCmp"),
     "parallel": Parallel(),
-    "forall": Forall(),
+    "forall": Forall().considering("staticLowerBound", "staticUpperBound", "staticStep"),
     "while": While(),
     "if": If(),
-    "index_switch": Branching(),
-    "execute_region": Branching(),
+    "index_switch": Branching().considering("cases"),
+    "execute_region": ExecuteRegion().considering("no_inline"),
     "yield": FORWARDING,
     "condition": FORWARDING,
-    "reduce": FIXED,
-    "reduce.return": FIXED,
-    "forall.in_parallel": FIXED,
+    "reduce": MARKER,
+    "reduce.return": MARKER,
+    "forall.in_parallel": MARKER,
 }

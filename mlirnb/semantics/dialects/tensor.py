@@ -1,29 +1,93 @@
-"""The tensor dialect. Tensors are values, but an index out of bounds traps once they are bufferized."""
+"""The tensor dialect.
 
-from xdsl.ir import Operation
+Tensors are values, but they become buffers, and then an element that is not there traps. An op that only names
+elements, such as a slice or a cast, is safe; its result counts as poison unless all those elements exist.
+"""
 
+from collections.abc import Sequence
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import operands_of
 from mlirnb.message import Message
-from mlirnb.semantics.dialects.memref import Dimension
+from mlirnb.semantics.buffers import Inquiry
+from mlirnb.semantics.dialects.memref import SLICE_ATTRIBUTES, Dimension
 from mlirnb.semantics.memory import Box, Facts
-from mlirnb.semantics.model import FIXED, PURE, Model
-from mlirnb.semantics.shapes import Slice, shape_of, within
-
-# These only name elements, so they cannot trap; the ops that use what they name can.
-_VIEWS = ("extract_slice", "cast", "bitcast", "expand_shape", "collapse_shape")
+from mlirnb.semantics.model import FIXED, MARKER, Model, Safe
+from mlirnb.semantics.pure import PURE, Pure, sizes_may_disagree
+from mlirnb.semantics.shapes import DYNAMIC, Slice, is_implied, is_size, is_tensor, shape_of, static_shape, within
 
 
-class Consumer(Model):
-    """Uses the elements of its tensor operands."""
+class Namer(Safe):
+    """Names elements without touching them."""
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        for operand in operands_of(op):
-            view = operand.owner
-            while isinstance(view, Operation) and view.name.removeprefix("tensor.") in _VIEWS:
-                source = view.operands[0]
-                if view.name == "tensor.extract_slice" and not within(Slice.of(view, facts).box(), shape_of(source)):
-                    return Message("uses {}, which may be outside the bounds of {}", operand, source)
-                view = source.owner
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        assert isinstance(value.owner, Operation)
+        return operands_of(value.owner) if self.elements_exist(value.owner, facts) else None
+
+    def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        return True
+
+
+class Cast(Namer):
+    def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        return is_implied(op.operands[0], op.results[0])
+
+
+class Expand(Namer):
+    def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        return static_shape(op.operands[0]) is not None and static_shape(op.results[0]) is not None
+
+
+class ExtractSlice(Namer):
+    def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        part = Slice.of(op, facts)
+        return all(map(is_size, part.sizes)) and within(part.box(), shape_of(op.operands[0]))
+
+
+class Empty(Namer):
+    def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        return all(is_size(facts.integer(size)) for size in operands_of(op))
+
+
+class Consumer(Pure):
+    """Uses the elements of its tensor operands, at places that its other operands give."""
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op)
+
+
+class Filler(Consumer):
+    """Writes every element of a new tensor, whose dynamic sizes are the operands from `position` on."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        for size in self.undefined_if_poison(op, facts):
+            if not is_size(facts.integer(size)):
+                return Message("is undefined if {} is no valid size", size)
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op)[self.position :]
+
+
+class Generate(Filler):
+    has_implicit_loops = True
+
+
+class Copier(Consumer):
+    """`pad` and `concat`, whose sizes the verifier checks only where all are static."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        tensors = list(filter(is_tensor, operands_of(op)))
+        if any(static_shape(tensor) is None for tensor in tensors):
+            return sizes_may_disagree(tensors)
+        paddings = integers_in(op, "static_low") + integers_in(op, "static_high")
+        if any(padding == DYNAMIC or padding < 0 for padding in paddings):
+            return Message("is undefined if a padding is negative")
         return None
 
 
@@ -36,14 +100,17 @@ class Indexed(Consumer):
     def box(self, op: Operation, facts: Facts) -> Box | None:
         return tuple(map(facts.integer, operands_of(op)[self.position + 1 :]))
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         tensor, box = op.operands[self.position], self.box(op, facts)
         if box is not None and within(box, shape_of(tensor)):
-            return super().hazard(op, facts)
+            return super().may_trap(op, facts)
         return Message("may be outside the bounds of {}", tensor)
 
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return [*operands_of(op)[self.position :], *filter(is_tensor, operands_of(op)[: self.position])]
 
-class Sliced(Indexed):
+
+class InsertSlice(Indexed):
     def box(self, op: Operation, facts: Facts) -> Box | None:
         return Slice.of(op, facts).box()
 
@@ -53,14 +120,26 @@ class Scattered(Indexed):
         return None
 
 
-MODELS: dict[str, Model] = dict.fromkeys((*_VIEWS, "rank"), PURE) | {
+MODELS: dict[str, Model] = {
+    "cast": Cast(),
+    "bitcast": Cast(),
+    "expand_shape": Expand().considering("reassociation", "static_output_shape"),
+    "collapse_shape": Namer().considering("reassociation"),
+    "extract_slice": ExtractSlice().considering(*SLICE_ATTRIBUTES),
+    "empty": Empty(),
+    "reshape": Model(),
+    "from_elements": PURE,
+    "splat": Filler(1),
+    "generate": Generate(0),
+    "pad": Copier().considering("static_low", "static_high", "nofold"),
+    "concat": Copier().considering("dim"),
     "extract": Indexed(0),
     "insert": Indexed(1),
-    "insert_slice": Sliced(1),
+    "insert_slice": InsertSlice(1).considering(*SLICE_ATTRIBUTES),
     "gather": Scattered(0),
     "scatter": Scattered(1),
     "dim": Dimension(),
-    "yield": FIXED,
+    "rank": Inquiry(),
+    "yield": MARKER,
     "parallel_insert_slice": FIXED,
-    "*": Consumer(),
 }

@@ -1,5 +1,5 @@
 """The ub dialect."""
 
-from mlirnb.semantics.model import PURE
+from mlirnb.semantics.model import FIXED, Safe
 
-MODELS = {"poison": PURE}
+MODELS = {"poison": Safe().considering("value"), "unreachable": FIXED}

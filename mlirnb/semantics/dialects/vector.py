@@ -10,11 +10,11 @@ from mlirnb.ir.syntax import split_list
 from mlirnb.message import Message
 from mlirnb.semantics.buffers import Accessor, Observable
 from mlirnb.semantics.dialects.memref import Reshaper
-from mlirnb.semantics.dialects.tensor import Consumer
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind
-from mlirnb.semantics.model import FIXED, PURE, Model
-from mlirnb.semantics.shapes import is_memref, shape_of, shaped, static_shape, whole, within
+from mlirnb.semantics.model import MARKER, Model
+from mlirnb.semantics.pure import PURE
+from mlirnb.semantics.shapes import is_memref, is_tensor, shape_of, shaped, static_shape, within
 
 
 def contiguous(buffer: SSAValue, start: Box, vector: SSAValue) -> Box | None:
@@ -43,22 +43,38 @@ class VectorAccessor(Accessor):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return super().effects(op) if is_memref(op.operands[self.position]) else ()
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         buffer, box = op.operands[self.position], self.box(op, facts)
         if is_memref(buffer) or (box is not None and within(box, shape_of(buffer))):
-            return Consumer().hazard(op, facts)
+            return None
         return Message("may be outside the bounds of {}", buffer)
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        """The buffer, the indices and any mask; not the values that are stored or that fill the other lanes."""
+        buffer, *rest = operands_of(op)[self.position :]
+        rank = len(shape_of(buffer) or ())
+        return [buffer, *rest[:rank], *(value for value in rest[rank:] if _is_mask(value))]
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        return () if is_tensor(value) else None
+
+
+def _is_mask(value: SSAValue) -> bool:
+    kind = shaped(value)
+    return kind is not None and kind.element == "i1"
 
 
 class Transfer(VectorAccessor):
     """Its lanes never leave the buffer's bounds: they are masked, or promised to be inside."""
+
+    considered = VectorAccessor.considered | {"permutation_map", "in_bounds"}
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
         buffer, lanes = op.operands[self.position], static_shape(self.vector(op))
         order = split_list((attribute_text(op, "permutation_map") or "").partition("-> (")[2][:-2])
         kind = shaped(buffer)
         if lanes is None or not kind or kind.element.startswith("vector<"):
-            return whole(buffer) if is_memref(buffer) else None
+            return None
         sizes = dict(zip(order, lanes, strict=True))
         return tuple(at + Linear.span(sizes.get(f"d{n}", 1)) for n, at in enumerate(self.start(op, facts)))
 
@@ -71,9 +87,12 @@ class Scattered(VectorAccessor):
 _PURE = """bitcast broadcast constant_mask contract create_mask deinterleave extract extract_strided_slice fma
 from_elements insert insert_strided_slice interleave mask multi_reduction outerproduct reduction scalable.extract
 scalable.insert scan shape_cast shuffle splat step to_elements transpose vscale"""
+_PURE_ATTRIBUTES = """fastmath inclusive indexing_maps iterator_types kind mask mask_dim_sizes offsets permutation pos
+reduction_dim reduction_dims sizes static_position strides"""
 
-MODELS: dict[str, Model] = dict.fromkeys(_PURE.split(), PURE) | {
-    "load": VectorAccessor(0, Kind.READ),
+MODELS: dict[str, Model] = {
+    **dict.fromkeys(_PURE.split(), PURE.considering(*_PURE_ATTRIBUTES.split())),
+    "load": VectorAccessor(0, Kind.READ).considering("nontemporal"),
     "maskedload": VectorAccessor(0, Kind.READ),
     "expandload": VectorAccessor(0, Kind.READ),
     "gather": Scattered(0, Kind.READ),
@@ -85,5 +104,5 @@ MODELS: dict[str, Model] = dict.fromkeys(_PURE.split(), PURE) | {
     "transfer_write": Transfer(1, Kind.WRITE),
     "type_cast": Reshaper(),
     "print": Observable(),
-    "yield": FIXED,
+    "yield": MARKER,
 }

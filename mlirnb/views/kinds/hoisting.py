@@ -1,15 +1,19 @@
 """The Hoisting view: what left its loop, what stayed, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.trips import Runs
+from mlirnb.analysis.runs import Runs
 from mlirnb.ir.listing import indent_of
-from mlirnb.message import Message, counted, joined
+from mlirnb.ir.traverse import blocks_of
+from mlirnb.message import Message, counted, joined, mention, sentences
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work, loop_names
+from mlirnb.semantics.described import Described
+from mlirnb.semantics.model import UNDESCRIBED
+from mlirnb.semantics.registry import model_of
 from mlirnb.stage import Stage
 from mlirnb.views.report import Note, Report, Request, Row, Text
 from mlirnb.views.sheet import Sheet
@@ -27,19 +31,53 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     texts = {remark: [row.text for row in sheet.rows_of(remark.subject)] for remark in hoisted}
     arrows = [_draw_move(sheet, remark, texts[remark]) for remark in hoisted]
     _draw_blocks(sheet, blocked)
-    work = (work for function, work in stage.outcome.findings.items() if sheet.holds(function))
-    return sheet.report(*headline(len(hoisted), len(blocked), work), arrows=arrows)
+    work = [work for function, work in stage.outcome.findings.items() if sheet.holds(function)]
+    headline = f"{counted(len(hoisted), 'op')} hoisted, {len(blocked):,} blocked."
+    owners = [op for op in sheet.ops() if op.regions]
+    unexplored = _unexplored(owners, stage)
+    if hoisted:
+        summary = _work_saved(work)
+    elif blocked:
+        summary = None
+    elif work:
+        summary = Message("Each op that `licm` tried uses a value that its loop computes.")
+    else:
+        summary = None if unexplored else _no_loops(owners)
+    return sheet.report(headline, sentences(unexplored, summary), arrows=arrows)
 
 
-def headline(hoisted: int, blocked: int, work: Iterable[Work]) -> tuple[str, str]:
-    work = list(work)
-    title = f"{counted(hoisted, 'op')} hoisted, {blocked:,} blocked."
-    if not (hoisted or blocked):
-        return title, "Every op in a loop uses a value that the loop computes." if work else "There are no loops."
+def _work_saved(work: list[Work]) -> Message | None:
     exact = all(each.exact for each in work)
-    before, after = (Runs(sum(each[side] for each in work), exact) for side in (0, 1))
+    before, after = Runs(sum(each.before for each in work), exact), Runs(sum(each.after for each in work), exact)
     loops = "loops" if all(each.complete for each in work) else "loops of known length"
-    return title, f"Ops executed in {loops}: {before} → {after}" if before.number and hoisted else ""
+    return Message("Ops executed in {}: {} → {}", loops, str(before), str(after)) if before.number else None
+
+
+def _no_loops(owners: list[Operation]) -> Message:
+    implicit = next((op for op in owners if model_of(op).has_implicit_loops), None)
+    if implicit:
+        return Message("The only loops are inside ops such as {}, which `licm` does not enter.", mention(implicit))
+    return Message("There are no loops.")
+
+
+def _unexplored(owners: list[Operation], stage: Stage) -> Message | None:
+    """Names what may repeat without being a loop that `licm` knows."""
+    unknown = [op for op in owners if _may_be_a_loop(op)]
+    if len(unknown) == 1:
+        return Message("`licm` does not understand {}, which may be a loop.", mention(unknown[0]))
+    if unknown:
+        text = "`licm` does not understand {} and {} with regions, which may be loops."
+        return Message(text, mention(unknown[0]), counted(len(unknown) - 1, "other op"))
+    for op in owners:
+        for region in op.regions:
+            if region.first_block is not region.last_block and stage.analyses.program.flow(region).is_irreducible:
+                return Message("`licm` leaves a cycle in {} alone, since it has several entries.", mention(op))
+    return None
+
+
+def _may_be_a_loop(op: Operation) -> bool:
+    model = model_of(op)
+    return (model is UNDESCRIBED or isinstance(model, Described)) and bool(blocks_of(op))
 
 
 def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Row]:

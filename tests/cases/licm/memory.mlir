@@ -38,7 +38,7 @@ func.func @escape(%arg: memref<4xi32>) {
   %table = memref.get_global @table : memref<4xi32>
   func.call @unknown(%shared) : (memref<4xi32>) -> ()
   affine.for %i = 0 to 4 {
-    %fresh = memref.alloc() : memref<4xi32> // blocked: each trip needs memory of its own
+    %fresh = memref.alloc() : memref<4xi32> // blocked: it allocates
     func.call @unknown(%fresh) : (memref<4xi32>) -> ()
     %a = affine.load %private[0] : memref<4xi32> // hoisted: never escapes
     %b = affine.load %shared[0] : memref<4xi32> // blocked: %shared escapes through the func.call

@@ -29,7 +29,7 @@ func.func @guarded(%n: index, %x: i32, %d: i32) {
 func.func @after_an_assert(%ok: i1, %x: i32, %d: i32) {
   affine.for %i = 0 to 4 {
     cf.assert %ok, "d is zero" // blocked: may stop the program
-    %q = arith.divsi %x, %d : i32 // blocked: comes first and may not return
+    %q = arith.divsi %x, %d : i32 // blocked: comes first, which may stop the program
   }
   return
 }

@@ -23,6 +23,8 @@ def io_function(op: Operation) -> str | None:
 
 
 class FirCall(OpaqueCall):
+    considered = OpaqueCall.considered | {"callee", "fastmath", "procedure_attrs", "inline_attr"}
+
     def call(self, op: Operation) -> Call:
         return Call(symbol_name(op, "callee"), operands_of(op))
 
@@ -48,4 +50,6 @@ class FirCall(OpaqueCall):
 
 
 def _on(target: SSAValue | Root, access: str) -> list[Effect]:
-    return [Effect(kind, target, lambda facts: None) for kind in (Kind.READ, Kind.WRITE) if kind in access]
+    return [
+        Effect(kind, target, lambda facts: None, certain=False) for kind in (Kind.READ, Kind.WRITE) if kind in access
+    ]

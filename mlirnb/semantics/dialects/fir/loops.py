@@ -16,7 +16,7 @@ class IterateWhile(For):
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         return [Bounds(op.regions[0].block.args[0], (), (), Linear(1))]
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return Message("divides by a step that may be zero") if facts.integer(op.operands[2]).may_be_zero() else None
 
 

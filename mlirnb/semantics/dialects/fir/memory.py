@@ -1,5 +1,6 @@
 """FIR's addresses, boxes, loads and stores. A `Box` is `()` for a whole variable, and otherwise unknown."""
 
+import re
 from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
@@ -8,11 +9,12 @@ from mlirnb.ir.attributes import attribute_text, symbol_name, text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer
 from mlirnb.message import Message
-from mlirnb.semantics.buffers import Accessor, Allocator, Reinterpreter
+from mlirnb.semantics.arithmetic import SIGNED_CAST
+from mlirnb.semantics.buffers import Accessor, Allocator, Reinterpreter, Toucher
 from mlirnb.semantics.dialects.fir.variables import declared_attributes, variable_of
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage
-from mlirnb.semantics.shapes import integer_width, is_address
+from mlirnb.semantics.shapes import integer_width, is_address, segments, within
 
 
 def is_box(value: SSAValue) -> bool:
@@ -26,6 +28,9 @@ class Allocation(Allocator):
 
 
 class AddressOf(Reinterpreter):
+    def is_always_valid(self, op: Operation, facts: Facts) -> bool:
+        return True
+
     def source(self, value: SSAValue, facts: Facts) -> Source:
         name = symbol_name(definer(value), "symbol")
         definition = facts.symbol(definer(value), name)
@@ -35,13 +40,39 @@ class AddressOf(Reinterpreter):
 class Part(Reinterpreter):
     """A box or address within what its first operand describes. Using a box reads the descriptor behind it."""
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         for box in filter(is_box, operands_of(op)):
             declare, attributes, start = declared_attributes(box)
             made_here = definer(box).name in ("fir.embox", "fir.rebox", "fir.load")
             if not made_here and (not declare or "optional" in attributes or isinstance(start.owner, Operation)):
                 return Message("uses the descriptor {}, which may be absent", box)
         return None
+
+
+class Section(Part):
+    """`embox` and `rebox`. With a slice, they divide by its strides to count the elements."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        for section in (operand for operand in operands_of(op) if text_of(operand.type).startswith("!fir.slice<")):
+            if definer(section).name != "fir.slice":
+                return Message("divides by the strides of {}, which may be zero", section)
+            triples = segments(definer(section))[0]
+            # A single subscript has an undefined end and stride, which are not used.
+            for end, stride in zip(triples[1::3], triples[2::3], strict=True):
+                is_subscript = definer(end).name == "fir.undefined"
+                if not is_subscript and facts.integer(stride).low <= 0:
+                    return Message("divides by the stride {}, which is not known to be positive", stride)
+        return super().may_trap(op, facts)
+
+
+class Dimensions(Part):
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        box, dimension = operands_of(op)
+        extents = re.search(r"!fir\.array<((?:[\d?]+x)+)", text_of(box.type))
+        rank = extents[1].count("x") if extents else 0
+        if not within((facts.integer(dimension),), (rank,)):
+            return Message("is undefined if {} has no dimension {}", box, dimension)
+        return super().may_trap(op, facts)
 
 
 class Coordinate(Part):
@@ -63,19 +94,30 @@ class Convert(Reinterpreter):
         return () if is_address(op.operands[0]) and is_address(op.results[0]) else operands_of(op)
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
-        return facts.integer(op.operands[0]) if (integer_width(op.operands[0]) or 0) > 1 else None
+        return SIGNED_CAST.integer(op, facts) if (integer_width(op.operands[0]) or 0) > 1 else None
+
+    def is_always_valid(self, op: Operation, facts: Facts) -> bool:
+        return all(map(integer_width, (op.operands[0], op.results[0])))
 
 
 class Access(Accessor):
     def effects(self, op: Operation) -> Sequence[Effect]:
         address = op.operands[self.position]
         own = Effect(self.kinds[0], address, lambda facts: (), tag=variable_of(address))
-        return [own, Effect(Kind.WRITE, HIDDEN)] if self.pin(op) else [own]
+        return [own, Effect(Kind.WRITE, HIDDEN)] if self.must_not_move(op) else [own]
 
-    def pin(self, op: Operation) -> Message | None:
-        address = op.operands[self.position]
-        variable = variable_of(address)
-        words = text_of(address.type) + (variable.attributes if variable else declared_attributes(address)[1])
-        if "volatile>" in words or "volatile," in words or "asynchronous" in words:
-            return Message("accesses a volatile or asynchronous variable, so each run of it counts")
-        return None
+    def must_not_move(self, op: Operation) -> Message | None:
+        return _volatility(op.operands[self.position])
+
+
+class Copy(Toucher):
+    def must_not_move(self, op: Operation) -> Message | None:
+        return _volatility(op.operands[0]) or _volatility(op.operands[1])
+
+
+def _volatility(address: SSAValue) -> Message | None:
+    variable = variable_of(address)
+    words = text_of(address.type) + (variable.attributes if variable else declared_attributes(address)[1])
+    if "volatile>" in words or "volatile," in words or "asynchronous" in words:
+        return Message("accesses a volatile or asynchronous variable, so each run of it counts")
+    return None

@@ -68,4 +68,6 @@ def variable_of(address: SSAValue) -> Variable | None:
         or (declare.parent is not origin and not isinstance(origin, Operation))
     ):
         return None
+    if "pointer" in attributes and not is_loaded and not isinstance(origin, Operation):
+        return None  # a POINTER dummy may be a component of a target or an allocatable (F2018 15.5.2.13)
     return Variable((attribute_text(declare, "uniq_name") or "").strip('"'), attributes, is_loaded)

@@ -6,38 +6,31 @@ from mlirnb.semantics.buffers import Barrier
 from mlirnb.semantics.dialects.func import Return
 from mlirnb.semantics.dialects.llvm_ir import calls, control, memory, values
 from mlirnb.semantics.memory import Kind
-from mlirnb.semantics.model import FIXED, FORWARDING, PURE, Model
+from mlirnb.semantics.model import FIXED, FORWARDING, MARKER, Model, Safe
 
-_PURE = (
-    *BINARY,
-    *CASTS,
-    "fneg",
-    "fcmp",
-    "extractelement",
-    "insertelement",
-    "shufflevector",
-    "extractvalue",
-    "insertvalue",
-)
-_FIXED = ("text", "constants", "global", "declare", "label", "landingpad")
+_AGGREGATE = ("extractelement", "insertelement", "shufflevector", "extractvalue", "insertvalue")
+_FIXED = ("text", "constants", "global", "declare", "landingpad")
 
-MODELS: dict[str, Model] = {
-    **dict.fromkeys(_PURE, PURE),
+_MODELS: dict[str, Model] = {
+    **dict.fromkeys((*BINARY, *CASTS, *_AGGREGATE, "fneg"), Safe()),
     **dict.fromkeys(_FIXED, FIXED),
+    "label": MARKER,
     "dbg": FORWARDING,
     "constant": values.Constant(),
-    "add": values.Flagged(arithmetic.ADD.rule),
-    "sub": values.Flagged(arithmetic.SUBTRACT.rule),
-    "mul": values.Flagged(arithmetic.MULTIPLY.rule),
-    "shl": values.Flagged(arithmetic.SHIFT_LEFT.rule),
-    "trunc": values.Flagged(arithmetic.SAME_NUMBER.rule),
+    "add": values.Computed(arithmetic.ADD.rule),
+    "sub": values.Computed(arithmetic.SUBTRACT.rule),
+    "mul": values.Computed(arithmetic.MULTIPLY.rule),
+    "and": values.Computed(arithmetic.bit_and),
     "or": values.Or(),
-    "lshr": arithmetic.SHIFT_RIGHT,
-    "ashr": arithmetic.SHIFT_RIGHT,
-    "and": arithmetic.BIT_AND,
-    "sext": arithmetic.SAME_NUMBER,
-    "zext": arithmetic.ZERO_EXTENSION,
-    "select": arithmetic.SELECT,
+    "xor": values.Instruction(),
+    "fcmp": values.Instruction(),
+    "shl": values.Shift(arithmetic.shift_left),
+    "lshr": values.Shift(arithmetic.shift_right),
+    "ashr": values.Shift(arithmetic.shift_right),
+    "trunc": values.Cast(signed=True),
+    "sext": values.Cast(signed=True),
+    "zext": values.Cast(signed=False),
+    "select": values.Select(),
     "sdiv": values.Division(arithmetic.quotient, signed=True),
     "udiv": values.Division(arithmetic.quotient, signed=False),
     "srem": values.Division(arithmetic.signed_remainder, signed=True),
@@ -52,7 +45,7 @@ MODELS: dict[str, Model] = {
     "atomicrmw": memory.Access(0, Kind.READ, Kind.WRITE),
     "cmpxchg": memory.Access(0, Kind.READ, Kind.WRITE),
     "fence": Barrier(),
-    "freeze": PURE,
+    "freeze": values.Freeze(),
     "call": calls.LlvmCall(),
     "invoke": calls.Invoke(),
     "define": control.Define(),
@@ -64,3 +57,6 @@ MODELS: dict[str, Model] = {
     "resume": control.Resume(),
     "ret": Return(),
 }
+
+# An instruction's flags and attributes are in its form, which each model reads for itself.
+MODELS = {opcode: model.considering("form", "metadata", "sym_name") for opcode, model in _MODELS.items()}

@@ -10,11 +10,13 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import Form, form_of
 from mlirnb.ir.llvm.signature import Signature
+from mlirnb.ir.llvm.syntax import split_type
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
-from mlirnb.semantics.buffers import Barrier
+from mlirnb.message import Code, Message
+from mlirnb.semantics.buffers import OTHER_THREADS
+from mlirnb.semantics.dialects.llvm_ir import attributes
 from mlirnb.semantics.dialects.llvm_ir.control import Retargetable
-from mlirnb.semantics.dialects.llvm_ir.memory import drop_promises
+from mlirnb.semantics.dialects.llvm_ir.memory import drop_promising_metadata, has_promising_metadata
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import HIDDEN, VISIBLE, Box, Effect, Facts, Kind, Root, Source, Storage
 from mlirnb.semantics.model import Call, Model
@@ -22,6 +24,7 @@ from mlirnb.semantics.model import Call, Model
 _KINDS = {"none": set(), "read": {Kind.READ}, "write": {Kind.WRITE}, "readwrite": {Kind.READ, Kind.WRITE}}
 _ON_ARGUMENT = {"readnone": "none", "readonly": "read", "writeonly": "write"}
 _PROMISES = re.compile(r'("[^"]*")| (?:noundef|dereferenceable(?:_or_null)?\(\d+\))(?= )')
+_CONVENTION = re.compile(r"\b(?:\w+cc|cc ?\d+|(?:amdgpu|spir|ptx)_\w+)\b")
 _BLOCK_INTRINSIC = re.compile(r"llvm\.mem(?:cpy|move|set)\.(?:inline\.)?p")
 
 
@@ -35,7 +38,8 @@ class Callee:
         self.signature = Signature.of(header) if header else None
         self.count = sum(bool(slot.type) for slot in form.slots[1:])
         own = [form.tail.partition(" [ ")[0].partition("\n")[0], self.signature.attributes if self.signature else ""]
-        self.texts = [re.sub(r'"[^"]*"', "", form.context.expanded(text)) for text in own]
+        self.on_call, self.on_callee = (form.context.expanded(text) for text in own)
+        self.texts = [re.sub(r'"[^"]*"', "", text) for text in (self.on_call, self.on_callee)]
         self.words = set(" ".join(self.texts).split())
         self.has_bundles = " [ " in form.tail and self.name != "llvm.assume"
 
@@ -61,6 +65,41 @@ class Callee:
         slots = self.form.slots[1 : 1 + self.count]
         return [(slot.type, f"{slot.attributes} {''.join(declared[at : at + 1])}") for at, slot in enumerate(slots)]
 
+    def kinds_through(self, attributes: str) -> set[Kind]:
+        """What it may do through a pointer argument with these attributes."""
+        if "byval(" in attributes:
+            return {Kind.READ}
+        limit = next((limit for word, limit in _ON_ARGUMENT.items() if word in attributes.split()), "readwrite")
+        return self.memory("argmem") & _KINDS[limit]
+
+    @cached_property
+    def may_acquire(self) -> bool:
+        """To LLVM an acquire both reads and writes its flag, so `memory(argmem: readwrite)` may hide one."""
+        if "nosync" in self.words or any("allockind(" in text for text in self.texts):
+            return False
+        pointers = (attributes for kind, attributes in self.arguments if kind.startswith("ptr"))
+        return any(self.kinds_through(attributes) == _KINDS["readwrite"] for attributes in pointers)
+
+    @cached_property
+    def is_barrier(self) -> bool:
+        return "convergent" in self.words and "nosync" not in self.words and bool(self.memory("", "errnomem"))
+
+    @cached_property
+    def has_other_type(self) -> bool:
+        """Whether the call's types or calling convention differ from its callee's, which is undefined."""
+        assert self.signature
+        head = self.signature.head.partition("@")[0]
+        declared = (
+            split_type(head)[1],
+            [parameter.type for parameter in self.signature.parameters],
+            _CONVENTION.findall(head),
+        )
+        return declared != (
+            self.form.result,
+            [kind for kind, _ in self.arguments],
+            _CONVENTION.findall(self.form.keywords),
+        )
+
     @property
     def is_allocator(self) -> bool:
         return "noalias" in self.form.keywords.split() or bool(self.signature and "noalias" in self.signature.keywords)
@@ -73,17 +112,18 @@ class LlvmCall(Model):
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         callee = Callee.of(op)
-        elsewhere = callee.memory("", "errnomem")
-        if "returns_twice" in callee.words or (
-            "convergent" in callee.words and elsewhere and "nosync" not in callee.words
-        ):
-            return [*Barrier().effects(op), *_on(HIDDEN, _KINDS["readwrite"], False)]
+        if "returns_twice" in callee.words or callee.is_barrier:
+            return [*OTHER_THREADS, *_on(HIDDEN, _KINDS["readwrite"], False)]
         may_free = "nofree" not in callee.words and not (callee.name or "").startswith("llvm.")
-        hidden = callee.memory("inaccessiblemem", "target_mem0", "target_mem1")
-        effects = (
-            self._on_arguments(op, callee, may_free) + _on(VISIBLE, elsewhere, may_free) + _on(HIDDEN, hidden, False)
-        )
+        effects = self._on_arguments(op, callee, may_free)
+        elsewhere = _KINDS["readwrite"] if callee.may_acquire else callee.memory("", "errnomem")
+        effects += _on(VISIBLE, elsewhere, may_free)
+        effects += _on(HIDDEN, callee.memory("inaccessiblemem", "target_mem0", "target_mem1"), False)
         return effects + [Effect(Kind.ALLOCATE, result) for result in op.results if callee.is_allocator]
+
+    def synchronizes(self, op: Operation) -> bool:
+        callee = Callee.of(op)
+        return callee.is_barrier or (callee.may_acquire and Kind.WRITE not in callee.memory("", "errnomem"))
 
     def _on_arguments(self, op: Operation, callee: Callee, may_free: bool) -> list[Effect]:
         def block(facts: Facts) -> Box:
@@ -92,22 +132,62 @@ class LlvmCall(Model):
 
         extent = block if _BLOCK_INTRINSIC.match(callee.name or "") else None
         effects = []
-        for (kind, attributes), value in zip(callee.arguments, operands_of(op)[1:], strict=False):
-            limit = next((limit for word, limit in _ON_ARGUMENT.items() if word in attributes.split()), "readwrite")
-            kinds = {Kind.READ} if "byval(" in attributes else callee.memory("argmem") & _KINDS[limit]
+        for (kind, on_argument), value in zip(callee.arguments, operands_of(op)[1:], strict=False):
+            kinds = callee.kinds_through(on_argument)
             if kind.startswith("ptr"):
-                effects += [effect._replace(extent=extent) for effect in _on(value, kinds, may_free)]
+                effects += [
+                    effect._replace(extent=extent, certain=bool(extent)) for effect in _on(value, kinds, may_free)
+                ]
             elif re.match(r"<.* x ptr", kind):
                 effects += _on(VISIBLE, kinds, may_free)
         return effects
 
-    def returns(self, op: Operation) -> bool:
-        return {"nounwind", "willreturn"} <= Callee.of(op).words
+    def may_not_return(self, op: Operation) -> Message | None:
+        words = Callee.of(op).words
+        if "willreturn" in words:
+            return None
+        if "nounwind" in words:
+            return Message("may not return, since it is not `willreturn`")
+        return Message("may not return or may unwind, since it is neither `willreturn` nor `nounwind`")
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
+    def may_unwind(self, op: Operation) -> Message | None:
+        return None if "nounwind" in Callee.of(op).words else Message("may unwind, since it is not `nounwind`")
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return None if "speculatable" in Callee.of(op).words else Message("calls code that is not `speculatable`")
 
-    def pin(self, op: Operation) -> Message | None:
+    def call_may_trap(self, op: Operation) -> Message | None:
+        callee = Callee.of(op)
+        if not callee.signature:
+            return None
+        if callee.has_other_type:
+            return Message("has another type or calling convention than its callee")
+        caller = op.parent_op()
+        assert caller
+        if name := attributes.unmet_requirement(attributes.function_attributes(caller), callee.on_callee):
+            return Message("calls code that needs other {} than this function has", Code(name))
+        on_values = " ".join(slot.attributes for slot in callee.form.slots)
+        if name := attributes.unconsidered(callee.on_call, _PROMISES.sub("", f" {on_values} ")):
+            return Message("has the attribute {}, which may not hold everywhere", Code(name))
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        """The call's own promises can be dropped, but not those on its callee."""
+        signature = Callee.of(op).signature
+        pairs = zip(signature.parameters if signature else (), operands_of(op)[1:], strict=False)
+        return [
+            value for parameter, value in pairs if attributes.DROPPABLE & set(attributes.words_in(parameter.attributes))
+        ]
+
+    def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
+        """`memory(none)` does not rule that out: `pthread_self` has it."""
+        name = Callee.of(op).name or ""
+        return not name.startswith("llvm.") or name.startswith(("llvm.threadlocal.address", "llvm.thread.pointer"))
+
+    def may_switch_thread(self, op: Operation) -> bool:
+        return (Callee.of(op).name or "").startswith("llvm.coro.suspend")
+
+    def must_not_move(self, op: Operation) -> Message | None:
         callee, form = Callee.of(op), form_of(op)
         if "convergent" in callee.words:
             return Message("is `convergent`, so the threads that run it together must stay the same")
@@ -125,8 +205,11 @@ class LlvmCall(Model):
             return Message("is tied to its place in the control flow")
         return None
 
-    def weaken(self, op: Operation) -> None:
-        drop_promises(op)
+    def makes_promises(self, op: Operation) -> bool:
+        return has_promising_metadata(op) or any(not found[1] for found in _PROMISES.finditer(form_of(op).text))
+
+    def drop_promises(self, op: Operation) -> None:
+        drop_promising_metadata(op)
         respell(op, _PROMISES.sub(lambda found: found[1] or "", form_of(op).text))
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
@@ -138,9 +221,10 @@ class LlvmCall(Model):
 
 
 class Invoke(LlvmCall, Retargetable):
-    pass
+    def may_unwind(self, op: Operation) -> None:
+        return None  # its second successor takes the exception
 
 
 def _on(target: SSAValue | Root, kinds: set[Kind], may_free: bool) -> list[Effect]:
     freeing = {Kind.FREE} if may_free and Kind.WRITE in kinds else set()
-    return [Effect(kind, target) for kind in Kind if kind in kinds | freeing]
+    return [Effect(kind, target, certain=False) for kind in Kind if kind in kinds | freeing]

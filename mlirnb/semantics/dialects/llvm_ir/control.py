@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
+from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.llvm import edit
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.traverse import block_of, definer
-from mlirnb.message import Message
+from mlirnb.message import Code, Message
+from mlirnb.semantics.dialects.llvm_ir.attributes import function_words, unconsidered_function_attribute
 from mlirnb.semantics.dialects.llvm_ir.memory import alignment_in
+from mlirnb.semantics.dialects.llvm_ir.target import layout_of
 from mlirnb.semantics.memory import Facts, Root, Source, Storage
 from mlirnb.semantics.model import Fixed, Forwarding
 
@@ -28,22 +31,28 @@ class Define(Fixed):
             re.search(r"dereferenceable\((\d+)\)", attributes),
             re.search(r"byval\((.*?)\)(?: |$)", attributes),
         )
-        measure = copied and form_of(function).context.layout.measure(copied[1])
+        measure = copied and layout_of(function).measure(copied[1])
         shape = (measure.stored,) if measure else (int(size[1]),) if size else None
-        return Root(
-            Storage.ARGUMENT, value, shape, alignment_in(attributes), bool(copied) or "noalias" in attributes.split()
-        )
+        # While a coroutine is suspended its caller runs, which `noalias` says nothing about.
+        is_noalias = "noalias" in attributes.split() and "presplitcoroutine" not in function_words(function)
+        return Root(Storage.ARGUMENT, value, shape, alignment_in(attributes), bool(copied) or is_noalias)
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        demands = re.search(r" (?:noundef|dereferenceable|byval)\b", form_of(op).text)
-        return demands and Message("makes promises about its arguments or result")
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        assert isinstance(value, BlockArgument)
+        attributes = edit.signature_of(definer(value)).parameters[value.index].attributes
+        return () if re.search(r"\b(?:noundef|dereferenceable|byval)\b", attributes) else None
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        if attribute := unconsidered_function_attribute(op):
+            return Message("has the attribute {}, which may not hold everywhere", Code(attribute))
+        return None
 
     def is_replaceable(self, op: Operation) -> bool:
-        signature = edit.signature_of(op)
-        return (
-            bool(_REPLACEABLE & set(signature.keywords))
-            or "naked" in form_of(op).context.expanded(signature.attributes).split()
-        )
+        keywords = set(edit.signature_of(op).keywords)
+        is_local = bool(keywords & {"dso_local", "internal", "private", "hidden", "protected"})
+        if form_of(op).context.has_semantic_interposition and not is_local:
+            return True
+        return bool(keywords & _REPLACEABLE) or "naked" in function_words(op)
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
         signature = edit.signature_of(op)
@@ -74,18 +83,29 @@ class Branch(Retargetable):
     def condition(self, op: Operation) -> SSAValue | None:
         return op.operands[0] if op.name == "br" and not self.is_jump(op) else None
 
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        return None if self.is_jump(op) else Message("branches on a value that may be poison")
+    def may_trap(self, op: Operation, facts: Facts) -> None:
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return [operand for operand in op.operands if definer(operand).name != "label"]
+
+    def disables_licm(self, op: Operation) -> bool:
+        loop = re.search(r"!llvm\.loop (!\d+)", attribute_text(op, "metadata") or "")
+        if not loop:
+            return False
+        context = form_of(op).context
+        properties = (context.node(reference) for reference in context.node(loop[1]))
+        return any(node in (['!"llvm.licm.disable"'], ['!"llvm.licm.disable"', "i1 true"]) for node in properties)
 
 
 class Undefined(Fixed):
     def __init__(self, what: str) -> None:
         self.what = what
 
-    def hazard(self, op: Operation, facts: Facts) -> Message:
+    def may_trap(self, op: Operation, facts: Facts) -> Message:
         return Message(self.what)
 
 
 class Resume(Fixed):
-    def returns(self, op: Operation) -> bool:
-        return False
+    def may_unwind(self, op: Operation) -> Message:
+        return Message("passes an exception on")

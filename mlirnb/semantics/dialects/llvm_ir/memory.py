@@ -8,21 +8,26 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import attribute_text, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.form import form_of
-from mlirnb.ir.llvm.layout import Layout
+from mlirnb.ir.llvm.layout import Layout, primitive_bits
 from mlirnb.ir.traverse import definer
 from mlirnb.message import Message
-from mlirnb.semantics.buffers import Allocator, Barrier
+from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
+from mlirnb.semantics.dialects.llvm_ir.target import layout_of
 from mlirnb.semantics.dialects.llvm_ir.tbaa import tag_of
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Root, Source, Storage, View
-from mlirnb.semantics.model import Model
+from mlirnb.semantics.model import Model, Safe
 
 _ORDERED = re.compile(r" (?:acquire|release|acq_rel|seq_cst)\b")
 # These make a wrong value poison at worst. All other metadata may make it undefined behaviour.
 _HARMLESS = re.compile(r", !(?:dbg|annotation|range|nonnull|align|fpmath) !\d+")
 
 
-def drop_promises(op: Operation) -> None:
+def has_promising_metadata(op: Operation) -> bool:
+    return bool(_HARMLESS.sub("", attribute_text(op, "metadata") or ""))
+
+
+def drop_promising_metadata(op: Operation) -> None:
     if metadata := attribute_text(op, "metadata"):
         del op.properties["metadata"]
         if kept := "".join(_HARMLESS.findall(metadata)):
@@ -44,15 +49,21 @@ def byte_offset(op: Operation, layout: Layout, integer: Callable[[SSAValue], Lin
                 return None, kind
             kind, offset = layout.member(kind, index.constant), offset + struct.offsets[index.constant]
         else:
-            kind = layout.member(kind, 0)
+            is_vector, kind = kind.startswith("<"), layout.member(kind, 0)
             element = layout.measure(kind)
-            if not element:
+            if not element or (is_vector and primitive_bits(kind) % 8):
                 return None, kind
-            offset += index * element.allocated
+            # The lanes of a vector have no padding between them.
+            offset += index * (element.stored if is_vector else element.allocated)
     return offset, kind
 
 
-class PointerCast(Model):
+class PointerCast(Safe):
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        """Only the flat address space is sure to reach the memory of the others."""
+        op = definer(value)
+        return operands_of(op) if form_of(op).result == "ptr" else None
+
     def source(self, value: SSAValue, facts: Facts) -> Source:
         op = definer(value)
         return Root(Storage.UNKNOWN, value) if self.captures(op) else self.view(op, facts)
@@ -66,13 +77,20 @@ class PointerCast(Model):
 
 
 class ElementPointer(PointerCast):
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        """If no step goes backwards and the access at the end is in bounds, then so is each step."""
+        op = definer(value)
+        if form_of(op).keywords.strip() and any(facts.integer(index).low < 0 for index in operands_of(op)[1:]):
+            return None
+        return operands_of(op)
+
     def view(self, op: Operation, facts: Facts) -> View:
-        form = form_of(op)
+        form, layout = form_of(op), layout_of(op)
 
         def lift(box: Box) -> Box | None:
-            offset = byte_offset(op, form.context.layout, facts.integer)[0]
+            offset = byte_offset(op, layout, facts.integer)[0]
             # Without a promise not to wrap, only offsets too small to wrap are exact, even when chained.
-            small = 1 << max(0, form.context.layout.index_bits(form.result) - 8)
+            small = 1 << max(0, layout.index_bits(form.result) - 8)
             if offset is None or not (
                 "inbounds" in form.keywords or "nusw" in form.keywords or -small < offset.low <= offset.high < small
             ):
@@ -90,10 +108,10 @@ class Alloca(Allocator):
         op = definer(value)
         form = form_of(op)
         element, count = (
-            form.context.layout.measure(form.subject),
+            layout_of(op).measure(form.subject),
             facts.integer(op.operands[0]).constant if op.operands else 1,
         )
-        shape = (element.allocated * count,) if element and count else None
+        shape = (element.allocated * count,) if element and count and count > 0 else None
         return Root(Storage.STACK, value, shape, alignment_in(form.text))
 
 
@@ -112,16 +130,19 @@ class Access(Model):
         form, tag = form_of(op), tag_of(op)
 
         def extent(facts: Facts) -> Box | None:
-            measure = form.context.layout.measure(accessed_type(op))
+            measure = layout_of(op).measure(accessed_type(op))
             return measure and (Linear.span(measure.stored),)
 
         pointer, alignment = operands_of(op)[self.position], alignment_in(form.text)
         effects = [Effect(kind, pointer, extent, alignment, tag) for kind in self.kinds]
         if "volatile" in form.keywords:
             effects.append(Effect(Kind.WRITE, HIDDEN))
-        return [*effects, *Barrier().effects(op)] if _ORDERED.search(form.text) else effects
+        return [*effects, *OTHER_THREADS] if self.synchronizes(op) else effects
 
-    def pin(self, op: Operation) -> Message | None:
+    def synchronizes(self, op: Operation) -> bool:
+        return bool(_ORDERED.search(form_of(op).text))
+
+    def must_not_move(self, op: Operation) -> Message | None:
         form = form_of(op)
         if "volatile" in form.keywords:
             return Message("is volatile, so each run of it counts")
@@ -130,22 +151,22 @@ class Access(Model):
             return Message("is atomic, so each run of it counts")
         return None
 
-    def returns(self, op: Operation) -> bool:
-        return op.name == "load" or "volatile" not in form_of(op).keywords
-
-    def hazard(self, op: Operation, facts: Facts) -> Message | None:
-        """An index with a safe range can still be poison."""
-        pointer = definer(op.operands[self.position])
-        while pointer.name in ("getelementptr", "bitcast", "addrspacecast", "phi", "select"):
-            if pointer.name in ("phi", "select") or any(
-                definer(index).name != "constant" for index in pointer.operands[1:]
-            ):
-                return Message("accesses {}, which is not known to be valid", op.operands[self.position])
-            pointer = definer(pointer.operands[0])
+    def may_not_return(self, op: Operation) -> Message | None:
+        if op.name != "load" and "volatile" in form_of(op).keywords:
+            return Message("is a volatile write, which may not return")
         return None
 
-    def weaken(self, op: Operation) -> None:
-        drop_promises(op)
+    def may_trap(self, op: Operation, facts: Facts) -> None:
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return [op.operands[self.position]]
+
+    def makes_promises(self, op: Operation) -> bool:
+        return has_promising_metadata(op)
+
+    def drop_promises(self, op: Operation) -> None:
+        drop_promising_metadata(op)
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return [operand for at, operand in enumerate(operands_of(op)) if at != self.position]

@@ -1,0 +1,68 @@
+"""The model of an op that only computes a value."""
+
+from collections.abc import Sequence
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.traverse import definer
+from mlirnb.message import Message
+from mlirnb.semantics.memory import Facts
+from mlirnb.semantics.model import Model
+from mlirnb.semantics.shapes import is_tensor, static_shape
+
+_POISON_FLAGS = {"nsw", "nuw", "exact", "nneg", "disjoint", "samesign", "nnan", "ninf", "fast"}
+
+
+class Pure(Model):
+    """On scalars and vectors it cannot trap. On tensors it becomes a loop over buffers, which must be there."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        tensors = list(dict.fromkeys(filter(is_tensor, operands_of(op))))
+        if len(tensors) > 1 and any(static_shape(tensor) is None for tensor in tensors):
+            return sizes_may_disagree(tensors)
+        return None
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return list(filter(is_tensor, operands_of(op)))
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        if is_tensor(value):
+            return ()  # its elements may be poison, but they are there
+        op = definer(value)
+        return None if self.makes_poison(op, facts) else operands_of(op)
+
+    def makes_poison(self, op: Operation, facts: Facts) -> bool:
+        """Whether a result can be poison although no operand is."""
+        return True
+
+
+class Total(Pure):
+    """It has a proper result for all operands, unless one of its flags promises something about them."""
+
+    def flags(self, op: Operation) -> set[str]:
+        """As LLVM spells them."""
+        flags: set[str] = set()
+        for name in ("overflowFlags", "fastmath"):
+            listed = (attribute_text(op, name) or "").partition("<")[2].rstrip(">")
+            flags.update(word.strip() for word in listed.split(","))
+        if attribute_text(op, "isExact"):
+            flags.add("exact")
+        return flags
+
+    def poison_flags(self, op: Operation) -> set[str]:
+        return self.flags(op) & _POISON_FLAGS
+
+    def makes_poison(self, op: Operation, facts: Facts) -> bool:
+        return bool(self.poison_flags(op))
+
+
+def sizes_may_disagree(operands: Sequence[SSAValue]) -> Message:
+    if len(operands) == 1:
+        return Message("is undefined unless the dynamic sizes of {} are those that it expects", operands[0])
+    dynamic = next(operand for operand in operands if static_shape(operand) is None)
+    return Message("is undefined unless the dynamic sizes of {} agree with its other operands", dynamic)
+
+
+PURE, TOTAL = Pure(), Total()
