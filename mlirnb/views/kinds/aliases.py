@@ -94,8 +94,9 @@ def _detail(buffers: dict[Operation, list[SSAValue]], selected: SSAValue | None,
 
 def _count_apart(values: list[SSAValue], analyses: Analyses) -> int:
     extents = analyses.aliases.extents
-    filled = [value for value in values if not extents.is_empty(value)]
-    accesses = [Access(Kind.READ, extents.place(value), definer(value), definer(value)) for value in filled]
+    # Without its value a place gets no chain of views in its reasons, which nobody reads here.
+    places = {value: extents.place(value)._replace(value=None) for value in values if not extents.is_empty(value)}
+    accesses = [Access(Kind.READ, place, definer(value), definer(value)) for value, place in places.items()]
     index = AccessIndex(accesses, analyses.aliases)
     return len(values) - sum(bool(index.conflict(access, partial(operator.is_not, access))) for access in accesses)
 
