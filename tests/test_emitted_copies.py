@@ -38,7 +38,7 @@ def headline_count(result):
 KINDS = {
     "insert_slice": (
         function(f"%r = tensor.insert_slice %half into %t[%i] [4] [1] : {HALF} into {T}"),
-        {2: ("copies 16 B", "copy of %half into its slice of %t")},
+        {2: ("copies 16 B", "copy of %half into a slice")},
     ),
     "insert_slice into a tensor that is still read": (
         function(
@@ -52,7 +52,7 @@ KINDS = {
             f"%r = scf.forall (%k) in (2) shared_outs(%o = %t) -> {T} {{\nscf.forall.in_parallel {{\n"
             f"tensor.parallel_insert_slice %half into %o[%k] [4] [2] : {HALF} into {T}\n}}\n}}"
         ),
-        {4: ("copies 16 B × 2", "copy of %half into its slice of %o")},
+        {4: ("copies 16 B × 2", "copy of %half into a slice")},
     ),
     "pad": (
         function(

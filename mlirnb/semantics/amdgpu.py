@@ -67,8 +67,8 @@ class Addresses:
 
     def __init__(self, function: Operation, cpu: str, facts: Facts) -> None:
         context = form_of(function).context
-        own = re.search(r'"target-cpu"="(\w+)"', function_attributes(function))
-        self.cpu = own[1] if own and own[1] in GENERATIONS else cpu
+        own = target_cpu(function)
+        self.cpu = own if own in GENERATIONS else cpu
         self.layout = context.layout if context.layout.text else Layout(_LAYOUT, context.types)
         self.facts = facts
         self._known: dict[SSAValue, tuple[SSAValue, int]] = {}
@@ -114,6 +114,12 @@ def function_attributes(function: Operation) -> str:
     return form_of(function).context.expanded(signature_of(function).attributes)
 
 
+def target_cpu(function: Operation) -> str | None:
+    """The function's own processor, which comes before any option."""
+    found = re.search(r'"target-cpu"="([^"]+)"', function_attributes(function))
+    return found[1] if found else None
+
+
 def is_entry_point(function: Operation) -> bool:
     return any(map(_ENTRY.fullmatch, signature_of(function).keywords))
 
@@ -133,6 +139,10 @@ def symbols_used(op: Operation) -> list[str]:
 
 def has_hint(function: Operation, hint: str) -> bool:
     return f'"{hint}"' in function_attributes(function)
+
+
+def hints_set(function: Operation) -> list[str]:
+    return [hint for hint in HINTS if f'"{hint}"="true"' in function_attributes(function)]
 
 
 def set_hint(function: Operation, hint: str) -> None:

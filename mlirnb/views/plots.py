@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 BLUE, ORANGE, GREY, RED = "#0969da", "#bc4c00", "#8c959f", "#cf222e"
 _STYLE: Any = {
@@ -20,6 +20,12 @@ _STYLE: Any = {
     "text.parse_math": False,
 }
 _settings_lock = Lock()
+
+
+class Bar(NamedTuple):
+    label: str
+    percent: int
+    threshold: int
 
 
 @contextmanager
@@ -39,18 +45,20 @@ def _svg(figure: Any) -> str:
 
 
 @lru_cache(maxsize=32)
-def threshold_chart(bars: tuple[tuple[str, int, int], ...]) -> str:
-    """Each bar is a label, a percentage and its threshold. A bar too long for the axis is cut off."""
-    end = max(100, *(limit for _, _, limit in bars)) * 1.05
-    with _figure(4.4, 0.4 + 0.28 * len(bars)) as figure:
-        axes = figure.add_axes((0.35, 0.3 / figure.get_figheight(), 0.48, 1 - 0.35 / figure.get_figheight()))
-        for row, (label, percent, limit) in enumerate(bars):
-            axes.barh(row, min(percent, end), 0.6, color=ORANGE if percent > limit else BLUE)
-            axes.plot([limit, limit], [row - 0.45, row + 0.45], color="black", linewidth=1.5)
-            axes.text(-2, row, label, ha="right", va="center")
-            axes.text(max(min(percent, end), limit) + 2, row, f"{percent:,}%", va="center")
+def threshold_chart(bars: tuple[Bar, ...]) -> str:
+    """A bar that passes its threshold is orange. One that is too long for the axis is cut off."""
+    end = max(100, *(bar.threshold for bar in bars)) * 1.05
+    gap = end / 50
+    with _figure(5.0, 0.4 + 0.28 * len(bars)) as figure:
+        axes = figure.add_axes((0.36, 0.3 / figure.get_figheight(), 0.44, 1 - 0.35 / figure.get_figheight()))
+        for row, (label, percent, threshold) in enumerate(bars):
+            length = min(percent, end)
+            axes.barh(row, length, 0.6, color=ORANGE if percent > threshold else BLUE)
+            axes.plot([threshold, threshold], [row - 0.45, row + 0.45], color="black", linewidth=1.5, clip_on=False)
+            axes.text(-gap, row, label, ha="right", va="center")
+            axes.text(max(length, threshold) + gap, row, f"{percent:,}%", va="center")
         axes.set(xlim=(0, end), ylim=(len(bars) - 0.5, -0.5), yticks=[], xticks=[])
-        axes.text(bars[-1][2], len(bars) - 0.4, "threshold", ha="center", va="top")
+        axes.text(bars[-1].threshold, len(bars) - 0.4, "threshold", ha="center", va="top")
         return _svg(figure)
 
 
@@ -66,7 +74,7 @@ def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) ->
             for large, marker, colour in ((False, "o", BLUE), (True, "X", RED)):
                 chosen = sorted({round(x, 2) for x, point in zip(places, points, strict=True) if point[1] == large})
                 axes.plot(chosen, [row] * len(chosen), marker, color=colour, markersize=7, clip_on=False)
-            axes.text(-0.06, row, name if len(name) < 15 else f"{name[:13]}…", ha="right", va="center")
+            axes.text(-0.06, row, name if len(name) < 13 else f"{name[:11]}…", ha="right", va="center")
             for x, offset in dict(zip((0, high > low), (low, high), strict=True)).items():
                 axes.text(x, row + 0.2, f"{offset:,}", ha="center", va="top", color="#57606a")
         axes.set(xlim=(0, 1), ylim=(len(series) - 0.3, -0.5))

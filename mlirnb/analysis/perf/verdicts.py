@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from xdsl.ir import Operation
@@ -13,7 +13,7 @@ from mlirnb.analysis.perf.costs import Inventory, MemoryAccess, take_inventory
 from mlirnb.analysis.program import Program
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.traverse import children, walk
-from mlirnb.message import Message
+from mlirnb.message import Message, counted, sentences
 from mlirnb.semantics import amdgpu
 
 DENSE_PERCENT = 50
@@ -52,18 +52,33 @@ class Hints:
     """Why LLVM's pass would not look at the function."""
 
     @property
+    def widest_stride(self) -> int:
+        """In bytes. From this threshold on, no stride is large."""
+        strides = _strides(self.inventory.accesses, self.thresholds)
+        return max((abs(access.offset - last.offset) for last, access in strides), default=0)
+
+    @property
     def memory_percent(self) -> int:
         return self.costs.memory * 100 % _UNSIGNED // max(self.costs.instructions, 1)
 
     @property
-    def weighted_percent(self) -> int:
+    def weighted_cost(self) -> int:
         costs, weights = self.costs, self.thresholds
         extra = costs.indirect * weights.indirect_access_weight + costs.large_stride * weights.large_stride_weight
-        return (costs.memory + extra) * 100 % _UNSIGNED // max(costs.instructions, 1)
+        return costs.memory + extra
+
+    @property
+    def weighted_percent(self) -> int:
+        return self.weighted_cost * 100 % _UNSIGNED // max(self.costs.instructions, 1)
+
+    @property
+    def dense_percent(self) -> int:
+        """Of the densest block."""
+        return self.inventory.densest.percent if self.inventory.densest else 0
 
     @property
     def is_dense(self) -> bool:
-        return bool(self.inventory.densest and self.inventory.densest.percent > DENSE_PERCENT)
+        return self.dense_percent > DENSE_PERCENT
 
     @property
     def memory_bound(self) -> bool:
@@ -74,25 +89,50 @@ class Hints:
         return amdgpu.is_entry_point(self.function) and self.weighted_percent > self.thresholds.limit_wave_threshold
 
     @property
+    def attributes(self) -> list[str]:
+        """The hints that the verdict calls for."""
+        return list(compress(amdgpu.HINTS, (self.memory_bound, self.wave_limiter)))
+
+    @property
     def memory_reason(self) -> Message:
         block, limit = self.inventory.densest, self.thresholds.membound_threshold
-        share = f"Memory is {self.costs.memory:,} of {self.costs.instructions:,} cost units, {self.memory_percent}%"
-        if block and self.is_dense and self.memory_percent <= limit:
-            text = "The block at {} is dense: it loads and uses {} dwords in {} instructions, over {}%."
-            return Message(text, block.first, block.dwords, block.instructions, DENSE_PERCENT)
-        return Message("{}, which is {}over {}%.", share, "" if self.memory_bound else "not ", limit)
+        text = "Memory is {} of {} cost units, {}%, which is {}."
+        percent = self.memory_percent
+        share = Message(text, self.costs.memory, self.costs.instructions, percent, _against(percent, limit))
+        if not block or not self.is_dense:
+            return share
+        dense = Message(
+            "The block at {} is dense, which is enough: it loads and uses {} of global memory in {}, {}%, which is {}.",
+            block.first,
+            counted(block.dwords, "dword"),
+            counted(block.instructions, "instruction"),
+            block.percent,
+            _against(block.percent, DENSE_PERCENT),
+        )
+        return sentences(dense, share)
 
     @property
     def wave_reason(self) -> Message:
         if not amdgpu.is_entry_point(self.function):
             return Message("Only kernels and shaders get a wave limit.")
         costs, weights = self.costs, self.thresholds
+        terms = [
+            f"{costs.memory:,} memory",
+            f"{costs.indirect:,} indirect × {weights.indirect_access_weight:,}",
+            f"{costs.large_stride:,} large-stride × {weights.large_stride_weight:,}",
+        ]
         return Message(
-            "({} memory + {} indirect × {} + {} large-stride × {}) ÷ {} is {}%, which is {}over {}%.",
-            *(costs.memory, costs.indirect, weights.indirect_access_weight, costs.large_stride),
-            *(weights.large_stride_weight, costs.instructions, self.weighted_percent),
-            *("" if self.wave_limiter else "not ", weights.limit_wave_threshold),
+            "({}) ÷ {} is {}%{}, which is {}.",
+            " + ".join(terms),
+            costs.instructions,
+            self.weighted_percent,
+            " once LLVM's 32-bit sum has wrapped" if self.weighted_cost * 100 >= _UNSIGNED else "",
+            _against(self.weighted_percent, weights.limit_wave_threshold),
         )
+
+
+def _against(percent: int, limit: int) -> str:
+    return f"over {limit:,}%" if percent > limit else f"not over {limit:,}%"
 
 
 class PerfAnalysis:
@@ -150,12 +190,19 @@ class PerfAnalysis:
         return {function: found[function] for function in self.functions}
 
 
-def _large_strides(accesses: list[MemoryAccess], thresholds: Thresholds) -> dict[Operation, MemoryAccess]:
+def _strides(accesses: list[MemoryAccess], thresholds: Thresholds) -> list[tuple[MemoryAccess, MemoryAccess]]:
+    """Accesses that follow each other in a block and have one base."""
     exempt = (LOCAL,) if thresholds.constant_stride else (LOCAL, CONSTANT, CONSTANT_32BIT)
+    return [
+        (last, access)
+        for last, access in pairwise(access for access in accesses if access.space not in exempt)
+        if last.op.parent is access.op.parent and last.base is access.base
+    ]
+
+
+def _large_strides(accesses: list[MemoryAccess], thresholds: Thresholds) -> dict[Operation, MemoryAccess]:
     return {
         access.op: last
-        for last, access in pairwise(access for access in accesses if access.space not in exempt)
-        if last.op.parent is access.op.parent
-        and last.base is access.base
-        and abs(access.offset - last.offset) > thresholds.large_stride_threshold
+        for last, access in _strides(accesses, thresholds)
+        if abs(access.offset - last.offset) > thresholds.large_stride_threshold
     }

@@ -46,7 +46,7 @@ class Inserting(Destination):
         return (0,)
 
     def why_copied(self, op: Operation, index: int, buffer: SSAValue) -> Message:
-        return Message("{} becomes a copy of {} into its slice of {}.", Code(op.name), op.operands[0], op.operands[1])
+        return Message("{} becomes a copy of {} into a slice of its destination.", Code(op.name), op.operands[0])
 
 
 class InsertSlice(Inserting):

@@ -6,18 +6,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
+from mlirnb.amdgpu import GENERATIONS
 from mlirnb.analysis.calls import function_of
 from mlirnb.analysis.perf.costs import MemoryAccess
-from mlirnb.analysis.perf.verdicts import Hints, Thresholds
+from mlirnb.analysis.perf.verdicts import DENSE_PERCENT, Hints, Thresholds
+from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.message import Code, Message, joined
+from mlirnb.lookup import find_function
+from mlirnb.message import Code, Message, joined, sentences
 from mlirnb.perf import Comparison, PerfReport
-from mlirnb.semantics.amdgpu import is_entry_point
+from mlirnb.semantics.amdgpu import hints_set, is_entry_point
 from mlirnb.stage import Stage
-from mlirnb.views.plots import offset_plot, threshold_chart
-from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text
+from mlirnb.views.plots import Bar, offset_plot, threshold_chart
+from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text, Tone
 from mlirnb.views.sheet import Sheet
 
 _SLIDERS = {
@@ -25,47 +28,67 @@ _SLIDERS = {
     "limit_wave_threshold": ("Wave limit over %", 200),
     "indirect_access_weight": ("Indirect weight", 2000),
     "large_stride_weight": ("Stride weight", 2000),
-    "large_stride_threshold": ("Large stride over bytes", 20_000),
+    "large_stride_threshold": ("Large stride over bytes", 512),
     "constant_stride": ("Constant strides count (LLVM 22)", 1),
 }
-_SPACES = ("flat", "global", "region", "local", "constant", "private", "constant")
+_SPACES = ("flat", "global", "region", "local", "constant", "private", "constant", "buffer", "buffer", "buffer")
 _MAX_FUNCTIONS = 30
 _MAX_BASES = 6
+_MAX_STRIDE = 1_000_000
+_EXPLAINED, _AS_WRITTEN = "explained-function", "as-written"
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     comparison = Comparison.of(stages, at)
     moved: dict[str, Any] = {key: request.settings[key] for key in _SLIDERS if key in request.settings}
     thresholds = replace(comparison.thresholds, **moved)
-    reports = comparison.reports(thresholds)
-    if request.function:
-        chosen = symbol_name(Sheet(comparison.written, request.function).root) or ""
-        reports = {chosen: reports[chosen]}
-    if not reports:
+    reports, ranked = comparison.reports(thresholds), _ranked(comparison, request)
+    if not ranked:
         return Sheet(comparison.written).report("There is no function with a body.")
-    name, focus = max(reports.items(), key=lambda item: _interest(item[1]))
-    as_written = request.settings.get("as-written", 0) or not focus.backend
+    chosen = (function for function in ranked if comparison.numbers[function] == request.settings.get(_EXPLAINED))
+    explained = next(chosen, ranked[0])
+    focus = reports[explained]
+    as_written = bool(request.settings.get(_AS_WRITTEN)) or not focus.backend
     sheet = Sheet(comparison.written if as_written or not comparison.backend else comparison.backend, request.function)
-    for each in reports.values():
-        if hints := each.written if as_written else each.backend:
-            _annotate(sheet, hints)
-    report = sheet.report(Message("{} is {}.", Code(f"@{name}"), _verdict(focus.leading)), _detail(focus, thresholds))
-    report.rows = [row for function in sheet.functions() for row in sheet.rows_of(function)]
-    report.above = [
-        _reasons(focus, comparison.refusal),
-        *_figures(focus, focus.written if as_written else focus.leading, sheet),
-    ]
-    if len(reports) > 1:
-        report.below = [_overview(reports)]
-    report.settings = [
-        Setting(key, label, int(getattr(thresholds, key)), high) for key, (label, high) in _SLIDERS.items()
-    ]
-    report.settings += [Setting("as-written", "List the IR as written", as_written)] * bool(focus.backend)
+    _annotate(sheet, [each.written if as_written else each.backend for each in reports.values()])
+    report = sheet.report(Message("{} is {}.", _name(explained), _verdict(focus.leading)), _detail(focus, comparison))
+    listed = focus.written if as_written else focus.leading
+    functions = sorted(sheet.functions(), key=lambda function: function is not listed.function)
+    report.rows = [row for function in functions for row in sheet.rows_of(function)]
+    if len(ranked) > 1:
+        report.above.append(_overview([reports[function] for function in ranked], focus, comparison))
+    report.above.append(_reasons(focus, comparison.refusal))
+    report.above += _figures(focus, listed, sheet)
+    report.settings = _sliders(focus)
+    if focus.backend:
+        report.settings.append(Setting(_AS_WRITTEN, "List the IR as written", as_written))
+    report.offer = "Copy IR with hints", partial(comparison.ir_with_hints, thresholds, as_written)
     return report
 
 
-def _interest(report: PerfReport) -> tuple[bool, int]:
-    return is_entry_point(report.written.function), report.memory_bound + report.wave_limiter
+def _ranked(comparison: Comparison, request: Request) -> list[Operation]:
+    """Kernels first, then by number of hints. The cell's thresholds decide, so that no slider reorders them."""
+    if request.function:
+        return [find_function(comparison.written.module, request.function)]
+    reports = comparison.reports(comparison.thresholds)
+
+    def interest(function: Operation) -> tuple[bool, int]:
+        return is_entry_point(function), len(reports[function].leading.attributes)
+
+    return sorted(reports, key=interest, reverse=True)
+
+
+def _sliders(report: PerfReport) -> list[Setting]:
+    ends = {key: high for key, (_, high) in _SLIDERS.items()}
+    # Long enough to pass every stride and no longer, so that a drag takes small steps.
+    widest = max(report.written.widest_stride, report.leading.widest_stride)
+    ends["large_stride_threshold"] = min(max(ends["large_stride_threshold"], 1 << widest.bit_length()), _MAX_STRIDE)
+    thresholds = report.written.thresholds
+    return [Setting(key, label, int(getattr(thresholds, key)), ends[key]) for key, (label, _) in _SLIDERS.items()]
+
+
+def _name(function: Operation) -> Code:
+    return Code(f"@{symbol_name(function)}")
 
 
 def _verdict(hints: Hints) -> str:
@@ -73,12 +96,33 @@ def _verdict(hints: Hints) -> str:
     return f"{bound}, with {'a' if hints.wave_limiter else 'no'} wave limit"
 
 
-def _detail(report: PerfReport, thresholds: Thresholds) -> str:
-    if not report.backend:
-        return "That is on the IR as written."
-    same = _verdict(report.written) == _verdict(report.backend)
-    written = "gets the same" if same else f"is {_verdict(report.written)}"
-    return f"So says the back end for {thresholds.cpu}; the IR as written {written}."
+def _in_short(hints: Hints | None) -> str:
+    if not hints:
+        return "no verdict"
+    return ", ".join(hint.removeprefix("amdgpu-") for hint in hints.attributes) or "no hint"
+
+
+def _detail(report: PerfReport, comparison: Comparison) -> Message:
+    parts = [_forms_judged(report, comparison)]
+    thresholds = report.written.thresholds
+    if thresholds != Thresholds(cpu=thresholds.cpu, constant_stride=thresholds.constant_stride):
+        parts.append(Message("The settings are not LLVM's defaults."))
+    if not thresholds.constant_stride and _verdict(report.other_rule) != _verdict(report.leading):
+        parts.append(Message("With LLVM 22's rule for constant memory it is {}.", _verdict(report.other_rule)))
+    if own := hints_set(report.written.function):
+        parts.append(Message("The input sets {} itself, and LLVM removes no hint.", joined(list(map(Code, own)))))
+    return sentences(*parts)
+
+
+def _forms_judged(report: PerfReport, comparison: Comparison) -> Message:
+    if not report.backend or not comparison.backend:
+        return Message("That is on the IR as written.")
+    last_pass = comparison.backend.name
+    since = Message("") if last_pass == AMDGPU_PREPARE.name else Message(", after {}", Code(last_pass))
+    is_same = _verdict(report.written) == _verdict(report.backend)
+    written = "gets the same" if is_same else f"is {_verdict(report.written)}"
+    text = "That is on the back end's IR for {}{}; the IR as written {}."
+    return Message(text, report.cpu, since, written)
 
 
 def _reasons(report: PerfReport, refusal: str) -> Outline:
@@ -87,35 +131,57 @@ def _reasons(report: PerfReport, refusal: str) -> Outline:
         if hints:
             items += [(0, f"{title}: {_verdict(hints)}."), (1, hints.memory_reason), (1, hints.wave_reason)]
         else:
-            items += [(0, f"{title} has no verdict."), (1, refusal or "It removes this function.")]
+            reason = f"It fails on the module: {refusal}" if refusal else "It removes this function."
+            items += [(0, f"{title} has no verdict for {report.cpu}."), (1, reason)]
     other, own = report.other_rule, report.leading
     if _verdict(other) != _verdict(own):
         rule = "LLVM 22, which counts" if other.thresholds.constant_stride else "The default rule, which ignores"
         flag = Code(f"constant-stride={str(bool(other.thresholds.constant_stride)).lower()}")
         items.append((0, Message("{} strides in constant memory ({}): {}.", rule, flag, _verdict(other))))
-        items += [
-            (1, other.wave_reason),
-            (1, "Constant loads go through the scalar cache, which strides hurt far less."),
-        ]
+        items += [(1, other.wave_reason), (1, "Uniform constant loads go through the scalar cache.")]
+    if report.cpu not in GENERATIONS:
+        text = "mlirnb does not know which offsets {} can fold into an access, and takes those of {}."
+        items.append((0, Message(text, report.cpu, own.thresholds.cpu)))
     return Outline("Why", items)
 
 
-def _figures(report: PerfReport, listed: Hints, sheet: Sheet) -> list[Panel]:
+def _bars(report: PerfReport) -> tuple[Bar, ...]:
+    """One for each rule and form, so that a hint is set just where one of its bars passes the threshold."""
     forms = [(title, hints) for title, hints in (("back end", report.backend), ("as written", report.written)) if hints]
-    limits = listed.thresholds
-    bars = [(f"memory, {title}", hints.memory_percent, limits.membound_threshold) for title, hints in forms]
-    if is_entry_point(listed.function):
-        bars += [(f"weighted, {title}", hints.weighted_percent, limits.limit_wave_threshold) for title, hints in forms]
+    limits = report.written.thresholds
+    bars = [Bar(f"memory, {title}", hints.memory_percent, limits.membound_threshold) for title, hints in forms]
+    if any(hints.is_dense for _, hints in forms):
+        bars += [Bar(f"densest block, {title}", hints.dense_percent, DENSE_PERCENT) for title, hints in forms]
+    if is_entry_point(report.written.function):
+        bars += [
+            Bar(f"weighted, {title}", hints.weighted_percent, limits.limit_wave_threshold) for title, hints in forms
+        ]
+    return tuple(bars)
+
+
+def _figures(report: PerfReport, listed: Hints, sheet: Sheet) -> list[Panel]:
+    figures: list[Panel] = [Figure("Each rule against its threshold", partial(threshold_chart, _bars(report)))]
     by_base: defaultdict[SSAValue, list[tuple[int, bool]]] = defaultdict(list)
     for access in listed.inventory.accesses:
         by_base[access.base].append((access.offset, access.op in listed.strides))
-    busiest = sorted(by_base.items(), key=lambda item: -len(item[1]))[:_MAX_BASES]
-    series = tuple((sheet.listing.names[base], tuple(points)) for base, points in busiest)
-    offsets = Figure("Byte offsets from each base pointer (✕ is a large stride)", partial(offset_plot, series))
-    return [Figure("Share of the total cost", partial(threshold_chart, tuple(bars))), *[offsets] * bool(series)]
+    strided = {access.base for access in listed.strides.values()}
+    bases = sorted(by_base, key=lambda base: (base in strided, len(by_base[base])), reverse=True)[:_MAX_BASES]
+    series = tuple((sheet.listing.names[base], tuple(by_base[base])) for base in bases)
+    if series:
+        which = "each base pointer" if len(bases) == len(by_base) else f"{len(bases)} of {len(by_base):,} base pointers"
+        title = f"Byte offsets from {which} (✕ is a large stride)"
+        figures.append(Figure(title, partial(offset_plot, series)))
+    return figures
 
 
-def _annotate(sheet: Sheet, hints: Hints) -> None:
+def _annotate(sheet: Sheet, listed: list[Hints | None]) -> None:
+    skipped = {hints.function for hints in listed if hints and hints.skipped}
+    for hints in listed:
+        if hints:
+            _annotate_function(sheet, hints, skipped)
+
+
+def _annotate_function(sheet: Sheet, hints: Hints, skipped: set[Operation]) -> None:
     inventory = hints.inventory
     sheet.row(hints.function).margin = f"total {hints.costs.instructions:,}, memory {hints.costs.memory:,}"
     if hints.skipped:
@@ -123,26 +189,25 @@ def _annotate(sheet: Sheet, hints: Hints) -> None:
     for op in inventory.others:
         sheet.row(op).margin = "cost 1"
     for op in inventory.free:
-        sheet.row(op).margin = "free: folds into the access"
+        sheet.row(op).margin = "free: LLVM expects it to fold"
     for op, callee in inventory.calls:
-        is_own = function_of(op) is callee
-        sheet.row(op).margin = "free: a call to itself" if is_own else Message("adds the costs of {}", callee)
+        if function_of(op) is callee:
+            sheet.row(op).margin = "free: a call to itself"
+        elif callee in skipped:
+            sheet.row(op).margin = Message("free: {} is skipped", _name(callee))
+        else:
+            sheet.row(op).margin = Message("adds the costs of {}", _name(callee))
     for access in inventory.accesses:
         _annotate_access(sheet, access, hints.strides.get(access.op))
 
 
 def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess | None) -> None:
     space = _SPACES[access.space] if access.space < len(_SPACES) else "other"
-    cost = f"cost {access.cost}" if access.cost else "cost 0 (LLVM sizes only numbers)"
+    cost = f"cost {access.cost}" if access.cost else "cost 0 (no size for pointers or aggregates)"
     findings = []
     if access.indirect_from:
-        findings.append(
-            Message(
-                "Indirect: its address comes from the load of {} on {}.",
-                access.indirect_from.results[0],
-                access.indirect_from,
-            )
-        )
+        text = "Indirect: its address depends on the load of {} on {}."
+        findings.append(Message(text, access.indirect_from.results[0], access.indirect_from))
     if far_from:
         text = "Large stride: {} bytes from the access on {}, both from {}."
         findings.append(Message(text, abs(access.offset - far_from.offset), far_from.op, access.base))
@@ -151,16 +216,22 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
         sheet.note(access.op, "warn", joined(findings, " ", None))
 
 
-def _overview(reports: dict[str, PerfReport]) -> Table:
-    ranked = sorted(reports.items(), key=lambda item: _interest(item[1]), reverse=True)[:_MAX_FUNCTIONS]
-    rows: list[list[Cell | Text]] = [
-        [
-            f"@{name}",
-            _verdict(each.backend) if each.backend else "none",
-            _verdict(each.written),
-            *(f"{n:,}" for n in each.leading.costs),
-        ]
-        for name, each in ranked
-    ]
-    title = "Functions" if len(ranked) == len(reports) else f"{len(ranked)} of {len(reports):,} functions"
-    return Table(title, ["", "back end", "as written", "total", "memory", "indirect", "large stride"], rows)
+def _overview(ranked: list[PerfReport], explained: PerfReport, comparison: Comparison) -> Table:
+    """A click on a function's name has it explained."""
+    shown = ranked[:_MAX_FUNCTIONS]
+    rows: list[list[Cell | Text]] = []
+    for report in shown:
+        function = report.written.function
+        tone: Tone = "info" if report is explained else ""
+        name = Cell(_name(function), tone, "Explain this function", (_EXPLAINED, comparison.numbers[function]))
+        rows.append(
+            [
+                name,
+                report.cpu,
+                _in_short(report.backend),
+                _in_short(report.written),
+                *(f"{n:,}" for n in report.leading.costs),
+            ]
+        )
+    title = "Functions" if len(shown) == len(ranked) else f"{len(shown)} of {len(ranked):,} functions"
+    return Table(title, ["", "cpu", "back end", "as written", "total", "memory", "indirect", "large stride"], rows)
