@@ -36,10 +36,10 @@ def llvm(
 
 def make_job(name: str, source: object, passes: str | Iterable[str], assume_noalias: bool, tool: ToolName) -> Job:
     language = choose_language(name, os.fspath(tool) if tool else None)
-    return Job(language, _source(source, language), tuple(parse_pipeline(passes)), assume_noalias)
+    return Job(language, source_of(source, language), tuple(parse_pipeline(passes)), assume_noalias)
 
 
-def _source(given: object, language: Language) -> Source:
+def source_of(given: object, language: Language) -> Source:
     match given:
         case Source():
             return given
@@ -58,4 +58,4 @@ def _source(given: object, language: Language) -> Source:
 
 def sections(source: str | os.PathLike[str]) -> list[Source]:
     """The parts of a test file between its `// -----` lines, as inputs for `mlir`."""
-    return _source(source, choose_language("mlir", None)).sections()
+    return source_of(source, choose_language("mlir", None)).sections()

@@ -20,8 +20,8 @@ class Error(Exception):
         line = "".join(text.split("\n")[self.line - 1 : self.line] if self.line else ())
         self.column = len(line.encode(errors="replace")[: self.column - 1].decode(errors="ignore")) + 1
 
-    def quote(self, text: str, file: str | None = None) -> None:
-        """Show the offending line of `text`, with a caret under the column."""
+    def quote(self, text: str, file: str | None = None, width: int = 1) -> None:
+        """Show the offending line of `text`, with `^~~` under `width` characters. The editor's underline reads this."""
         self.file = file
         lines = text.split("\n")
         if not self.line or self.line > len(lines):
@@ -29,7 +29,8 @@ class Error(Exception):
         start = max(0, self.column - EXCERPT_WIDTH)
         shown = lines[self.line - 1][start : self.column + EXCERPT_WIDTH].replace("\t", " ")
         gutter = f"  {self.line} | "
-        self.excerpt = f"\n{gutter}{shown}\n{'| ':>{len(gutter)}}{' ' * (self.column - 1 - start)}^"
+        marker = " " * (self.column - 1 - start) + "^".ljust(min(width, EXCERPT_WIDTH), "~")
+        self.excerpt = f"\n{gutter}{shown}\n{'| ':>{len(gutter)}}{marker}"
 
     def __str__(self) -> str:
         place = [self.file, self.line, self.line and self.column]

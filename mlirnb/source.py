@@ -14,6 +14,14 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
 _SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
+_FILE_NAME = re.compile(r"(?i)(?:[^\n{}\"=]|\{\w+\})+\.(?:mlir|fir|ll|bc)")
+
+# The lines that are copied along with IR. A backslash continues a command.
+FENCE = r"(?:```|~~~)[^\n]*"
+PROMPT = r"(?:\([\w.-]+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^\n$]*)?\$(?: (?:\\\n|[^\n])*)?$"
+MAGIC = r"%%(?:mlir|llvm)\b[^\n]*"
+_HEADING = re.compile(rf"(?m)(?:\s*+(?:{FENCE}|{PROMPT}|{MAGIC}))*")
+_FOOTING = re.compile(rf"\s*(?:{FENCE}|{PROMPT})?")
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,7 @@ class Source:
             text = re.sub(r"\x1b\[[\d;]*m", "", text)
         if "\u00a0" in text:
             text = re.sub(rf"({STRING})|\u00a0", lambda found: found[1] or " ", text)
-        return Source(text, file)
+        return Source(_unwrapped(text), file)
 
     def sections(self) -> "list[Source]":
         """The parts with any IR between `// -----` lines or dump banners. Each keeps its line numbers."""
@@ -54,6 +62,18 @@ class Source:
             raise failure from None
 
 
+def _unwrapped(text: str) -> str:
+    """Drops the fences, prompts and magic lines before and after the IR. Every other line keeps its number."""
+    heading = _HEADING.match(text)
+    start, end = heading.end() if heading else 0, len(text)
+    while (last_break := text.rfind("\n", start, end)) >= 0 and _FOOTING.fullmatch(text, last_break, end):
+        end = last_break
+    if start == end:
+        return text  # there is no IR, which the parser is to say
+    ending = "\n" if text[end:].strip() else text[end:]
+    return "\n" * text.count("\n", 0, start) + text[start:end] + ending
+
+
 def read_file(path: Path) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
@@ -74,14 +94,23 @@ def looks_like_llvm(text: str) -> bool:
     )
 
 
+def looks_like_file_name(text: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(text))
+
+
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Error(f"the input is larger than the limit of {MAX_BYTES // 1_000_000} MB")
 
 
+def without_false_brackets(text: str) -> str:
+    """Blanks strings, comments, arrows and comparisons. All else keeps its offset."""
+    return _NOT_BRACKETS.sub(lambda found: " " * len(found[0]), text)
+
+
 def check_nesting(text: str) -> None:
     """Refuse brackets nested past the limit, before they overflow a native parser's stack."""
-    code = _NOT_BRACKETS.sub(lambda found: " " * len(found[0]), text).encode("ascii", "replace")
+    code = without_false_brackets(text).encode("ascii", "replace")
     for pair in (b"{}", b"()", b"[]", b"<>"):
         step = bytes.maketrans(pair, b"\x01\xff")
         others = bytes(byte for byte in range(256) if byte not in pair)

@@ -20,6 +20,17 @@ REFUSALS = [
     (mlirnb.mlir, b"// \xff\xfe", [], "not UTF-8"),
     (mlirnb.mlir, Path("absent.mlir"), [], "cannot read absent.mlir"),
     (mlirnb.mlir, 7, [], "cannot read IR from"),
+    (mlirnb.mlir, "kernels/k.mlir", [], "name of a file ... pathlib.Path('kernels/k.mlir')"),
+    (mlirnb.mlir, __file__, [], "name of a file"),
+    (mlirnb.mlir, SCALE.removesuffix("}\n") + "// }\n", [], "1:70: a '}' is missing"),
+    (mlirnb.mlir, SCALE[: SCALE.index("    }")], [], "3:29: 3 '}' are missing"),
+    (mlirnb.mlir, f"Try this:\n```mlir\n{SCALE}```", [], "Line 2 is a Markdown fence"),
+    (mlirnb.mlir, f"{SCALE}$ cat next.mlir\n{SCALE}", [], "Line 14 is a shell prompt"),
+    (mlirnb.mlir, "$ cat k", [], "Line 1 is a shell prompt"),
+    (mlirnb.mlir, f"%load_ext mlirnb\n%%mlir\n{SCALE}", [], "Line 2 is a magic"),
+    (mlirnb.mlir, f"```\n$ cat k\n{SCALE.replace('%v, %wi', '%v, %typo')}```", [], "9:27: use of undeclared"),
+    (mlirnb.llvm, "k.ll", [], "pathlib.Path('k.ll')"),
+    (mlirnb.llvm, STRIDES.removesuffix("}\n"), [], "1:64: a '}' is missing"),
     (mlirnb.llvm, SCALE, [], "%%mlir"),
     (mlirnb.llvm, STRIDES.replace("mul i32", "mul i64"), [], "3:16: '%x' defined with type 'i32'"),
     (mlirnb.llvm, STRIDES.replace("i32 %x, %x", "i32 %x, %y"), [], "3:3: Only PHI nodes may reference their own value"),
@@ -34,6 +45,32 @@ def test_bad_input_names_its_place_and_cause(read, source, passes, words):
     with pytest.raises(mlirnb.Error) as caught:
         read(source, passes)
     assert all(part in str(caught.value) for part in words.split(" ... ")), caught.value
+
+
+@pytest.mark.parametrize(("read", "clean"), [(mlirnb.mlir, SCALE), (mlirnb.llvm, STRIDES)], ids=["mlir", "llvm"])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("```mlir\n", "```\n"),
+        ("\n~~~\n", "~~~"),
+        ("%%mlir --pass licm\n", ""),
+        ("$ opt k \\\n    --some-pass\n", "$ "),
+        ("```console\n(env) me@host:~/work$ cat k\n", "[me@host work]$\n```\n\n"),
+    ],
+)
+def test_what_is_copied_along_with_ir_counts_as_empty_lines(read, clean, above, below):
+    wanted = read("\n" * above.count("\n") + clean).to_text()
+    assert read(above + clean + below).to_text() == wanted
+    assert read((above + clean + below).replace("\n", "\r\n").encode()).to_text() == wanted
+
+
+def test_a_comdat_is_no_prompt():
+    assert "comdat any" in mlirnb.llvm("$g = comdat any\n@g = global i32 0, comdat\n").ir
+
+
+def test_an_error_before_a_missing_brace_is_told_first():
+    with pytest.raises(mlirnb.Error, match=r"^4:13: "):
+        mlirnb.mlir(SCALE.replace("arith.mulf %a", "arith.mull %a").removesuffix("}\n"))
 
 
 def test_the_caret_stands_under_the_place():

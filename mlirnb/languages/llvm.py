@@ -12,6 +12,7 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.llvm.lines import lines_in_source, strip_origins
 from mlirnb.ir.llvm.reader import read_llvm
 from mlirnb.ir.llvm.writer import listing_of, print_llvm
+from mlirnb.languages.slips import explain_slip
 from mlirnb.source import Source, is_bitcode, position
 
 _MLIR = re.compile(r'(?m)^\s*(?:module\b.*\{|"?(?:func|llvm)\.func\b|"builtin\.module")')
@@ -37,7 +38,9 @@ class Llvm:
             if _MLIR.search(source):
                 error.cause += "\nThis looks like MLIR: use %%mlir, mlirnb.mlir or a .mlir file."
             error.count_in_characters(source)
-            if not error.line:
+            if error.line:
+                explain_slip(error, source)
+            else:
                 _locate(error, source)
             raise
 

@@ -12,6 +12,7 @@ from mlirnb.ir.mlir.custom import listing_of
 from mlirnb.ir.mlir.locations import without_locations
 from mlirnb.ir.mlir.reader import read_generic
 from mlirnb.ir.mlir.writer import GenericText
+from mlirnb.languages.slips import explain_slip
 from mlirnb.source import Source, looks_like_llvm
 
 _MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)'.*")
@@ -43,6 +44,7 @@ class Mlir:
                     "Name an *-opt program that has it with --tool, or write the op in generic form."
                 )
             error.count_in_characters(source)
+            explain_slip(error, source)
             raise
 
     def read(self, text: str, source: str = "") -> Operation:
