@@ -3,15 +3,31 @@
 import argparse
 import re
 import shlex
+from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import NoReturn
 
-from mlirnb.errors import Error, suggestion
+from mlirnb.errors import Error
+from mlirnb.source import looks_like_file_name
+
+# As mlir-opt and opt spell it. Without the forms with one dash, those would read as `-p ass...`.
+_PIPELINE_FLAGS = ("--pass-pipeline", "-pass-pipeline", "--passes", "-passes", "-pass")
+PASS_FLAGS = ("-p", "--pass", *_PIPELINE_FLAGS)
+
+
+class OptionError(Error):
+    """An option is unknown or misused. `flags` are the ways in which it may have been written."""
+
+    def __init__(self, cause: str, flags: Sequence[str] = ()) -> None:
+        super().__init__(cause)
+        self.flags = flags
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise Error(message)
+        argument = re.match(r"argument (\S+):", message)
+        raise OptionError(message, argument[1].split("/") if argument else ())
 
 
 @cache
@@ -28,6 +44,8 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
         metavar="SPEC",
         help="a pass or pipeline; repeatable",
     )
+    for flag in _PIPELINE_FLAGS:
+        add(flag, dest="passes", action="append", help=argparse.SUPPRESS)
     add("--show", metavar="VIEW,...", help="ir, changes, hoisting, effects, aliases, buffers, mapping or perf")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
@@ -48,30 +66,33 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     return parser
 
 
+def option_names(for_magic: bool) -> list[str]:
+    return sorted(set(re.findall(r"--[\w-]+", option_parser(for_magic).format_help())))
+
+
 def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
-    parser = option_parser(for_magic)
-    options, unknown = parser.parse_known_args(words)
+    options, unknown = option_parser(for_magic).parse_known_args(words)
+    if for_magic and unknown and not options.file and looks_like_file_name(unknown[0]):
+        options.file = unknown.pop(0)
     if unknown:
-        known = re.findall(r"--[\w-]+", parser.format_help())
         word = unknown[0].partition("=")[0]
-        hint = suggestion(word, known) or f" To run a pass, write --pass {word.lstrip('-')}."
-        raise Error(f"there is no option '{word}'.{hint}")
+        raise OptionError(f"there is no option '{word}'.{_advice(unknown[0], for_magic)}", [word])
     if options.check_prefix is not None:
         options.check = True
     return options
 
 
-def split_line(line: str) -> list[str]:
-    """Split as a shell would, but keep an unquoted `name{a=1 b=2}` whole and a backslash as it is."""
-    lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
-    words: list[str] = []
-    try:
-        for word in lexer:
-            if words and any(words[-1].count(pair[0]) > words[-1].count(pair[1]) for pair in ("{}", "()")):
-                words[-1] += f" {word}"
-            else:
-                words.append(word)
-    except ValueError:
-        raise Error("a quote in the options is not closed") from None
-    return words
+def _advice(word: str, for_magic: bool) -> str:
+    """What to write in place of a word that is no option."""
+    if looks_like_file_name(word):
+        return " Give one file at a time."
+    if word.startswith("-"):
+        flag, _, pass_options = word.lstrip("-").partition("=")
+        known = [name.removeprefix("--") for name in option_names(for_magic)]
+        if near := get_close_matches(flag, known, n=1, cutoff=0.7):
+            return f" Did you mean '--{near[0]}'?"
+        spec = f"{flag}{{{pass_options}}}" if pass_options else flag
+        return f" To run a pass, write --pass {spec if for_magic else shlex.quote(spec)}."
+    if for_magic:
+        return " Write --pass before a pass, --file before a path or --from before a variable."
+    return f" To run a pass, write --pass {word}."

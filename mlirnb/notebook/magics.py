@@ -1,29 +1,17 @@
 """`%%mlir` and `%%llvm`, as cell and line magics."""
 
-import argparse
-import shlex
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from IPython.core.inputtransformer2 import cell_magic
+from IPython.core.inputtransformer2 import cell_magic, leading_empty_lines
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
-from IPython.display import display
 from traitlets import Bool, Unicode
 
-from mlirnb.api import make_job
-from mlirnb.catalog import list_passes
-from mlirnb.checking import check_output
-from mlirnb.errors import Error, suggestion
 from mlirnb.languages.base import Language
 from mlirnb.languages.choice import choose_language
-from mlirnb.notebook.completion import make_matcher
-from mlirnb.notebook.progress import progress_line
-from mlirnb.notebook.session import Session
-from mlirnb.options import option_parser, parse_options, split_line
-from mlirnb.pipeline import Job, PassError, run_job
-from mlirnb.result import Result
-from mlirnb.views.folding import FIRST_ROWS
+from mlirnb.notebook.completion import install_completion
+from mlirnb.notebook.inputs import expand
+from mlirnb.notebook.invocation import Invocation
+from mlirnb.notebook.magic_line import MagicLine
 
 
 @magics_class
@@ -46,84 +34,30 @@ class IRMagics(Magics):
         self._run("llvm", line, cell)
 
     def language(self, name: str, tool: str | None = None) -> Language:
-        return choose_language(name, tool or getattr(self, f"{name}_tool"))
+        return choose_language(name, expand(tool, self.shell.user_ns) if tool else getattr(self, f"{name}_tool"))
 
-    def _run(self, name: str, line: str, cell: str | None) -> None:
-        options = parse_options(split_line(line), for_magic=True)
-        if options.help or options.list_passes is not None:
-            help_text = option_parser(True).format_help()
-            print(
-                help_text if options.help else list_passes(options.list_passes, self.language(name, options.tool)),
-                end="",
-            )
-            return
-        if options.output and not options.output.isidentifier():
-            raise Error(f"-o needs the name of a Python variable, not '{options.output}'")
-        tool = options.tool or getattr(self, f"{name}_tool")
-        job = make_job(name, self._input(options, cell), options.passes, options.assume_noalias, tool)
-        results, failures = [], []
-        for section in job.source.sections():
-            try:
-                results.append(self._section(replace(job, source=section), options, cell is not None))
-            except Error as error:
-                failures.append(error)
-        if failures:
-            failures[0].cause += "".join(f"\n\n{error}" for error in failures[1:])
-            raise failures[0]
-        if options.output:
-            self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
-        if options.check:
-            check_output(job.source, "".join(result.ir for result in results))
-
-    def _input(self, options: argparse.Namespace, cell: str | None) -> object:
-        if sum(map(bool, (options.file, options.variable, cell and cell.strip()))) != 1:
-            raise Error("give one input: IR in the cell, --file PATH or --from NAME")
-        if options.variable and options.variable not in self.shell.user_ns:
-            raise Error(f"there is no variable '{options.variable}'.{suggestion(options.variable, self.shell.user_ns)}")
-        if options.variable:
-            return self.shell.user_ns[options.variable]
-        # The magic's own line is line 1, so line numbers are those that the editor shows.
-        return Path(options.file) if options.file else f"\n{cell}"
-
-    def _section(self, job: Job, options: argparse.Namespace, is_cell: bool) -> Result:
+    def _run(self, name: str, arguments: str, body: str | None) -> None:
+        # IPython hands a magic only its arguments and its body, but line numbers count in the whole cell.
+        execution = self.shell.displayhook.exec_result
+        magic = f"%{name}" if body is None else f"%%{name}"
+        line = MagicLine(magic, arguments, execution.info.raw_cell if execution else "")
+        options = line.parse()
         try:
-            with progress_line(hasattr(self.shell, "kernel")) as progress:
-                result = Result(job, run_job(job, progress))
-                progress("drawing")
-                views = [] if options.quiet else result.views(options.show)
-                bundles = [_bundle(result, view, options.function) for view in views]
-        except PassError as error:
-            if len(error.stages) > 1 and not options.quiet:
-                partial = Result(job, error.stages)
-                self._show(partial, partial.views()[0], _bundle(partial, None, None), options, is_cell)
+            with line.blaming(line.values("--tool")):
+                language = self.language(name, options.tool)
+            Invocation(self.shell, line, options, language, self.widgets).run(body or "")
+        except KeyboardInterrupt as interrupt:
+            # It stays an interrupt, and so stops Run All. IPython shows these lines in place of the traceback.
+            vars(interrupt)["_render_traceback_"] = lambda: ["mlirnb: interrupted"]
             raise
-        for view, bundle in zip(views, bundles, strict=True):
-            self._show(result, view, bundle, options, is_cell)
-        return result
-
-    def _show(
-        self, result: Result, view: str, bundle: dict[str, str], options: argparse.Namespace, is_cell: bool
-    ) -> None:
-        display(bundle, raw=True)
-        if self.widgets and hasattr(self.shell, "kernel"):
-            from mlirnb.notebook.widget import go_live
-
-            given = {"--tool": options.tool, "--file": options.file, "--from": options.variable, "-o": options.output}
-            rest = shlex.join(word for pair in given.items() if pair[1] for word in pair)
-            session = Session(result, view, options.function, f"{'%' * (1 + is_cell)}{result.job.language.name} {rest}")
-            go_live(session, self.shell.get_parent().get("metadata", {}).get("cellId"), self.shell.execution_count)
-
-
-def _bundle(result: Result, view: str | None, function: str | None) -> dict[str, str]:
-    return {
-        "text/plain": result.to_text(view, function, FIRST_ROWS),
-        "text/html": result.to_html(view, function, FIRST_ROWS),
-    }
 
 
 def _shortcut(lines: list[str]) -> list[str]:
-    """Spares a long cell IPython's search for pasted Python prompts, which is slow."""
-    return cell_magic(lines) if lines and lines[0].split()[:1] in (["%%mlir"], ["%%llvm"]) else lines
+    """Spares a cell IPython's search for pasted Python prompts, which is slow, and its dedent, which moves columns."""
+    rest: list[str] = leading_empty_lines(lines)
+    if rest and rest[0].split()[:1] in (["%%mlir"], ["%%llvm"]):
+        return list(cell_magic([rest[0].lstrip(), *rest[1:]]))
+    return lines
 
 
 # IPython then leaves it out when it asks whether a cell is complete, so Enter in a terminal adds a line.
@@ -135,7 +69,4 @@ def install(shell: Any) -> None:
     shell.register_magics(magics)
     if _shortcut not in shell.input_transformers_cleanup:
         shell.input_transformers_cleanup.insert(0, _shortcut)
-    matchers = shell.Completer.custom_matchers
-    matchers[:] = [m for m in matchers if getattr(m, "matcher_identifier", "") != "mlirnb"] + [
-        make_matcher(magics.language)
-    ]
+    install_completion(shell.Completer, magics.language, shell.user_ns)

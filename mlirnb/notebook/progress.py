@@ -11,6 +11,8 @@ from IPython.display import display
 from mlirnb.pipeline import Progress
 
 _PATIENCE = 1.0
+# An output cannot be removed, only emptied. nbconvert warns of one with no format; nbval ignores this format.
+_NOTHING = {"text/latex": ""}
 
 
 class _Line:
@@ -22,14 +24,14 @@ class _Line:
 
     def appear(self) -> None:
         with self.lock:
-            self.handle = display({}, raw=True, display_id=True)
+            self.handle = display(_NOTHING, raw=True, display_id=True)
         self.say(self.step)
 
     def say(self, step: str) -> None:
         with self.lock:
             self.step = step
             if self.handle:
-                self.handle.update({"text/plain": f"mlirnb: {step} …"} if step else {}, raw=True)
+                self.handle.update({"text/plain": f"mlirnb: {step} …"} if step else _NOTHING, raw=True)
 
 
 @contextmanager
