@@ -1,45 +1,31 @@
 /** Joins the languages, the error underline and the line links to JupyterLab. */
 
 import { JupyterFrontEnd, JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { Cell } from '@jupyterlab/cells';
 import {
   CodeMirrorEditor,
   EditorExtensionRegistry,
   IEditorExtensionRegistry,
   IEditorLanguageRegistry
 } from '@jupyterlab/codemirror';
+import { IEditorTracker } from '@jupyterlab/fileeditor';
 import { INotebookTracker, NotebookActions } from '@jupyterlab/notebook';
 
-import { LANGUAGES, magicOf } from './languages';
+import { edits } from './edits';
+import { LANGUAGES } from './languages';
+import { LineLinks } from './links';
 import { languageSwitch } from './switching';
 import { underline, underlines } from './underline';
-
-function irEditor(cell: Cell | undefined): CodeMirrorEditor | undefined {
-  return cell?.editor instanceof CodeMirrorEditor && magicOf(cell.model.sharedModel.getSource()) ? cell.editor : undefined;
-}
-
-function goToLine(notebooks: INotebookTracker, event: MouseEvent): void {
-  const number = event.target instanceof Element ? event.target.closest('.mlirnb abbr') : null;
-  const notebook = notebooks.currentWidget?.content;
-  const editor = number && irEditor(notebook?.widgets.find(cell => cell.node.contains(number)));
-  const line = Number(number?.textContent) - 1;
-  if (editor && notebook && line > 0 && line < editor.lineCount) {
-    notebook.mode = 'edit';
-    editor.focus();
-    editor.setSelection({ start: { line, column: 0 }, end: { line, column: editor.getLine(line)?.length ?? 0 } });
-    editor.revealPosition({ line, column: 0 });
-  }
-}
 
 const plugin: JupyterFrontEndPlugin<void> = {
   id: 'mlirnb:editors',
   autoStart: true,
-  requires: [IEditorLanguageRegistry, IEditorExtensionRegistry, INotebookTracker],
+  requires: [IEditorLanguageRegistry, IEditorExtensionRegistry, INotebookTracker, IEditorTracker],
   activate(
     app: JupyterFrontEnd,
     languages: IEditorLanguageRegistry,
     extensions: IEditorExtensionRegistry,
-    notebooks: INotebookTracker
+    notebooks: INotebookTracker,
+    editors: IEditorTracker
   ) {
     for (const [name, spec] of Object.entries(LANGUAGES)) {
       languages.addLanguage({ name, ...spec });
@@ -53,15 +39,14 @@ const plugin: JupyterFrontEndPlugin<void> = {
     extensions.addExtension({
       name: 'mlirnb:cells',
       factory: ({ model }) =>
-        EditorExtensionRegistry.createImmutableExtension([languageSwitch(model.sharedModel.getSource()), underlines])
+        EditorExtensionRegistry.createImmutableExtension([languageSwitch(model.sharedModel.getSource()), underlines, edits])
     });
     NotebookActions.executed.connect((_, { cell, error }) => {
-      const editor = irEditor(cell);
-      if (editor) {
-        underline(editor.editor, error?.errorValue ?? '');
+      if (cell.editor instanceof CodeMirrorEditor) {
+        underline(cell.editor.editor, error?.errorValue ?? '');
       }
     });
-    document.addEventListener('click', event => goToLine(notebooks, event));
+    new LineLinks(app, notebooks, editors).start();
   }
 };
 

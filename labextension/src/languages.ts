@@ -54,8 +54,3 @@ export const LANGUAGES = {
 };
 
 export type LanguageName = keyof typeof LANGUAGES;
-
-/** The language of a cell that starts with this text, if it is one of ours. */
-export function magicOf(text: string): LanguageName | undefined {
-  return /^%%(mlir|llvm)(?:\s|$)/.exec(text)?.[1] as LanguageName | undefined;
-}

@@ -1,6 +1,6 @@
-/** Underlines the place of a failed cell's error, until the cell is edited or run again. */
+/** Underlines the places of a failed cell's errors, until the cell is edited or run again. */
 
-import { StateEffect, StateField } from '@codemirror/state';
+import { Range, StateEffect, StateField, Text } from '@codemirror/state';
 import { Decoration, DecorationSet, EditorView } from '@codemirror/view';
 
 const mark = StateEffect.define<DecorationSet>();
@@ -17,16 +17,33 @@ export const underlines = [
   })
 ];
 
-/** `message` is the text of an `mlirnb.Error`, which starts with `line:column:` if it has a place in the cell. */
-export function underline(view: EditorView, message: string): void {
-  const place = /^(\d+):(\d+): (.*)/.exec(message);
-  let marks = Decoration.none;
-  if (place && +place[1] <= view.state.doc.lines) {
-    const line = view.state.doc.line(+place[1]);
-    const start = Math.max(0, Math.min(+place[2] - 1, line.length - 1));
-    const length = /^(?:[%@^!#]?[\w$.-]+|.?)/.exec(line.text.slice(start))![0].length;
-    const look = Decoration.mark({ class: 'mlirnb-error', attributes: { title: place[3] } });
-    marks = Decoration.set(length ? look.range(line.from + start, line.from + start + length) : []);
+/** How an `mlirnb.Error` gives a place: `line:column: cause`, then part of that line, then `^~~` under the fault. */
+const PLACE = /^(\d+):(\d+): (.*)\n +\d+ \| (.*)\n +\| ( *)(\^~*)/gm;
+const TOKEN = /^(?:[%@^!#]?[\w$.-]+|.?)/u;
+
+function withPlainSpaces(text: string): string {
+  return text.replace(/\s/g, ' ');
+}
+
+/** Nothing, unless the cell has the quoted text at that place: the error may be in a variable, or the cell edited. */
+function markAt(doc: Text, [, number, column, cause, quote, indent, marker]: string[]): Range<Decoration>[] {
+  if (+number < 1 || +number > doc.lines) {
+    return [];
   }
-  view.dispatch({ effects: mark.of(marks) });
+  const line = doc.line(+number);
+  const characters = Array.from(line.text); // Python counts these, and CodeMirror UTF-16 units
+  const quoted = characters.slice(+column - 1 - indent.length).join('');
+  if (!quote.trim() || !withPlainSpaces(quoted).startsWith(withPlainSpaces(quote))) {
+    return [];
+  }
+  const start = Math.min(+column, characters.length) - 1;
+  const rest = characters.slice(start);
+  const fault = marker.length > 1 ? rest.slice(0, marker.length).join('') : TOKEN.exec(rest.join(''))![0];
+  const from = line.from + characters.slice(0, start).join('').length;
+  return [Decoration.mark({ class: 'mlirnb-error', attributes: { title: cause } }).range(from, from + fault.length)];
+}
+
+export function underline(view: EditorView, message: string): void {
+  const marks = Array.from(message.matchAll(PLACE)).flatMap(place => markAt(view.state.doc, place));
+  view.dispatch({ effects: mark.of(Decoration.set(marks, true)) });
 }

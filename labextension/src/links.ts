@@ -1,0 +1,110 @@
+/** A click on a line number in a view selects that line, in the cell or in the file that the IR came from. */
+
+import { JupyterFrontEnd } from '@jupyterlab/application';
+import { Notification } from '@jupyterlab/apputils';
+import { CodeCell } from '@jupyterlab/cells';
+import { CodeMirrorEditor } from '@jupyterlab/codemirror';
+import { PathExt } from '@jupyterlab/coreutils';
+import { IEditorTracker } from '@jupyterlab/fileeditor';
+import { INotebookTracker } from '@jupyterlab/notebook';
+
+import { lineNow } from './edits';
+
+/** The text that a view's line numbers count in, as mlirnb/notebook/inputs.py puts it in the output's metadata. */
+type Target = {
+  crc32: number;
+  /** The file, seen from the notebook's folder. Without it the text is the cell's. */
+  path?: string;
+};
+
+/** `path` is seen from the server's root. */
+interface FileLink {
+  path: string;
+  crc32: number;
+  line: number;
+}
+
+/** Notebook 7 opens a file in a new browser tab, which starts with a copy of this tab's session storage. */
+const HANDOVER = 'mlirnb:link';
+const WIDGET_FORMAT = 'application/vnd.jupyter.widget-view+json';
+
+function tell(message: string): void {
+  Notification.info(message, { autoClose: 6000 });
+}
+
+/** A live view has the target of its static copy, which is the output before it. */
+function targetOf(cell: CodeCell, inside: Element): Target | undefined {
+  const { outputs } = cell.model;
+  const at = cell.outputArea.widgets.findIndex(output => output.node.contains(inside));
+  const isLive = at > 0 && WIDGET_FORMAT in outputs.get(at).data;
+  return outputs.get(isLive ? at - 1 : at)?.metadata.mlirnb as Target | undefined;
+}
+
+function select(editor: CodeMirrorEditor, crc32: number, number: number): void {
+  const line = lineNow(editor.state, crc32, number);
+  if (line) {
+    editor.focus();
+    editor.editor.dispatch({ selection: { anchor: line.from, head: line.to } });
+    editor.revealSelection(editor.getSelection());
+  } else {
+    tell(`Line ${number} cannot be found: the text has changed since the cell ran. Run it again.`);
+  }
+}
+
+export class LineLinks {
+  constructor(
+    private app: JupyterFrontEnd,
+    private notebooks: INotebookTracker,
+    private editors: IEditorTracker
+  ) {}
+
+  start(): void {
+    document.addEventListener('click', event => this.follow(event), { capture: true });
+    const handedOver = sessionStorage.getItem(HANDOVER);
+    if (handedOver) {
+      sessionStorage.removeItem(HANDOVER);
+      this.editors.widgetAdded.connect(() => void this.selectInFile(JSON.parse(handedOver)));
+    }
+  }
+
+  private follow({ target: clicked }: MouseEvent): void {
+    const number = clicked instanceof Element ? clicked.closest('.mlirnb abbr') : null;
+    const panel = this.notebooks.find(each => each.node.contains(number));
+    const cell = panel?.content.widgets.find(each => each.node.contains(number));
+    const line = Number(number?.textContent);
+    if (!number || !panel || !(cell instanceof CodeCell) || !line) {
+      return;
+    }
+    const target = targetOf(cell, number);
+    if (target?.path) {
+      const path = PathExt.join(PathExt.dirname(panel.context.path), target.path);
+      if (path.startsWith('../')) {
+        tell(`${target.path} is outside the folder that Jupyter serves, so it cannot be opened here.`);
+      } else {
+        void this.openFile({ path, crc32: target.crc32, line });
+      }
+    } else if (target && cell.editor instanceof CodeMirrorEditor) {
+      select(cell.editor, target.crc32, line);
+    }
+  }
+
+  private async openFile(link: FileLink): Promise<void> {
+    sessionStorage.setItem(HANDOVER, JSON.stringify(link));
+    try {
+      await this.app.commands.execute('docmanager:open', { path: link.path, factory: 'Editor' });
+    } catch {
+      tell(`Jupyter cannot open ${link.path}.`);
+    } finally {
+      sessionStorage.removeItem(HANDOVER);
+    }
+    await this.selectInFile(link);
+  }
+
+  private async selectInFile({ path, crc32, line }: FileLink): Promise<void> {
+    const widget = this.editors.find(each => each.context.path === path);
+    await widget?.revealed;
+    if (widget?.isAttached && widget.content.editor instanceof CodeMirrorEditor) {
+      select(widget.content.editor, crc32, line);
+    }
+  }
+}
