@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# More options for `jupyter lab`, such as --ip=0.0.0.0 to reach it from outside a container.
+LAB_OPTIONS ?=
 
 .PHONY: lab test lint bench notebooks
 
 lab: .venv/installed
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks/01-hoisting.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --allow-root $(LAB_OPTIONS) notebooks/01-hoisting.ipynb
 
 test: .venv/installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest
@@ -24,6 +26,8 @@ notebooks: .venv/installed
 		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
 
 .venv/installed: pyproject.toml $(wildcard labextension/src/* labextension/package.json)
-	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@echo "Installing mlirnb into .venv. This builds the JupyterLab extension and fetches MLIR, LLVM and Jupyter,"
+	@echo "which takes a few minutes the first time."
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --editable ".[dev]"
 	touch $@
