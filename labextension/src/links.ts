@@ -24,8 +24,8 @@ interface FileLink {
   line: number;
 }
 
-/** Notebook 7 opens a file in a new browser tab, which starts with a copy of this tab's session storage. */
-const HANDOVER = 'mlirnb:link';
+/** Notebook 7 opens a file in a new browser tab, so the link waits in the storage that tabs share. */
+const PENDING_LINK = 'mlirnb:link';
 const WIDGET_FORMAT = 'application/vnd.jupyter.widget-view+json';
 
 function tell(message: string): void {
@@ -60,11 +60,7 @@ export class LineLinks {
 
   start(): void {
     document.addEventListener('click', event => this.follow(event), { capture: true });
-    const handedOver = sessionStorage.getItem(HANDOVER);
-    if (handedOver) {
-      sessionStorage.removeItem(HANDOVER);
-      this.editors.widgetAdded.connect(() => void this.selectInFile(JSON.parse(handedOver)));
-    }
+    this.editors.widgetAdded.connect(() => void this.selectInFile());
   }
 
   private follow({ target: clicked }: MouseEvent): void {
@@ -89,22 +85,25 @@ export class LineLinks {
   }
 
   private async openFile(link: FileLink): Promise<void> {
-    sessionStorage.setItem(HANDOVER, JSON.stringify(link));
+    localStorage.setItem(PENDING_LINK, JSON.stringify(link));
     try {
       await this.app.commands.execute('docmanager:open', { path: link.path, factory: 'Editor' });
     } catch {
+      localStorage.removeItem(PENDING_LINK);
       tell(`Jupyter cannot open ${link.path}.`);
-    } finally {
-      sessionStorage.removeItem(HANDOVER);
     }
-    await this.selectInFile(link);
+    await this.selectInFile();
   }
 
-  private async selectInFile({ path, crc32, line }: FileLink): Promise<void> {
-    const widget = this.editors.find(each => each.context.path === path);
+  /** Finishes the pending link, if this browser tab shows its file. */
+  private async selectInFile(): Promise<void> {
+    const link: FileLink | null = JSON.parse(localStorage.getItem(PENDING_LINK) ?? 'null');
+    const widget = this.editors.find(each => each.context.path === link?.path);
     await widget?.revealed;
-    if (widget?.isAttached && widget.content.editor instanceof CodeMirrorEditor) {
-      select(widget.content.editor, crc32, line);
+    const isPending = localStorage.getItem(PENDING_LINK) !== null;
+    if (link && isPending && widget?.isAttached && widget.content.editor instanceof CodeMirrorEditor) {
+      localStorage.removeItem(PENDING_LINK);
+      select(widget.content.editor, link.crc32, link.line);
     }
   }
 }
