@@ -86,8 +86,8 @@ def test_the_size_limit():
 
 
 def test_a_failing_pass_keeps_the_stages_before_it():
-    with pytest.raises(mlirnb.Error, match="pass 'nothing'") as caught:
-        mlirnb.mlir(SCALE, ["cse", "licm", "nothing"])
+    with pytest.raises(mlirnb.Error, match="pass 'one-shot-bufferize'") as caught:
+        mlirnb.mlir('%t = "test.make"() : () -> tensor<4xf32>', ["cse", "licm", "one-shot-bufferize"])
     assert [stage.name for stage in caught.value.stages] == ["input", "cse", "licm"]
 
 

@@ -16,6 +16,8 @@ import mlirnb
 from tests.pausing import pausing_pass
 from tests.support import RATIO, SCALE, STRIDES, many_functions
 
+UNBUFFERIZABLE = """%t = "test.make"() : () -> tensor<4xf32>\n"""
+
 
 @pytest.fixture
 def shell(tmp_path, monkeypatch):
@@ -109,7 +111,7 @@ def test_an_error_of_the_magics_line_points_at_its_word(shell, arguments, word, 
 
 def test_of_two_passes_with_one_name_the_one_that_failed_is_blamed(shell):
     line = "%mlir k.mlir -p affine-loop-tile{tile-size=8} -p affine-loop-tile{tile-size=big}"
-    assert run(shell, line)[1].column == line.rindex("affine") + 1
+    assert run(shell, line)[1].column == line.rindex("tile-size") + 1
 
 
 @pytest.mark.parametrize(
@@ -185,8 +187,8 @@ def test_check_prefixes_pick_the_lines(shell):
 
 
 def test_a_failing_pass_still_shows_the_stages_before_it(shell):
-    (shown,), error, _ = run(shell, f"%%mlir -p licm -p affine-loop-tile{{tile-size=big}}\n{SCALE}")
-    assert "1 op hoisted" in shown["text/plain"] and "pass 'affine-loop-tile'" in str(error)
+    (shown,), error, _ = run(shell, f"%%mlir -p licm -p one-shot-bufferize\n{SCALE}{UNBUFFERIZABLE}")
+    assert "1 op hoisted" in shown["text/plain"] and "pass 'one-shot-bufferize'" in str(error)
 
 
 def test_sections_run_one_at_a_time(shell):

@@ -23,7 +23,7 @@ from mlirnb.spec import PassSpec, parse_pipeline
 from mlirnb.views.folding import FIRST_ROWS
 from mlirnb.views.table import check_view
 
-_PASS_FAILURE = re.compile(r"pass '([^']+)': (?:there is no option '([^']+)')?")
+_PASS_OR_OPTION = re.compile(r"(?:^pass '|there is no option '|with options `)([^'`]+)")
 
 
 @dataclass(frozen=True)
@@ -92,17 +92,22 @@ class Invocation:
     def _suspects(self, error: Error) -> list[Word]:
         """The words of the magic's line that an error of the run tells of."""
         line = self.line
-        if failure := _PASS_FAILURE.match(error.cause):
-            name, option = failure.groups()
-            pipelines = line.values(*PASS_FLAGS)
-            ran = error.stages[1:] if isinstance(error, PassError) else ()
-            mentions = line.names_in(pipelines, name)[sum(stage.name == name for stage in ran) :]
-            if option and mentions:
-                return [word for word in line.names_in(pipelines, option) if word.start > mentions[0].start] or mentions
-            return mentions
+        if isinstance(error, PassError):
+            return self._suspects_among_passes(error)
         if error.cause.startswith("there is no function"):
             return line.values("--function")
         return line.values("--tool") if self.language.engine.name in error.cause else []
+
+    def _suspects_among_passes(self, error: PassError) -> list[Word]:
+        """The pass's option that the error names, or else the pass, at its first mention that has not run."""
+        line, pipelines = self.line, self.line.values(*PASS_FLAGS)
+        name, *named_options = _PASS_OR_OPTION.findall(error.cause.partition("\n")[0])
+        runs = sum(stage.name == name for stage in error.stages[1:])
+        mentions = line.names_in(pipelines, name)[runs:]
+        if mentions and named_options:
+            options = [word for word in line.names_in(pipelines, named_options[-1]) if word.start > mentions[0].start]
+            return options or mentions
+        return mentions
 
     def _run_job(self, job: Job, links: dict[str, object]) -> Result:
         options = self.options
