@@ -55,6 +55,22 @@ def test_values_of_one_name_are_told_apart():
     assert click(session, second)["selected"] is None
 
 
+def test_a_loops_result_and_its_argument_may_share_a_name():
+    loop = "%r = scf.for %i = %n to %n step %n iter_args(%r = %x) -> f32 {\nscf.yield %r : f32\n}"
+    session = Session(
+        mlirnb.mlir(f"func.func @f(%n: index, %x: f32) -> f32 {{\n{loop}\nreturn %r : f32\n}}"), "ir", None
+    )
+    result, argument, yielded, returned = ids(html_of(session), "%r")
+    assert result == returned != argument == yielded
+
+
+def test_a_click_that_comes_after_the_stage_has_changed_selects_nothing():
+    session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "ir", None)
+    late = ids(html_of(session), "%w")[0]
+    session.handle({"action": "stage", "value": 0})
+    assert click(session, late)["selected"] is None
+
+
 def test_two_columns_of_one_name_are_two_values():
     html = html_of(Session(mlirnb.mlir(NAMESAKES), "effects", None))
     columns = ids(html[html.index("<table") :], "%t")

@@ -1,5 +1,7 @@
 """What the renderers and the live view's state promise, without a browser."""
 
+import re
+
 import pytest
 
 import mlirnb
@@ -49,13 +51,62 @@ def test_a_small_cell_is_small_and_a_large_one_is_folded():
     assert "of them marked" in large.to_text(rows=400) and "@scale999" in large.to_text()
 
 
+def shown_text(session, action="open", value="", **more):
+    html = session.handle({"action": action, "value": value, **more})["html"]
+    return re.sub(r"<[^>]*>", "", re.sub(r"(?s)<select.*</select>", "", html))
+
+
 def test_folds_open_and_search_finds():
     session = Session(mlirnb.mlir(many_functions(100), ["licm"]), "hoisting", None)
-    assert "@scale90" not in session.handle({"action": "open"})["html"].replace("scale90<", "")
-    assert "@scale90<" in session.handle({"action": "search", "value": "scale90"})["html"]
-    session.handle({"action": "search", "value": ""})
-    assert "@scale80<" in session.handle({"action": "unfold", "value": 1100})["html"]
-    assert session.handle({"action": "function", "value": "scale7"})["html"].count("func.func") == 1
+    assert "@scale90(" not in shown_text(session)
+    assert "@scale90(" in shown_text(session, "search", "SCALE90")
+    assert "No matches" in shown_text(session, "search", "scale900")
+    assert "@scale80(" in shown_text(session, "unfold", 1100)
+    assert shown_text(session, "function", "scale7").count("func.func") == 1
+
+
+def test_every_match_is_reached_in_turn():
+    session = Session(mlirnb.mlir(many_functions(90)), "ir", None)
+    session.handle({"action": "search", "value": "func @scale"})
+    for number in [*range(1, 90), 0]:
+        html = session.handle({"action": "match", "value": "next"})["html"]
+        assert f"{number + 1} of 90" in html
+        assert re.search(r'class="current".*?<mark>@scale</mark>(\d+)', html)[1] == str(number)
+    assert "90 of 90" in shown_text(session, "match", "previous")
+
+
+def test_folds_and_search_see_the_left_column():
+    dead = SCALE.replace("@scale", "@last").replace("  return", "  %dead = arith.negf %a : f32\n  return")
+    session = Session(mlirnb.mlir(many_functions(60) + dead, ["cse"]), "changes", None)
+    assert "%dead" in shown_text(session, "set", 1, key="side-by-side")
+    text = shown_text(session, "search", "negf")
+    assert "1 of 1" in text and "%dead" in text and "@last" in text
+
+
+def test_selecting_an_op_folds_nothing_away():
+    session = Session(mlirnb.mlir(many_functions(60)), "ir", None)
+    before = shown_text(session).count("func.func")
+    assert shown_text(session, "select", session.ids.of(session.report.rows[1].op)).count("func.func") == before
+
+
+def test_an_interrupted_click_changes_nothing(monkeypatch):
+    def interrupt(*arguments, **options):
+        raise KeyboardInterrupt
+
+    session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "hoisting", None)
+    before = session.html()
+    with monkeypatch.context() as patch:
+        patch.setattr(WORKER, "call", interrupt)
+        for message in ({"action": "set", "key": "assume-noalias", "value": 1}, {"action": "stage", "value": 0}):
+            with pytest.raises(KeyboardInterrupt):
+                session.handle(message)
+    assert session.html() == before
+
+
+def test_the_magic_line_keeps_the_other_options():
+    session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "hoisting", None, "%mlir --file 'a b.mlir' --check")
+    session.handle({"action": "set", "key": "pass-0", "value": 0})
+    assert session.handle({"action": "copy", "value": "magic"})["copy"] == "%mlir --pass licm --file 'a b.mlir' --check"
 
 
 def test_sliders_tabs_and_steps_that_were_seen_ask_no_engine(monkeypatch):
@@ -76,11 +127,23 @@ def test_no_message_from_the_browser_breaks_the_view_or_names_a_program(source):
     session = Session(mlirnb.mlir(source, ["split-wide-ints", "licm"]), "hoisting", None)
     for view in VIEWS:
         session.handle({"action": "view", "value": view})
-        for action in ("stage", "set", "select", "function", "search", "unfold", "reveal", "copy", "tool", None):
+        for action in (
+            "stage",
+            "set",
+            "select",
+            "function",
+            "search",
+            "unfold",
+            "reveal",
+            "copy",
+            "reset",
+            "match",
+            None,
+        ):
             for value in ("/bin/sh", -1, 0, 1, 10**30, None, "%a", ["x"]):
                 for key in ("tool", "pass-0", "first", "pair", "side-by-side"):
-                    assert session.handle({"action": action, "value": value, "key": key, "row": value})
-    assert session.result.job.language == session.job.language
+                    assert session.handle({"action": action, "value": value, "key": key, "row": value, "size": value})
+    assert session.scene.result.job.language == session.scene.job.language
 
 
 def test_one_function_is_shown_without_what_follows_it():

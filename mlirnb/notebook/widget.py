@@ -1,34 +1,43 @@
 """Shows a result: a static copy that any front end can read, then a widget that takes over where a kernel answers."""
 
 from collections import deque
-from html import escape
-from typing import Any
+from uuid import uuid4
 
 import anywidget
 from IPython.display import display
+from traitlets import Unicode
 
 from mlirnb.errors import Error
 from mlirnb.notebook.session import Session
 from mlirnb.views.frame import asset
 
 _MAX_LIVE = 50
+_SCRIPTS = ("listing.js", "keyboard.js", "redraw.js", "connection.js", "widget.js")
 
 
 class LiveView(anywidget.AnyWidget):
-    _esm = asset("listing.js") + asset("widget.js")
+    _esm = "".join(map(asset, _SCRIPTS))
     _css = asset("live.css")
+    own_id = Unicode().tag(sync=True)
+    """The widget's id, which anywidget does not tell the script."""
 
     def __init__(self, session: Session, cell: object, execution: int) -> None:
-        super().__init__()
+        own_id = uuid4().hex
+        super().__init__(model_id=own_id, own_id=own_id)
         self.session, self.cell, self.execution = session, cell, execution
         self.on_msg(self._answer)
 
-    def _answer(self, widget: object, message: Any, buffers: object) -> None:
+    def _answer(self, widget: object, message: dict[str, object], buffers: object) -> None:
+        """Every message gets an answer, or the browser would wait for good."""
+        reply: dict[str, object] = {"refusal": "That failed, so nothing has changed. The kernel's log has the cause."}
         try:
             reply = self.session.handle(message)
+        except KeyboardInterrupt:
+            reply = {"refusal": "That was interrupted, so nothing has changed."}
         except Error as error:
-            reply = {"html": f'<div class="mlirnb"><div class="head error">{escape(str(error))}</div></div>'}
-        self.send(reply | {"id": message.get("id")})
+            reply = {"refusal": f"That failed, so nothing has changed: {error}"}
+        finally:
+            self.send(reply | {"id": message.get("id")})
 
 
 _live: deque[LiveView] = deque()

@@ -11,7 +11,8 @@ from mlirnb.collector import collector_paused
 from mlirnb.stage import Stage
 from mlirnb.views.folding import Window
 from mlirnb.views.html import Drawing
-from mlirnb.views.report import Report, Setting
+from mlirnb.views.html_listing import ListingDrawing
+from mlirnb.views.report import Report
 from mlirnb.views.table import VIEWS
 
 
@@ -27,12 +28,8 @@ def button(label: str, action: str, value: object = "", current: bool = False) -
     return f'<button data-action="{action}" data-value="{escape(str(value))}"{state}>{label}</button>'
 
 
-def control(setting: Setting) -> str:
-    field = f'<input data-action="set" data-key="{setting.key}"'
-    if setting.high == 1:
-        return f'<label>{field} type="checkbox"{" checked" * bool(setting.value)}>{escape(setting.label)}</label>'
-    slider = f'{field} type="range" min="0" max="{max(setting.high, setting.value)}" value="{setting.value}">'
-    return f'<label class="slider">{escape(setting.label)}{slider}<output>{setting.value}</output></label>'
+def notice(text: str) -> str:
+    return f'<div class="notice">{escape(text)}</div>'
 
 
 def tabs(views: Sequence[str], current: str) -> str:
@@ -57,16 +54,18 @@ def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
 
 
 @collector_paused()
-def framed(drawing: Drawing, tab_bar: str, stages: str, file: str | None, actions: str = "", tools: str = "") -> str:
+def framed(
+    listing: ListingDrawing, tab_bar: str, stages: str, file: str | None, actions: str = "", tools: str = ""
+) -> str:
     """`file` is the path that the input was read from, which the editor extension opens on a line link."""
-    report = drawing.report
+    drawing, report = listing.drawing, listing.drawing.report
     headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
     origin = f' data-file="{escape(file)}"' if file else ""
     return (
         f'<div class="mlirnb"{origin}><div class="bar"><span class="tabs">{tab_bar}</span> '
         f'<div class="stages">{stages}</div></div>'
         f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
-        f"{tools}{drawing.body()}</div>"
+        f"{tools}{drawing.panels(report.above)}{listing.html()}{drawing.panels(report.below)}</div>"
     )
 
 
@@ -74,7 +73,7 @@ def static_html(
     report: Report, view: str, stages: Sequence[Stage], current: int, window: Window, file: str | None = None
 ) -> str:
     title = f'<b aria-current="true">{VIEWS[view].title}</b>'
-    return framed(Drawing(report, window), title, strip(stages, current, live=False), file)
+    return framed(ListingDrawing(Drawing(report), window), title, strip(stages, current, live=False), file)
 
 
 def with_style(html: str) -> str:

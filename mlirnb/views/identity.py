@@ -16,18 +16,22 @@ Subject = Operation | SSAValue
 class Ids:
     """Numbers ops and values as they are drawn. A number keeps its meaning, so a late click cannot hit another."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: int = 0) -> None:
+        self._first = first
         self._numbers: dict[Subject, int] = {}
-        self._subjects: list[Subject] = []
+        self._subjects: dict[int, Subject] = {}
 
     def of(self, subject: Subject) -> int:
-        if subject not in self._numbers:
-            self._numbers[subject] = len(self._subjects)
-            self._subjects.append(subject)
-        return self._numbers[subject]
+        number = self._numbers.setdefault(subject, self._first + len(self._numbers))
+        self._subjects[number] = subject
+        return number
 
     def subject(self, number: int) -> Subject | None:
-        return self._subjects[number] if number < len(self._subjects) else None
+        return self._subjects.get(number)
+
+    def successor(self) -> "Ids":
+        """For another stage or view, in which the numbers given so far mean nothing."""
+        return Ids(self._first + len(self._numbers))
 
 
 class RowPlace(NamedTuple):

@@ -38,6 +38,10 @@ class Row:
     beside: "Row | None" = None
     """What stands to its left when two listings are side by side."""
 
+    @property
+    def sides(self) -> "tuple[Row, ...]":
+        return (self.beside, self) if self.beside else (self,)
+
 
 class Cell(NamedTuple):
     text: Text
@@ -105,6 +109,4 @@ class Request:
     op: Operation | None = None
     value: SSAValue | None = None
     """The very op or value that was clicked. On a row of the stage before, it is of that stage."""
-    clicked: tuple[str, str | None] | None = None
-    """A name and its function, which may be those of a value of the stage before."""
     settings: Mapping[str, int] = field(default_factory=dict)

@@ -18,15 +18,13 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
     lines = _wrapped(f"{plain(report.headline, report)} {plain(report.detail, report)}".strip(), "")
     for panel in report.above:
         lines += _panel(panel, report)
-    if report.rows:
-        sides = [report.rows]
-        if report.rows[0].beside:  # a terminal is too narrow for two columns
-            sides = [
-                [side for row in report.rows if (side := row.beside) and side.text],
-                [row for row in report.rows if row.text],
-            ]
-        for title, rows in zip(["", "Before", "After"][len(sides) - 1 :], sides, strict=False):
-            lines += ["", *[title] * bool(title), *_listing(replace(report, rows=rows), window)]
+    if report.rows and report.rows[0].beside:  # a terminal is too narrow for two columns
+        before = [row.beside for row in report.rows if row.beside and row.beside.text]
+        after = [replace(row, beside=None) for row in report.rows if row.text]
+        for title, rows in (("Before", before), ("After", after)):
+            lines += ["", title, *_listing(replace(report, rows=rows), window)]
+    elif report.rows:
+        lines += ["", *_listing(report, window)]
     for panel in report.below:
         lines += _panel(panel, report)
     return "\n".join(lines) + "\n"

@@ -16,7 +16,12 @@ from tests.support import program
 
 expect.set_options(timeout=30_000)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-_NOT_OURS = ("jupyterlab-manager/static", "widget model not found")
+_NOT_OURS = (
+    "jupyterlab-manager/static",  # ipywidgets, of any widget in a reopened notebook
+    "widget model not found",
+    "[anywidget] Failed to initialize model",  # on a slow start, from which a view recovers
+    "Could not restore the debugger state",  # JupyterLab, when a kernel dies
+)
 _numbers = count()
 
 
@@ -68,6 +73,16 @@ class Lab:
         self.page.wait_for_function("window.jupyterapp")
         self.page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
 
+    def kernel(self, method):
+        """Calls `restart`, `interrupt` or `shutdown`, as the Kernel menu does once its dialog is confirmed."""
+        context = "jupyterapp.shell.currentWidget.sessionContext"
+        calls = {"restart": "restartKernel()", "interrupt": "session.kernel.interrupt()", "shutdown": "shutdown()"}
+        self.page.evaluate(f"async () => {{ await {context}.{calls[method]} }}")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
     def open(self, name, **arguments):
         self.command("docmanager:open", path=name, **arguments)
 
@@ -105,7 +120,6 @@ def page(browser):
     yield page
     seen = list(errors)
     context.close()
-    # ipywidgets' own manager complains of any widget that it finds in a reopened notebook.
     assert not [error for error in seen if not any(own in error for own in _NOT_OURS)]
 
 
@@ -113,4 +127,6 @@ def page(browser):
 def lab(page, server):
     lab = Lab(page, *server)
     lab.start()
-    return lab
+    yield lab
+    # Kernels that pile up slow the later tests down.
+    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

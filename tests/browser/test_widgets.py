@@ -62,33 +62,35 @@ def test_buffers_mapping_and_perf(lab):
     expect(mapping.locator(".panel")).to_contain_text("%mixed : i64 becomes 2 values, by each_half")
     expect(mapping.locator(".panel")).not_to_contain_text("%a.lo")
     expect(perf.locator("img")).to_have_count(2)
-    perf.get_by_label("Large stride over bytes").fill("400")
+    perf.get_by_role("slider", name="Large stride over bytes").fill("400")
     expect(perf.get_by_role("status").first).to_contain_text("with no wave limit")
     perf.get_by_label("List the IR as written").check()
     expect(perf.locator(".listing")).not_to_contain_text("kernarg")
 
 
-def test_a_large_module_folds_and_can_be_searched(lab):
-    (lab.root / "large.mlir").write_text(many_functions(300))
-    (view,) = lab.views("%mlir --file large.mlir -p licm")
-    before = view.locator("[data-row]").count()
-    view.locator(".fold").last.click()
-    expect(view.locator("[data-row]")).to_have_count(before + 200)
-    view.get_by_label("Search").fill("scale250")
-    expect(view.locator(".listing")).to_contain_text("@scale250")
-    view.get_by_label("Function").select_option("scale9")
-    expect(view).to_contain_text("1 op hoisted, 1 blocked.")
+def test_a_click_lights_up_that_very_value(lab):
+    (view,) = lab.views(f"%%mlir -p licm --show changes\n{many_functions(2)}")
+    view.get_by_label("Side by side").check()
+    for side in ("left", "right"):
+        view.locator(f".{side} var", has_text="%aa").last.click()
+        expect(view.locator(f".{side} .same")).to_have_count(2)
+        expect(view.locator(".same")).to_have_count(2)
 
 
-def test_the_keyboard_reaches_tabs_rows_and_values(lab):
-    (view,) = lab.views(f"%%mlir\n{SCALE}")
-    view.get_by_role("button", name="IR", exact=True).press("ArrowRight")
-    expect(view.locator(".tabs [aria-current]")).to_have_text("Effects")
-    expect(view.locator(".tabs [aria-current]")).to_be_focused()
-    view.locator("[data-row]").first.focus()
-    for key in ("ArrowDown", "Enter"):
-        lab.page.keyboard.press(key)
-    expect(view.locator(".same").first).to_have_text("%i")
+def test_a_picked_function_that_a_pass_removes(lab):
+    source = SCALE + SCALE.replace("@scale", "private @unused") + "\n" * 60
+    (view,) = lab.views(f"%%mlir -p symbol-dce --show ir\n{source}")
+    picker = view.get_by_label("Function")
+    view.get_by_role("button", name="input").click()
+    picker.select_option("unused")
+    expect(view.locator(".listing")).not_to_contain_text("@scale")
+    view.get_by_role("button", name="symbol-dce").click()
+    expect(view).to_contain_text("@unused is gone after symbol-dce, so all functions are shown.")
+    expect(view.locator(".listing")).to_contain_text("@scale")
+    expect(picker.locator(":checked")).to_have_text("All functions (no unused here)")
+    view.get_by_role("button", name="input").click()
+    expect(view.locator(".listing")).not_to_contain_text("@scale")
+    expect(picker.locator(":checked")).to_have_text("unused")
 
 
 def test_the_dark_theme_and_a_narrow_window(lab):

@@ -1,89 +1,192 @@
-// Python draws the view; this shows it and reports clicks. Until the kernel answers, the static copy stays.
-function render({ model, el }) {
-  const id = Math.random();
-  let still = [];
-  const send = (action, more) => {
-    el.classList.add("mlirnb-busy");
-    model.send({ action, id, ...more });
-  };
+// Python draws the view; this shows it and reports clicks. While no kernel answers, the static copy stands in.
 
-  const staticCopies = () => {
-    const output = el.closest(".jp-OutputArea-child, .output_area, .output_container, .output");
-    return [...(output?.previousElementSibling?.querySelectorAll(".mlirnb-static > .mlirnb") ?? [])];
-  };
+const TYPING_PAUSE = 250;
 
-  const show = ({ html, selected, line }) => {
-    const focused = el.contains(document.activeElement) && document.activeElement;
-    const twin = focused && Object.entries(focused.dataset).map(([k, v]) => `[data-${k}="${CSS.escape(v)}"]`).join("");
-    const top = el.querySelector(".scroll")?.scrollTop;
-    const open = el.querySelector(".tools details")?.open;
-    el.innerHTML = html;
-    reachable(el);
-    light(el, selected);
-    el.querySelector(".scroll")?.scrollTo(0, top);
-    if (open) el.querySelector(".tools details")?.setAttribute("open", "");
-    if (line) jump(el, line);
-    const again = twin && el.querySelector(twin);
-    if (again) again.focus({ preventScroll: true });
-    // What was typed while the kernel worked must not be lost.
-    if (again?.type === "search") {
-      again.value = "";
-      again.value = focused.value;
-    }
-  };
+class LiveView {
+  staticCopies = [];
+  isShown = false;
+  // The newest drawing, if it is not shown yet, and what to do once it is.
+  drawing = null;
+  afterwards = null;
+  // A field whose edit is not sent yet.
+  edited = null;
 
-  const receive = async (message) => {
-    el.classList.remove("mlirnb-busy");
-    if (message.id !== id && (message.copy || !el.firstChild)) return;
-    if (message.copy) {
-      const pressed = el.querySelector(`[data-action=copy][data-value=${message.what}]`);
-      const area = Object.assign(document.createElement("textarea"), { value: message.copy, rows: 8, cols: 80 });
-      try {
-        await navigator.clipboard.writeText(message.copy);
-        pressed.textContent = "Copied";
-      } catch {
-        // Browsers allow no clipboard on plain HTTP.
-        pressed.replaceWith(area);
-        area.select();
-      }
-    } else if (el.firstChild || (still = staticCopies()).length) {
-      for (const copy of still) copy.hidden = true;
-      show(message);
-    } else {
-      // This front end keeps its outputs apart, so the static copy cannot be hidden.
-      const open = Object.assign(document.createElement("button"), { textContent: "Open the interactive view" });
-      open.onclick = () => show(message);
-      el.append(open);
-    }
-  };
-
-  el.onclick = ({ target }) => {
-    const control = target.closest("[data-action]:not(input, select)");
-    const subject = target.matches("b") ? target.closest("[data-id]") : target.closest(":is(var, samp)[data-id]");
-    const line = +target.textContent.replace("line ", "");
-    if (control) send(control.dataset.action, control.dataset);
-    else if (target.matches(".to")) jump(el, line) || send("reveal", { value: line });
-    else if (subject) send("select", { value: subject.dataset.id });
-  };
-  const report = (t) => send(t.dataset.action, { ...t.dataset, value: t.type === "checkbox" ? +t.checked : t.value });
-  let typing;
-  el.oninput = ({ target }) => {
-    clearTimeout(typing);
-    if (target.type === "range") target.nextSibling.value = target.value;
-    if (target.type === "search") typing = setTimeout(report, 300, target);
-  };
-  el.onchange = ({ target }) => target.dataset.action && target.type !== "search" && report(target);
-  el.onkeydown = keys;
-  el.dataset.lmSuppressShortcuts = "true";
-  model.on("msg:custom", receive);
-  try {
-    model.send({ action: "open", id });
-  } catch {
-    // No kernel: the static copy is all there is.
+  constructor(model, el) {
+    this.el = el;
+    el.classList.add("mlirnb-live");
+    el.tabIndex = -1;
+    el.onclick = ({ target }) => this.click(target);
+    el.oninput = ({ target }) => this.edit(target);
+    el.onkeydown = (event) => this.press(event);
+    el.addEventListener("focusin", moveTabStop);
+    el.addEventListener("focusout", ({ target }) => target.validity?.valid === false && this.dropEdit(target));
+    this.kernel = connect(model, {
+      onAnswer: (answer, afterwards) => this.receive(answer, afterwards),
+      onSilence: () => this.settle("Waiting for the kernel. Until it answers, the view and its controls stay as they were."),
+      onLoss: () => this.lose(),
+    });
   }
-  return () => {
-    model.off("msg:custom", receive);
-    for (const copy of still) copy.hidden = false;
-  };
+
+  // `afterwards` runs once the answer is shown.
+  send(message, afterwards) {
+    this.sendEdit();
+    this.el.classList.add("mlirnb-busy");
+    this.kernel.ask(message, afterwards);
+  }
+
+  receive(answer, afterwards) {
+    if (answer.html) [this.drawing, this.afterwards] = [answer, afterwards];
+    // A drawing that a later click or edit has overtaken would set that control back.
+    if (!this.kernel.isWaiting() && !this.edited) this.settle(answer.refusal);
+    if ("copy" in answer) afterwards?.(answer.copy);
+  }
+
+  // Shows the newest drawing, with controls that agree with it.
+  settle(words) {
+    if (this.edited) return;
+    this.el.classList.remove("mlirnb-busy");
+    if (!this.isShown) return this.takeOver();
+    const { drawing, afterwards } = this;
+    this.drawing = null;
+    if (drawing) {
+      redraw(this.el, drawing.html);
+      light(this.el, drawing.selected);
+    }
+    restoreControls(this.el);
+    say(this.el, words);
+    if (drawing) afterwards?.();
+  }
+
+  takeOver() {
+    if (!this.drawing) return;
+    const output = this.el.closest(".jp-OutputArea-child, .output_area, .output_container, .output");
+    this.staticCopies = [...(output?.previousElementSibling?.querySelectorAll(".mlirnb-static > .mlirnb") ?? [])];
+    const show = () => {
+      for (const copy of this.staticCopies) copy.hidden = true;
+      this.isShown = true;
+      this.settle();
+    };
+    if (this.staticCopies.length) return show();
+    // This front end keeps its outputs apart, so the static copy cannot be hidden.
+    this.el.replaceChildren(Object.assign(document.createElement("button"), { textContent: "Open the interactive view", onclick: show }));
+  }
+
+  lose() {
+    this.close();
+    if (!this.el.firstChild) return;
+    const hint = "The kernel of this view has stopped. Run the cell to make the view live again.";
+    this.el.classList.remove("mlirnb-busy");
+    this.el.replaceChildren(Object.assign(document.createElement("div"), { className: "mlirnb-hint", role: "alert", textContent: hint }));
+  }
+
+  close() {
+    this.kernel.close();
+    clearTimeout(this.pause);
+    for (const copy of this.staticCopies) copy.hidden = false;
+  }
+
+  click(target) {
+    const control = target.closest("[data-action]:not(input, select)");
+    const subject = target.closest(NAMES) ?? target.closest("[data-row] b")?.closest("[data-id]");
+    if (control) this.pressControl(control);
+    else if (target.matches(".to")) this.goToLine(lineOf(target));
+    else if (subject) this.send({ action: "select", value: subject.dataset.id, row: target.closest("[data-row]")?.dataset.row });
+  }
+
+  pressControl(control) {
+    const message = { ...control.dataset };
+    if (control.ariaDisabled) return;
+    if (message.action === "copy") this.send(message, (text) => this.copy(text, control));
+    else if (message.action === "unfold") this.unfold(control);
+    else if (message.action === "match") this.send(message, () => this.showMatch());
+    else this.send(message);
+  }
+
+  goToLine(line) {
+    if (jump(this.el, line)) return;
+    this.send({ action: "reveal", value: line }, () => jump(this.el, line) || say(this.el, `No op of line ${line} is in this listing.`));
+  }
+
+  // The fold's first or last row takes its place, so the rows that the reader came from do not move.
+  unfold(button) {
+    const offset = offsetOf(button.parentNode);
+    const side = button.closest(".left") ? ".left" : ":not(.left)";
+    this.send({ ...button.dataset }, () => {
+      const near = `[data-row="${button.dataset.near}"]`;
+      const row = this.el.querySelector(near + side) ?? this.el.querySelector(near);
+      if (!row) return;
+      scrollRowTo(row, offset);
+      row.focus({ preventScroll: true });
+    });
+  }
+
+  showMatch() {
+    const row = this.el.querySelector(".listing .current");
+    if (row) scrollRowTo(row, row.closest(".scroll").clientHeight / 3);
+  }
+
+  async copy(text, pressed) {
+    const button = this.el.querySelector(selectorOf(pressed));
+    try {
+      await navigator.clipboard.writeText(text);
+      const label = button.textContent;
+      button.textContent = "Copied";
+      if (label !== "Copied") button.addEventListener("blur", () => (button.textContent = label), { once: true });
+    } catch {
+      // Browsers allow no clipboard on plain HTTP.
+      const area = Object.assign(document.createElement("textarea"), { value: text, rows: 8, cols: 80 });
+      button?.replaceWith(area);
+      area.select();
+    }
+  }
+
+  edit(field) {
+    if (!field.dataset.action) return;
+    if (field.matches("[type=checkbox], select")) {
+      return this.send({ ...field.dataset, value: field.type === "checkbox" ? Number(field.checked) : field.value });
+    }
+    if (field !== this.edited) this.sendEdit();
+    field.focus(); // Safari gives a dragged slider no focus, and only a focused field outlives a redraw
+    this.edited = field;
+    this.el.classList.add("mlirnb-busy");
+    clearTimeout(this.pause);
+    if (!field.validity.valid) return;
+    for (const other of field.closest(".slider")?.querySelectorAll("input") ?? []) if (other !== field) other.value = field.value;
+    this.pause = setTimeout(() => this.sendEdit(), TYPING_PAUSE);
+  }
+
+  sendEdit() {
+    const field = this.edited;
+    if (!field) return;
+    if (!field.validity.valid) return this.dropEdit(field);
+    this.edited = null;
+    clearTimeout(this.pause);
+    if (field.type === "search") this.send({ ...field.dataset, value: field.value }, () => this.showMatch());
+    else this.send({ ...field.dataset, value: field.valueAsNumber });
+  }
+
+  dropEdit(field) {
+    this.edited = null;
+    field.value = field.defaultValue;
+    if (!this.kernel.isWaiting()) this.settle(`“${field.ariaLabel}” takes a whole number from ${field.min} to ${field.max}.`);
+  }
+
+  press(event) {
+    const { target, key } = event;
+    const isEnter = key === "Enter" && !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey);
+    if (isEnter && target === this.edited) {
+      this.sendEdit();
+    } else if (target.type === "search" && (isEnter || key === "ArrowDown" || key === "ArrowUp")) {
+      event.preventDefault();
+      this.send({ action: "match", value: key === "ArrowUp" ? "previous" : "next" }, () => this.showMatch());
+    }
+    onKey(event);
+  }
+}
+
+function render({ model, el }) {
+  const view = new LiveView(model, el);
+  view.kernel.ask({ action: "open" });
+  return () => view.close();
 }
 export default { render };
