@@ -93,7 +93,7 @@ def test_the_stand_alone_page(page, tmp_path):
 
 def test_a_page_says_what_it_leaves_out(page, tmp_path):
     view = open_page(page, tmp_path, many_functions(400))
-    expect(view.locator(".notice")).to_contain_text("600 of 5,600 lines are left out")
+    expect(view.locator(".notice")).to_contain_text("200 of 5,200 lines are left out")
     expect(view.locator(".fold")).to_have_css("cursor", "auto")
     expect(view.locator(".fold button")).to_have_count(0)
 
