@@ -9,7 +9,7 @@ from mlirnb.collector import collect_earlier_runs, collector_paused
 from mlirnb.errors import Error
 from mlirnb.ir.mlir.aliases import check_aliases
 from mlirnb.languages.base import Language
-from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.source import Source, check_nesting
 from mlirnb.spec import PassSpec
 from mlirnb.stage import Stage
@@ -74,10 +74,11 @@ def run_step(stage: Stage, step: Step) -> Stage:
     if not step.core_pass:
         output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
         return stage.followed_by(step.spec, output.text, Outcome(log=output.log), Pass.view)
+    given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
     # Others' passes may leave any amount of garbage, so they keep the collector.
     with collector_paused() if step.is_own else nullcontext():
         module = stage.fresh_module()
-        outcome = step.core_pass.run(module, stage.assume_noalias)
+        outcome = step.core_pass.run(module, given)
     result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
     if outcome.changed is None:
         result.verify()  # others' passes are checked at once, so that the error names the right one

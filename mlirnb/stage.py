@@ -104,6 +104,14 @@ class Stage(HoldsIr):
         return self._fingerprint != self.previous._fingerprint
 
     @property
+    def is_users_input(self) -> bool:
+        """Whether no pass so far has changed the IR."""
+        stage = self
+        while stage.previous and not stage.changed:
+            stage = stage.previous
+        return not stage.previous
+
+    @property
     def is_idle(self) -> bool:
         """Whether its pass neither changed nor said anything."""
         return bool(self.previous) and not (self.changed or self.remarks)

@@ -140,7 +140,7 @@ def test_a_users_pass_has_the_collector():
 
 
 def test_the_tests_notice_when_our_own_pass_breaks_the_ir(monkeypatch):
-    def drop_the_return(self, module, assume_noalias):
+    def drop_the_return(self, module, given):
         next(op for op in module.walk() if op.name == "func.return").detach()
         return Outcome(changed=True)
 

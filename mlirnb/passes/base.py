@@ -1,6 +1,6 @@
 """What a pass is, and how it explains itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self
 
@@ -70,12 +70,23 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class PassInput:
+    """What a pass may ask about its input, also after it has changed the module."""
+
+    assume_noalias: bool
+    original: Callable[[], Operation]
+    """Gives the module as the pass got it, which must not be changed."""
+    is_users_input: Callable[[], bool]
+    """Whether no earlier pass changed the IR."""
+
+
+@dataclass(frozen=True)
 class Pass:
     """A frozen dataclass whose fields are its options, and whose docstring's first line is its summary."""
 
     view: ClassVar[str] = "changes"
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         """Change the module in place."""
         raise NotImplementedError
 

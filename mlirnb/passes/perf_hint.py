@@ -10,7 +10,7 @@ from xdsl.ir import Operation
 from mlirnb.amdgpu import generation_of
 from mlirnb.analysis.perf.verdicts import PerfAnalysis, Thresholds
 from mlirnb.message import Message, counted
-from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.semantics.amdgpu import HINTS, has_hint, set_hint
 
 
@@ -20,7 +20,7 @@ class PerfHint(Thresholds, Pass):
 
     view = "perf"
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         generation_of(self.cpu)
         remarks, added = [], 0
         for function, hints in PerfAnalysis(module, self.cpu).hints(self).items():

@@ -13,7 +13,7 @@ from mlirnb.ir.attributes import attribute_text, symbol_name, text_of, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.message import Code, Message, counted, sentences
-from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.semantics.dialects.fir.calls import MEMORY, io_function
 from mlirnb.semantics.dialects.fir.memory import is_box
 
@@ -39,7 +39,7 @@ _EFFECTS = (
 class SetRuntimeCallAttributes(Pass):
     """Give calls of the Fortran I/O runtime their memory effects, nosync and nocallback."""
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         program, remarks = Program(module), []
         for op in walk(module):
             callee = program.symbol(op, symbol_name(op, "callee")) if op.name == "fir.call" else None

@@ -16,7 +16,7 @@ from mlirnb.errors import Error
 from mlirnb.ir.dialects import context
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.traverse import walk
-from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.spec import PassSpec, check_options
 
 
@@ -46,7 +46,7 @@ class XdslPass(Pass):
         except Exception as error:
             raise Error(str(error)) from None
 
-    def run(self, module: Any, assume_noalias: bool) -> Outcome:
+    def run(self, module: Any, given: PassInput) -> Outcome:
         before = {op: (function_of(op), [result.name_hint for result in op.results]) for op in walk(module)}
         printed = io.StringIO()
         try:

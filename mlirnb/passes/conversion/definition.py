@@ -7,12 +7,11 @@ from typing import Any, TypeVar
 from xdsl.ir import Operation
 
 from mlirnb.analysis.casts import CAST, why_it_survives
-from mlirnb.collector import collector_paused
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.message import Code, Message, counted, sentences
-from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.passes.conversion.driver import Driver, Pattern, Rules
 from mlirnb.passes.conversion.trace import Trace
 from mlirnb.passes.conversion.types import TypeConverter
@@ -51,7 +50,6 @@ class Conversion:
         self.rules += other.rules
         return self
 
-    @collector_paused()
     def apply(self, module: Operation) -> Operation:
         """A converted copy. The module itself is never changed."""
         converted: Operation = copy_op(module)[module]
@@ -68,7 +66,7 @@ class _UserConversion(Pass):
     conversion: Conversion
     view = "mapping"
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         outcome = convert(module, self.conversion.rules, self.conversion.partial)
         outcome.changed = None  # so that the pipeline verifies what the user's patterns made
         return outcome

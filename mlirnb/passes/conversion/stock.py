@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.conversion.definition import convert
 from mlirnb.passes.conversion.tuples import TUPLES
 from mlirnb.passes.conversion.wide_ints import WIDE_INTS
@@ -18,7 +18,7 @@ class DecomposeTuples(Pass):
     split_wide_ints: bool = False
     partial: bool = True
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         rules = TUPLES.rules + WIDE_INTS.rules if self.split_wide_ints else TUPLES.rules
         return convert(module, rules, self.partial)
 
@@ -30,5 +30,5 @@ class SplitWideInts(Pass):
     view = "mapping"
     partial: bool = True
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
+    def run(self, module: Operation, given: PassInput) -> Outcome:
         return convert(module, WIDE_INTS.rules, self.partial)

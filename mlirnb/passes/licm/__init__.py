@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.passes.base import Outcome, Pass
+from mlirnb.ir.traverse import walk
+from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.licm.hoister import Hoister
-from mlirnb.passes.licm.remarks import Blocked, Hoisted
-from mlirnb.passes.licm.trials import attach_trials
+from mlirnb.passes.licm.remarks import Hoisted
+from mlirnb.passes.licm.trials import Trials
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,10 @@ class Licm(Pass):
 
     view = "hoisting"
 
-    def run(self, module: Operation, assume_noalias: bool) -> Outcome:
-        hoister = Hoister(Analyses(module, assume_noalias))
-        work = hoister.run(module)
-        attach_trials([remark for remark in hoister.remarks if isinstance(remark, Blocked)], assume_noalias)
+    def run(self, module: Operation, given: PassInput) -> Outcome:
+        hoister = Hoister(Analyses(module, given.assume_noalias))
+        ops = walk(module)
+        work = hoister.run(ops)
+        Trials(given, ops).attach(hoister.remarks)
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
         return Outcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work)

@@ -34,8 +34,9 @@ class Hoister:
         self._contents: dict[Operation, _Content] = {}
         self._validity: dict[Operation, Validity] = {}
 
-    def run(self, root: Operation) -> dict[Operation, Work]:
-        ops = walk(root)
+    def run(self, ops: list[Operation]) -> dict[Operation, Work]:
+        """`ops` are a module or function and all ops in it, in source order."""
+        root = ops[0]
         owners = [op for op in ops if op.regions]
         before = _executed(owners, self.analyses.runs)
         # Callees go first, so that what is said of a function does not depend on who else calls it.
