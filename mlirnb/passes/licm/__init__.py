@@ -3,6 +3,8 @@
 An op leaves a loop if its operands are defined outside, nothing in the loop touches the memory that it depends
 on, and it either surely runs on the first trip or is harmless where it would not have run. The pass only moves
 ops: it does not sink them, promote memory to values, peel or version loops, or enter irreducible cycles.
+
+`rules.py` has the conditions and why they are sound, `judge.py` applies them to a loop, and `hoister.py` moves.
 """
 
 from dataclasses import dataclass

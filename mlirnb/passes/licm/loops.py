@@ -1,4 +1,4 @@
-"""The two kinds of loop behind one face: what is in it, what surely runs, and where hoisted ops go."""
+"""The two kinds of loop behind one face: what is in it, what is sure to run, and where hoisted ops go."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,27 +9,37 @@ from xdsl.ir import Block, Operation
 from mlirnb.analysis.flow import Flow, NaturalLoop, successors
 from mlirnb.analysis.program import Program
 from mlirnb.analysis.trips import always_ends, surely_runs, trip_count
-from mlirnb.ir.build import ops_in
+from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.ir.origin import line_of, name_of
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.message import Message, mention
 from mlirnb.semantics.registry import model_of
 
 
-class Doubt(NamedTuple):
+class NotSureToRun(NamedTuple):
     """Why an op may not run on the loop's first trip."""
 
     reason: Message
     blocker: Operation | None = None
     unguarded: Operation | None = None
-    """The loop, if the doubt is only whether it runs at all."""
+    """The loop, if the only question is whether it runs at all."""
+
+
+def skipped_by(branch: Operation) -> NotSureToRun:
+    return NotSureToRun(Message("{} may skip it", mention(branch)), branch)
+
+
+class LoopBlock(NamedTuple):
+    block: Block
+    not_sure_to_run: NotSureToRun | None
+    """`None` if the first trip is sure to reach the block, provided that the ops before it return."""
+    in_inner_loop: bool = False
 
 
 class Loop:
     name: Message
     ops: list[Operation]
-    """All that was in it at first, at any depth, in an order in which a trip can run it."""
-
+    """All that is in it, at any depth, in an order in which a trip can run it."""
     opt_out: Operation | None
     """The op whose annotation switches LICM off for this loop."""
 
@@ -37,39 +47,52 @@ class Loop:
     def blocks(self) -> set[Block | None]:
         return {op.parent for op in self.ops}
 
-    def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:
-        """Each block, any doubt that control gets there, and whether it is outside all inner loops."""
+    def first_trip(self) -> Iterator[LoopBlock]:
+        """The loop's blocks in order, without those in the regions of its ops."""
         raise NotImplementedError
 
-    def entrance(self) -> Operation | None:
-        """The op before which hoisted ops go; `None` if there can be no such place."""
+    def can_have_preheader(self) -> bool:
+        """Whether there is, or can be, a place that runs just before the loop and only then."""
+        raise NotImplementedError
+
+    def preheader_end(self) -> Operation:
+        """The op before which hoisted ops go. This adds a preheader to a loop that has none."""
         raise NotImplementedError
 
 
 class StructuredLoop(Loop):
+    """An op whose regions repeat, such as `scf.for`."""
+
     def __init__(self, op: Operation, program: Program) -> None:
         self.op, self.program, self.ops = op, program, walk(op)[1:]
         self.opt_out = op if model_of(op).disables_licm(op) else None
         arguments = op.regions[0].blocks[0].args
-        counted = arguments and program.bounds(op) is not None and name_of(arguments[0])
-        self.name = Message("the {} loop", arguments[0]) if counted else Message("the loop on {}", op)
+        if arguments and program.bounds(op) is not None and name_of(arguments[0]):
+            self.name = Message("the {} loop", arguments[0])
+        else:
+            self.name = Message("the loop on {}", op)
 
-    def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:
+    def first_trip(self) -> Iterator[LoopBlock]:
         first, *others = blocks_of(self.op)
         if surely_runs(self.op, self.program):
-            yield first, None, True
+            yield LoopBlock(first, None)
         elif trip_count(self.op, self.program) == 0:
-            yield first, Doubt(Message("{} never runs", self.name)), True
+            yield LoopBlock(first, NotSureToRun(Message("{} never runs", self.name)))
         else:
-            yield first, Doubt(Message("{} may run zero times", self.name), unguarded=self.op), True
+            yield LoopBlock(first, NotSureToRun(Message("{} may run zero times", self.name), unguarded=self.op))
         for block in others:
-            yield block, Doubt(Message("the body of {} may run zero times", self.name)), True
+            yield LoopBlock(block, NotSureToRun(Message("the body of {} may run zero times", self.name)))
 
-    def entrance(self) -> Operation:
+    def can_have_preheader(self) -> bool:
+        return True
+
+    def preheader_end(self) -> Operation:
         return self.op
 
 
 class BranchLoop(Loop):
+    """A natural loop of blocks and branches."""
+
     def __init__(self, loop: NaturalLoop, flow: Flow, program: Program) -> None:
         self.loop, self.flow, self.program = loop, flow, program
         self.order = flow.blocks_of(loop)
@@ -78,44 +101,76 @@ class BranchLoop(Loop):
         self.opt_out = next((branch for branch in branches if model_of(branch).disables_licm(branch)), None)
         self.name = Message("the loop on {}", next(filter(line_of, self.ops), self.ops[0]))
 
-    def sections(self) -> Iterator[tuple[Block, Doubt | None, bool]]:
-        """A block surely runs if every branch so far leads to it, and none has left or gone round."""
-        waiting: dict[Block, Operation] = {}
-        final: Doubt | None = None
+    def first_trip(self) -> Iterator[LoopBlock]:
+        """A block is sure to run if every branch so far leads to it, and none has left the loop or gone round."""
+        # Blocks further on that some branch has jumped to, each with the branch that chose that way.
+        jumped_to: dict[Block, Operation] = {}
+        all_later: NotSureToRun | None = None
         for block in self.order:
-            waiting.pop(block, None)
-            fork = next(iter(waiting.values()), None)
-            doubt = final or (Doubt(Message("{} may skip it", mention(fork)), fork) if fork else None)
-            yield block, doubt, self.flow.innermost[block] is self.loop
+            jumped_to.pop(block, None)
+            fork = next(iter(jumped_to.values()), None)
+            own = skipped_by(fork) if fork else None
+            yield LoopBlock(block, all_later or own, self.flow.innermost[block] is not self.loop)
             branch = block.last_op
             assert branch
             for target in successors(block):
-                if target not in self.loop.blocks:
-                    if not self._passes_first_test(block):
-                        final = final or Doubt(Message("{} may leave the loop first", mention(branch)), branch)
-                elif target is self.loop.header:
-                    final = final or Doubt(Message("{} may skip it", mention(branch)), branch)
-                elif self.flow.rank[target] > self.flow.rank[block]:
-                    waiting.setdefault(target, branch if len(branch.successors) > 1 else fork or branch)
-                elif not always_ends(block, self.program):
-                    final = final or Doubt(Message("the inner cycle through {} may never end", branch), branch)
+                if target in self.loop.blocks and self.flow.rank[target] > self.flow.rank[block]:
+                    is_choice = len(branch.successors) > 1
+                    jumped_to.setdefault(target, fork if fork and not is_choice else branch)
+                elif not all_later:
+                    all_later = self._may_end_trip(block, branch, target)
+
+    def _may_end_trip(self, block: Block, branch: Operation, target: Block) -> NotSureToRun | None:
+        """Why no later block is sure to run, given an edge that leaves the loop or goes back."""
+        if target is self.loop.header:
+            return skipped_by(branch)
+        if target not in self.loop.blocks:
+            if self._passes_first_test(block):
+                return None
+            return NotSureToRun(Message("{} may leave the loop first", mention(branch)), branch)
+        if always_ends(block, self.program):
+            return None
+        return NotSureToRun(Message("the inner cycle through {} may never end", branch), branch)
 
     def _passes_first_test(self, block: Block) -> bool:
         counter = self.program.counter(self.loop)
-        return bool(counter and counter.test is block and counter.exact and counter.passes)
-
-    def entrance(self) -> Operation | None:
-        return self._entrance
+        return counter is not None and counter.test is block and counter.exact and counter.passes > 0
 
     @cached_property
-    def _entrance(self) -> Operation | None:
+    def _entering(self) -> list[Operation]:
+        """The branches that lead into the loop."""
+        users = (use.operation for use in self.loop.header.uses)
+        return list(dict.fromkeys(user for user in users if user.parent not in self.loop.blocks))[::-1]
+
+    def _has_preheader(self) -> bool:
+        return len(self._entering) == 1 and model_of(self._entering[0]).is_jump(self._entering[0])
+
+    def can_have_preheader(self) -> bool:
+        if self._has_preheader():
+            return True
         header = self.loop.header
-        uses = (use.operation for use in header.uses if use.operation.parent not in self.loop.blocks)
-        entering: list[Operation] = list(dict.fromkeys(uses))[::-1]
-        if len(entering) == 1 and model_of(entering[0]).is_jump(entering[0]):
-            return entering[0]
-        if not entering or not all(model_of(branch).can_retarget(branch, header) for branch in entering):
-            return None
-        preheader = model_of(entering[0]).make_preheader(header, entering)
-        self.flow.add_preheader(self.loop, preheader)
-        return preheader.last_op
+        return bool(self._entering) and all(model_of(branch).can_retarget(branch, header) for branch in self._entering)
+
+    def preheader_end(self) -> Operation:
+        if not self._has_preheader():
+            preheader = model_of(self._entering[0]).make_preheader(self.loop.header, self._entering)
+            self.flow.add_preheader(self.loop, preheader)
+            assert preheader.last_op
+            self._entering = [preheader.last_op]
+        return self._entering[0]
+
+
+def loops_inside_out(op: Operation, program: Program) -> Iterator[Loop]:
+    """The loops in an op, each after those inside it, and made only then, so that it sees what they have hoisted."""
+    for region in op.regions:
+        blocks = blocks_in(region)
+        for block in blocks:
+            for child in ops_in(block):
+                if child.regions and not model_of(child).is_function:
+                    yield from loops_inside_out(child, program)
+        if len(blocks) > 1:
+            flow = program.flow(region)
+            for loop in flow.loops:
+                yield BranchLoop(loop, flow, program)
+    if model_of(op).is_loop:
+        yield StructuredLoop(op, program)

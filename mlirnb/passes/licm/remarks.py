@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from xdsl.ir import Block, BlockArgument, Operation
 
@@ -15,18 +15,10 @@ Edit = BlockArgument[Any] | Operation
 """An argument to declare unaliased, or a loop to guard."""
 
 
-class Work(NamedTuple):
-    """Ops executed in the loops of known length of one function."""
-
-    before: int = 0
-    after: int = 0
-    exact: bool = True
-    complete: bool = True
-    """Whether the length of every loop is known."""
-
-
 @dataclass(eq=False, repr=False)
 class Hoisted(Remark):
+    """An op left one or more loops."""
+
     loops: list[Message]
     """Those that it left, from the inside out."""
     plain: bool
@@ -50,9 +42,11 @@ class Hoisted(Remark):
 
 @dataclass(eq=False, repr=False)
 class Blocked(Remark):
+    """An op stays in a loop although its operands do not change there."""
+
     blocker: Operation | None = None
     edit: Edit | None = None
-    """Not yet confirmed."""
+    """A change that may free the op. It becomes the `fix` once a trial has confirmed it."""
     runs: Runs = Runs()  # noqa: RUF009
     confirm: Callable[["Blocked"], Message | None] | None = None
 
@@ -62,7 +56,7 @@ class Blocked(Remark):
 
     def details(self) -> dict[str, Any]:
         return {
-            "blocker": self.blocker and line_of(self.blocker),
+            "blocker": line_of(self.blocker) if self.blocker else None,
             "runs": self.runs.number,
             "runs_exact": self.runs.exact,
         }

@@ -10,7 +10,8 @@ from mlirnb.analysis.runs import Runs
 from mlirnb.ir.listing import indent_of
 from mlirnb.ir.traverse import blocks_of
 from mlirnb.message import Message, counted, joined, mention, sentences
-from mlirnb.passes.licm.remarks import Blocked, Hoisted, Work, loop_names
+from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
+from mlirnb.passes.licm.work import Work
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of

@@ -1,0 +1,142 @@
+"""Decides which ops may leave a loop. It changes nothing, so it can judge another pass's moves as well as ours.
+
+It follows the loop's first trip, op by op, and keeps track of two things: whether the trip is sure to get this far,
+and which ops count as gone already. An op whose operands are all defined outside the loop, or by ops that are
+gone, is put to the `Rules`. An `if` that has to stay is entered, since what is in it may still leave.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from xdsl.ir import Block, Operation, OpResult, SSAValue
+
+from mlirnb.analysis.bundle import Analyses
+from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.effects import Finding
+from mlirnb.analysis.validity import Validity
+from mlirnb.ir.build import operands_of, ops_in
+from mlirnb.ir.traverse import block_of, walk
+from mlirnb.message import Message, mention
+from mlirnb.passes.licm.loops import Loop, NotSureToRun, skipped_by
+from mlirnb.passes.licm.rules import HARMLESS, Decision, Rules
+from mlirnb.semantics.registry import model_of
+
+Leaves = Callable[[Operation, Decision], bool]
+"""Whether an op is to count as gone, given what the rules say of it."""
+
+
+class Ruling(NamedTuple):
+    op: Operation
+    decision: Decision
+    is_sure_to_run: bool
+
+
+def _if_allowed(op: Operation, decision: Decision) -> bool:
+    return decision.moves
+
+
+class Judge:
+    """Holds what stays true from one loop of a module to the next."""
+
+    def __init__(self, analyses: Analyses) -> None:
+        self.analyses = analyses
+        self.harmless: set[Operation] = set()
+        """Ops that have no effects and cannot trap, and so need not be examined again for an outer loop."""
+        self._captured: dict[Operation, list[SSAValue]] = {}
+        self._validity: dict[Operation, Validity] = {}
+
+    def rulings(self, loop: Loop, leaves: Leaves = _if_allowed) -> list[Ruling]:
+        """One for each op of the loop whose operands are invariant, in the order in which they would move."""
+        return list(_FirstTrip(self, loop, leaves).rulings())
+
+    def captured_by(self, op: Operation) -> list[SSAValue]:
+        """The values from outside that the op's regions use. Such an op is asked again only after moving whole."""
+        if op not in self._captured:
+            inner = walk(op)[1:]
+            blocks = {child.parent for child in inner}
+            used = dict.fromkeys(operand for child in inner for operand in operands_of(child))
+            self._captured[op] = [value for value in used if block_of(value) not in blocks]
+        return self._captured[op]
+
+    def validity_at(self, op: Operation) -> Validity:
+        function = function_of(op)
+        if function not in self._validity:
+            self._validity[function] = Validity(function, self.analyses.effects)
+        return self._validity[function]
+
+
+class _FirstTrip:
+    """One walk through one loop."""
+
+    def __init__(self, judge: Judge, loop: Loop, leaves: Leaves) -> None:
+        self.judge, self.loop, self.leaves = judge, loop, leaves
+        self.gone: set[Operation] = set()
+        self.rules = Rules(loop, self.gone, judge.analyses.effects, judge.validity_at)
+        self.may_have_stopped: NotSureToRun | None = None
+        """Set by the first op on the trip that may not return."""
+
+    def rulings(self) -> Iterator[Ruling]:
+        for block, not_sure_to_run, in_inner_loop in self.loop.first_trip():
+            for op in ops_in(block):
+                if not in_inner_loop:
+                    yield from self._rule_on(op, self.may_have_stopped or not_sure_to_run)
+                self._step_past(op)
+
+    def _step_past(self, op: Operation) -> None:
+        if self.may_have_stopped or op in self.gone:
+            return
+        if finding := self.judge.analyses.effects.stall(op):
+            self.may_have_stopped = _comes_after(op, finding)
+
+    def _rule_on(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
+        model = model_of(op)
+        if model.fixed or op.next_op is None:
+            return
+        if decision := self._decide(op, not_sure_to_run):
+            yield Ruling(op, decision, is_sure_to_run=not_sure_to_run is None)
+            if self.leaves(op, decision):
+                self.gone.update(walk(op) if op.regions else (op,))
+                return
+        for region in op.regions if model.is_branching else ():
+            if region.first_block and region.first_block is region.last_block:
+                inside = skipped_by(op) if model.is_conditional else not_sure_to_run
+                yield from self._rule_on_nested(region.first_block, inside)
+
+    def _rule_on_nested(self, block: Block, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
+        for op in ops_in(block):
+            yield from self._rule_on(op, not_sure_to_run)
+            if not not_sure_to_run and (finding := self.judge.analyses.effects.stall(op)):
+                not_sure_to_run = _comes_after(op, finding)
+
+    def _decide(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Decision | None:
+        """`None` for an op that plainly depends on the trip, which deserves no remark."""
+        if any(map(self._varies, operands_of(op))):
+            return None
+        if op.regions and (varying := next(filter(self._varies, self.judge.captured_by(op)), None)):
+            if model_of(op).is_loop:
+                return None
+            return Decision(False, Message("its region uses {}, which is computed in the loop.", varying))
+        if opt_out := self.loop.opt_out:
+            return Decision(
+                False, Message("{} carries an annotation that switches LICM off.", mention(opt_out)), opt_out
+            )
+        if op in self.judge.harmless:
+            decision = self.rules.thread_refusal(op) or HARMLESS
+        else:
+            decision = self.rules.decide(op, not_sure_to_run)
+        if decision is HARMLESS:
+            self.judge.harmless.add(op)
+        if decision.moves and not self.loop.can_have_preheader():
+            return Decision(False, Message("there is no place before the loop to put it."))
+        return decision
+
+    def _varies(self, value: SSAValue) -> bool:
+        if type(value) is OpResult:
+            return value.op.parent in self.loop.blocks and value.op not in self.gone
+        return value.owner in self.loop.blocks
+
+
+def _comes_after(op: Operation, stop: Finding) -> NotSureToRun:
+    if stop.op is op:
+        return NotSureToRun(Message("{} comes first, which {}", mention(op), stop.what), op)
+    return NotSureToRun(Message("{} comes first and runs {}, which {}", mention(op), mention(stop.op), stop.what), op)
