@@ -1,5 +1,6 @@
 """A click gives the very op or value that is drawn there."""
 
+import random
 import re
 from html import unescape
 
@@ -10,7 +11,7 @@ import mlirnb
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.notebook.session import Session
-from tests.support import CASES, RATIO, SCALE, load
+from tests.support import CASES, RATIO, SCALE, STRIDES, UPDATE, load
 
 NAMESAKES = """\
 func.func @f(%n: index, %x: f32) -> f32 {
@@ -121,6 +122,28 @@ def test_every_id_is_that_of_a_value_with_the_name_shown(path):
             assert value not in names or names[value] in (unescape(name), f"{name}#0")
         if path.suffix == ".mlir" and view != "hoisting":
             assert "<var>" not in html
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "passes"),
+    [
+        ("mlir", NAMESAKES + SCALE, ["cse", "licm", "lower-affine"]),
+        ("mlir", RATIO + UPDATE, ["split-wide-ints", "canonicalize"]),
+        ("llvm", STRIDES, ["instcombine", "amdgpu-perf-hint"]),
+    ],
+    ids=["loops", "conversion", "kernel"],
+)
+def test_a_random_tour_of_what_is_drawn_always_gives_a_view(language, source, passes):
+    session, rng = Session(getattr(mlirnb, language)(source, passes), "ir", None), random.Random(0)
+    html = html_of(session)
+    for _ in range(150):
+        turns = re.findall(r'data-action="(view|stage)" data-value="(\w+)"', html)
+        clicks = [("select", number) for number in re.findall(r'data-id="(\d+)"', html)]
+        action, value = rng.choice(rng.choice([turns, clicks]))
+        html = session.handle({"action": action, "value": value})["html"]
+        assert "not available" not in html
+        if action != "select" and session.request.value:
+            assert session.request.value in session.stage.listing.names
 
 
 def test_a_view_of_a_file_names_it(tmp_path):

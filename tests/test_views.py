@@ -7,6 +7,7 @@ import pytest
 import mlirnb
 from mlirnb.engines.worker import WORKER
 from mlirnb.notebook.session import Session
+from mlirnb.views.page import article
 from mlirnb.views.table import VIEWS
 from tests.support import RATIO, SCALE, STRIDES, UPDATE, many_functions
 
@@ -101,6 +102,13 @@ def test_an_interrupted_click_changes_nothing(monkeypatch):
             with pytest.raises(KeyboardInterrupt):
                 session.handle(message)
     assert session.html() == before
+
+
+def test_a_page_offers_no_click_that_needs_a_kernel():
+    result = mlirnb.llvm(STRIDES + STRIDES.replace("@pair", "@other"))
+    html = article(result.stages, result.job.source, "perf", None)
+    assert set(re.findall(r'data-action="(\w+)"', html)) <= {"view", "stage", "explain"}
+    assert "Explain this function" in Session(result, "perf", None).html() and "Explain this function" not in html
 
 
 def test_the_magic_line_keeps_the_other_options():

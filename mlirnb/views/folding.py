@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mlirnb.message import counted
@@ -53,14 +54,14 @@ def fold(rows: Sequence[Row], window: Window, matches: Sequence[int] = ()) -> li
     """The positions of the rows to show, with a fold for each run of the others."""
     if window.limit is None or len(rows) <= window.limit:
         return list(range(len(rows)))
-    marked = [at for at, row in enumerate(rows) if any(side.mark or side.notes for side in row.sides)]
+    marked = [at for at, row in enumerate(rows) if _is_marked(row)]
     if matches:
         current = window.match % len(matches)
         first = current - current % _MATCHES_AT_ONCE
         shown = _with_context(rows, matches[first : first + _MATCHES_AT_ONCE], len(rows))
     else:
-        urgent = [at for at in marked if any(side.tone in ("warn", "bad", "info") for side in rows[at].sides)]
-        shown = _with_context(rows, urgent + marked or range(len(rows)), window.limit)
+        urgent = (at for at in marked if any(side.tone in ("warn", "bad", "info") for side in rows[at].sides))
+        shown = _with_context(rows, chain(urgent, marked) if marked else range(len(rows)), window.limit)
     shown.update(at for at in window.opened if 0 <= at < len(rows))
     items: list[int | Fold] = []
     start = 0
@@ -72,6 +73,10 @@ def fold(rows: Sequence[Row], window: Window, matches: Sequence[int] = ()) -> li
         items.append(at)
         start = at + 1
     return items[:-1]
+
+
+def _is_marked(row: Row) -> bool:
+    return bool(row.mark or row.notes or (row.beside and _is_marked(row.beside)))
 
 
 def _count(positions: Sequence[int], start: int, end: int) -> int:

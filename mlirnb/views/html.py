@@ -72,20 +72,22 @@ class Drawing:
             )
         else:
             header = "".join(f"<th>{self.markup(text)}</th>" for text in panel.header)
-            rows = "".join(f"<tr>{''.join(map(self._cell, row))}</tr>" for row in panel.rows)
+            cells = ("".join(self._cell(cell, panel.is_grid) for cell in row) for row in panel.rows)
+            rows = "".join(f"<tr>{row}</tr>" for row in cells)
             content = f'<table class="{"grid" if panel.is_grid else "plain"}"><tr>{header}</tr>{rows}</table>'
         return f'<div class="panel"><div class="title"><b>{self.markup(panel.title)}</b></div>{content}</div>'
 
-    def _cell(self, cell: Cell | Text) -> str:
+    def _cell(self, cell: Cell | Text, is_in_grid: bool) -> str:
         if not isinstance(cell, Cell):
             return f"<td>{self.markup(cell)}</td>"
         hint = f' title="{escape(plain(cell.hint, self.report))}"' if cell.hint else ""
-        return f"<td{tinted(cell.tone)}{hint}{self._cell_action(cell)}>{self.markup(cell.text)}</td>"
-
-    def _cell_action(self, cell: Cell) -> str:
-        if not cell.choice or not self.links:
-            return ""
-        if self.links.has_kernel:
+        if cell.choice and self.links and self.links.has_kernel:
             key, value = cell.choice
-            return f' data-action="set" data-key="{escape(key)}" data-value="{value}"'
-        return ' data-action="explain"' if cell.hint else ""
+            attributes = f'{hint} data-action="set" data-key="{escape(key)}" data-value="{value}"'
+        elif cell.choice and not is_in_grid:
+            attributes = ""  # its hint is about a click that only a kernel could answer
+        elif hint and self.links and not self.links.has_kernel:
+            attributes = f'{hint} data-action="explain"'
+        else:
+            attributes = hint
+        return f"<td{tinted(cell.tone)}{attributes}>{self.markup(cell.text)}</td>"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Literal
 
+from mlirnb.collector import collector_paused
 from mlirnb.ir.listing import indent_of
 from mlirnb.ir.origin import line_of
 from mlirnb.views.folding import Fold, Window, fold, matching_rows
@@ -26,6 +27,7 @@ Column = Literal["", "left", "right"]
 class ListingDrawing:
     """The rows of a report that a window shows."""
 
+    @collector_paused()
     def __init__(self, drawing: Drawing, window: Window) -> None:
         self.drawing, self.window = drawing, window
         self._rows = drawing.report.rows

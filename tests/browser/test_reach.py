@@ -34,11 +34,11 @@ def test_sliders_take_arrows_numbers_drags_and_a_reset(lab):
     middle = box["y"] + box["height"] / 2
     lab.page.mouse.move(box["x"] + 8, middle)
     lab.page.mouse.down()
-    lab.page.mouse.move(box["x"] + box["width"] / 3, middle, steps=3)
-    expect(number).to_have_attribute("value", re.compile(r"^\d{4}$"))  # a redraw in the middle of the drag
+    lab.page.mouse.move(box["x"] + box["width"] / 2, middle, steps=3)
+    expect(number).to_have_attribute("value", slider.input_value())  # a redraw in the middle of the drag
     lab.page.mouse.move(box["x"] + box["width"] + 20, middle, steps=3)
     lab.page.mouse.up()
-    expect(number).to_have_attribute("value", "20000")
+    expect(number).to_have_attribute("value", slider.get_attribute("max"))
 
     view.get_by_role("button", name=f"Reset {STRIDE}").click()
     expect(headline).to_contain_text("with a wave limit")
