@@ -14,7 +14,7 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
 _SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
-_FILE_NAME = re.compile(r"(?i)(?:[^\n{}\"=]|\{\w+\})+\.(?:mlir|fir|ll|bc)")
+_FILE_NAME = re.compile(r"(?i)(?:[^\n{}\"=]|\{\w+\}){1,4096}\.(?:mlir|fir|ll|bc)")
 
 # The lines that are copied along with IR. A backslash continues a command.
 FENCE = r"(?:```|~~~)[^\n]*"
