@@ -4,11 +4,13 @@ import re
 import zlib
 from pathlib import Path
 
+import nbformat
 import pytest
 from IPython.core.completer import provisionalcompleter
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from jupyter_client.manager import run_kernel
+from nbclient import NotebookClient
 from traitlets.config import Config
 from xdsl.passes import ModulePass
 
@@ -288,3 +290,14 @@ def test_a_kernel_sends_progress_a_static_view_a_widget_and_a_placed_error(tmp_p
     assert reply["content"]["status"] == "ok" and failure["content"]["evalue"].startswith("2:11: pass 'lcim'")
     assert any("affine.for" in data.get("text/html", "") for data in shown)
     assert any("application/vnd.jupyter.widget-view+json" in data for data in shown)
+
+
+def test_a_slow_run_saves_the_same_outputs_as_a_quick_one(tmp_path):
+    """Strict nbval depends on it."""
+    signal = tmp_path / "signal"
+    start = f"%load_ext mlirnb\n%config IRMagics.widgets = False\n{pausing_pass(signal)}"
+    delay = f"import threading; threading.Timer(3, pathlib.Path({str(signal)!r}).touch).start()"
+    cells = [start, delay, *[f"%%mlir -p pause\n{SCALE}"] * 2]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    *_, slow, quick = NotebookClient(notebook, startup_timeout=120).execute().cells
+    assert slow.outputs == quick.outputs and all(output.data for output in slow.outputs)

@@ -112,7 +112,7 @@ class Invocation:
     def _run_job(self, job: Job, links: dict[str, object]) -> Result:
         options = self.options
         try:
-            with progress_line(hasattr(self.shell, "kernel")) as progress:
+            with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
                 result = Result(job, run_job(job, progress))
                 progress("drawing")
                 views = [] if options.quiet else result.views(options.show)

@@ -4,47 +4,51 @@ import contextvars
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from IPython.display import display
 
 from mlirnb.pipeline import Progress
 
 _PATIENCE = 1.0
-# An output cannot be removed, only emptied. nbconvert warns of one with no format; nbval ignores this format.
-_NOTHING = {"text/latex": ""}
 
 
 class _Line:
-    """It starts and ends empty and changes only by updates, so it leaves nothing for nbval to compare."""
+    """An output that starts and ends empty.
+
+    It is there in a quick run too. An output cannot be taken back, and nbval would tell a slow run from a quick one.
+    """
 
     def __init__(self) -> None:
-        self.lock, self.step = threading.Lock(), ""
-        self.handle: Any = None
+        self.lock, self.step, self.is_visible = threading.Lock(), "", False
+        self.handle = display({"text/plain": ""}, raw=True, display_id=True)
 
     def appear(self) -> None:
         with self.lock:
-            self.handle = display(_NOTHING, raw=True, display_id=True)
-        self.say(self.step)
+            self.is_visible = True
+            self._draw()
 
     def say(self, step: str) -> None:
         with self.lock:
             self.step = step
-            if self.handle:
-                self.handle.update({"text/plain": f"mlirnb: {step} …"} if step else _NOTHING, raw=True)
+            if self.is_visible:
+                self._draw()
+
+    def _draw(self) -> None:
+        self.handle.update({"text/plain": f"mlirnb: {self.step} …" if self.step else ""}, raw=True)
 
 
 @contextmanager
 def progress_line(enabled: bool) -> Iterator[Progress]:
+    if not enabled:
+        yield lambda step: None
+        return
     line = _Line()
     # The kernel finds the cell that an output belongs to through context variables.
     timer = threading.Timer(_PATIENCE, contextvars.copy_context().run, [line.appear])
-    if enabled:
-        timer.start()
+    timer.start()
     try:
         yield line.say
     finally:
         timer.cancel()
-        if enabled:
-            timer.join()
+        timer.join()
         line.say("")

@@ -34,11 +34,6 @@ def expect_selected(page, text):
     page.wait_for_function("text => getSelection().toString() === text", arg=text)
 
 
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
 def test_a_cell_changes_language_as_its_first_line_is_typed(lab):
     (cell,) = lab.notebook("\nreturn (%x)", run=False)
     editor, keyboard = cell.locator(".cm-content"), lab.page.keyboard
@@ -62,10 +57,10 @@ def test_a_whole_cell_is_commented_out_as_python_and_back(lab, text, language):
     editor = cell.locator(".cm-content")
     expect(editor).to_have_attribute("data-language", language)
     editor.click()
-    press(lab.page, "Control+a", "Control+/")
+    lab.press("Control+a", "Control+/")
     expect(editor).to_have_attribute("data-language", "python")
     assert all(line.startswith("# ") for line in source_of(lab, 1).split("\n") if line)
-    press(lab.page, "Control+/")
+    lab.press("Control+/")
     expect(editor).to_have_attribute("data-language", language)
     assert source_of(lab, 1) == text
 
@@ -112,7 +107,7 @@ def test_each_fault_is_underlined_at_its_word_and_only_in_its_own_text(lab):
     cells = lab.notebook(*words, run=False)
     for cell, wanted in zip([first, *cells], [[], *words.values()], strict=True):
         cell.locator(".cm-line").first.click()
-        press(lab.page, "Control+Enter")
+        lab.press("Control+Enter")
         expect(cell.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\d"))
         expect(cell.locator(".mlirnb-error")).to_have_text(wanted)
 
@@ -127,14 +122,14 @@ def test_a_line_number_of_a_live_view_goes_to_that_line_of_the_cell(lab):
 def test_a_line_link_follows_edits_until_its_line_is_gone(lab):
     (cell,) = static_views(lab, f"%%mlir --pass licm\n{SCALE}")
     cell.locator(".cm-line").first.click()
-    press(lab.page, "End", "Enter", "Enter", "Enter")
+    lab.press("End", "Enter", "Enter", "Enter")
     click_the_stores_number(cell)
     expect_selected(lab.page, STORE)
-    press(lab.page, "End")
+    lab.press("End")
     lab.page.keyboard.type(" // kept")
     click_the_stores_number(cell)
     expect_selected(lab.page, f"{STORE} // kept")
-    press(lab.page, "Backspace", "Backspace")
+    lab.press("Backspace", "Backspace")
     click_the_stores_number(cell)
     expect(lab.page.get_by_role("alert").filter(has_text="Line 10 cannot be found")).to_be_visible()
     expect_selected(lab.page, "")
@@ -143,7 +138,7 @@ def test_a_line_link_follows_edits_until_its_line_is_gone(lab):
 def test_in_a_reopened_notebook_only_an_unedited_cell_has_line_links(lab):
     same, edited = static_views(lab, *[f"%%mlir --pass licm\n{SCALE}"] * 2)
     edited.locator(".cm-line").first.click()
-    press(lab.page, "End", "Enter")
+    lab.press("End", "Enter")
     lab.command("docmanager:save")
     lab.start()
     lab.open(lab.name)
@@ -164,7 +159,7 @@ def test_a_line_link_opens_the_file_wherever_the_kernel_has_gone(lab, tmp_path):
     click_the_stores_number(near)
     expect(lab.page.locator(".jp-FileEditor")).to_be_visible()
     expect_selected(lab.page, STORE)
-    press(lab.page, "Control+Home", "Enter", "Enter")
+    lab.press("Control+Home", "Enter", "Enter")
     lab.open(lab.name)
     click_the_stores_number(near)
     expect_selected(lab.page, STORE)
@@ -186,9 +181,9 @@ def test_tab_completes(lab, typed, body, completed):
     cell.locator(".cm-line").first.click()
     lab.page.keyboard.type(typed)
     expect(cell.locator(".jp-mod-completer-enabled")).to_have_count(1)
-    press(lab.page, "Tab")
+    lab.press("Tab")
     expect(lab.page.locator(".jp-Completer-item:visible")).to_have_count(1)
-    press(lab.page, "Enter")
+    lab.press("Enter")
     expect(cell.locator(".cm-line").first).to_have_text(completed)
 
 
@@ -211,9 +206,9 @@ def run_all_until_paused(lab, signal):
 def test_an_interrupt_prints_one_line_and_stops_run_all(lab):
     cell, last = run_all_until_paused(lab, "never")
     cell.locator(".cm-line").first.click()
-    press(lab.page, "Escape")
+    lab.press("Escape")
     expect(lab.page.locator(".jp-Notebook")).to_have_class(re.compile("jp-mod-commandMode"))
-    press(lab.page, "i", "i")
+    lab.press("i", "i")
     expect(cell.locator(".jp-OutputArea")).to_have_text("mlirnb: interrupted")
     expect(last.locator(".jp-InputPrompt")).not_to_contain_text("*")
     expect(last).not_to_contain_text("42")
