@@ -35,7 +35,9 @@ def llvm(
 
 
 def make_job(name: str, source: object, passes: str | Iterable[str], assume_noalias: bool, tool: ToolName) -> Job:
-    language = choose_language(name, os.fspath(tool) if tool else None)
+    if isinstance(tool, os.PathLike):
+        tool = str(Path(tool).expanduser().absolute())  # `Path("./my-opt")` has lost its `./`
+    language = choose_language(name, tool)
     return Job(language, source_of(source, language), tuple(parse_pipeline(passes)), assume_noalias)
 
 

@@ -144,10 +144,3 @@ def test_a_random_tour_of_what_is_drawn_always_gives_a_view(language, source, pa
         assert "not available" not in html
         if action != "select" and session.request.value:
             assert session.request.value in session.stage.listing.names
-
-
-def test_a_view_of_a_file_names_it(tmp_path):
-    path = tmp_path / 'a "b".mlir'
-    path.write_text(SCALE)
-    root = re.match(r'<div class="mlirnb" data-file="([^"]*)"', html_of(Session(mlirnb.mlir(path), "ir", None)))
-    assert unescape(root[1]) == str(path)

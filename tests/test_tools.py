@@ -1,6 +1,7 @@
 """The pass and the program that the user names are the ones that run."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -184,3 +185,12 @@ def test_a_tool_that_prints_no_custom_form(tmp_path):
     body = f"if '--mlir-print-op-generic' in sys.argv: os.execv({real!r}, sys.argv)"
     with pytest.raises(mlirnb.Error, match="printed no MLIR"):
         mlirnb.mlir(SCALE, tool=fake_tool(tmp_path, body)).to_text()
+
+
+def test_a_path_names_that_file_and_no_namesake(tmp_path, monkeypatch):
+    name = Path(program("mlir-opt")).name
+    (tmp_path / name).write_text("#!/bin/sh\nexit 3\n")
+    (tmp_path / name).chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(mlirnb.Error, match="exit status 3"):
+        mlirnb.mlir(SCALE, tool=Path(name))

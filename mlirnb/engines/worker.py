@@ -59,7 +59,7 @@ class Worker:
         if self._child and self._child.process.poll() is not None:
             self.stop()
         if not self._child:
-            self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+            self._log = tempfile.TemporaryFile("w+b", buffering=0)  # noqa: SIM115
             command = [sys.executable, "-P", "-m", "mlirnb.engines.native"]
             self._child = Child(command, self._log, os.environ | {"PYTHONPATH": _import_path()})
         return self._child
@@ -68,7 +68,8 @@ class Worker:
         self._log.seek(0)
         log = self._log.read(_LOG_LIMIT)
         if log:
-            self._log.truncate(0)
+            self._log.seek(0)  # the worker shares this position
+            self._log.truncate()
         return log.decode(errors="replace").strip()
 
 

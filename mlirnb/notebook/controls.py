@@ -27,8 +27,7 @@ def live_html(scene: Scene, window: Window, ids: Ids) -> str:
     listing = ListingDrawing(Drawing(scene.report, Links(ids, resolver, has_kernel=True)), window)
     views = sorted({scene.view, *scene.views}, key=list(VIEWS).index)
     chips = strip(scene.result.stages, scene.at, live=True)
-    file = scene.job.source.file
-    return framed(listing, tabs(views, scene.view), chips, file, _actions(scene), _tools(scene, listing))
+    return framed(listing, tabs(views, scene.view), chips, _actions(scene), _tools(scene, listing))
 
 
 def _actions(scene: Scene) -> str:

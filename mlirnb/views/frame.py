@@ -54,26 +54,20 @@ def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
 
 
 @collector_paused()
-def framed(
-    listing: ListingDrawing, tab_bar: str, stages: str, file: str | None, actions: str = "", tools: str = ""
-) -> str:
-    """`file` is the path that the input was read from, which the editor extension opens on a line link."""
+def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
     drawing, report = listing.drawing, listing.drawing.report
     headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
-    origin = f' data-file="{escape(file)}"' if file else ""
     return (
-        f'<div class="mlirnb"{origin}><div class="bar"><span class="tabs">{tab_bar}</span> '
+        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> '
         f'<div class="stages">{stages}</div></div>'
         f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
         f"{tools}{drawing.panels(report.above)}{listing.html()}{drawing.panels(report.below)}</div>"
     )
 
 
-def static_html(
-    report: Report, view: str, stages: Sequence[Stage], current: int, window: Window, file: str | None = None
-) -> str:
+def static_html(report: Report, view: str, stages: Sequence[Stage], current: int, window: Window) -> str:
     title = f'<b aria-current="true">{VIEWS[view].title}</b>'
-    return framed(ListingDrawing(Drawing(report), window), title, strip(stages, current, live=False), file)
+    return framed(ListingDrawing(Drawing(report), window), title, strip(stages, current, live=False))
 
 
 def with_style(html: str) -> str:

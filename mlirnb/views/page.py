@@ -46,7 +46,7 @@ def article(stages: Sequence[Stage], source: Source, first: str, function: str |
             resolver = NameResolver(report, stage if VIEWS[view].compares else None)
             listing = ListingDrawing(Drawing(report, Links(ids, resolver, has_kernel=False)), Window(_ROWS))
             chips = strip(stages, at, live=True)
-            html = framed(listing, tabs(views, view), chips, source.file, tools=_what_is_left_out(listing))
+            html = framed(listing, tabs(views, view), chips, tools=_what_is_left_out(listing))
             own = ' data-own="1"' if view == stage.view else ""
             hidden = "" if is_first else " hidden"
             sections.append(f'<section data-stage="{at}" data-view="{view}"{own}{hidden}>{html}</section>')

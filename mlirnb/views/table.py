@@ -23,7 +23,7 @@ VIEWS = {
     "ir": View("IR"),
     "changes": View("Changes", compares=True),
     "hoisting": View("Hoisting", uses_aliases=True),
-    "effects": View("Effects"),
+    "effects": View("Effects", uses_aliases=True),
     "aliases": View("Aliases", uses_aliases=True),
     "buffers": View("Buffers", ("mlir",)),
     "mapping": View("Mapping", ("mlir",), compares=True),

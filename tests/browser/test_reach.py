@@ -84,7 +84,6 @@ def test_the_notebook_keeps_its_own_keys(lab):
 def test_search_counts_and_folds_open_from_either_end(lab):
     (lab.root / "large.mlir").write_text(many_functions(300))
     (view,) = lab.views("%mlir --file large.mlir -p licm")
-    expect(view).to_have_attribute("data-file", "large.mlir")
     rows, current, count = view.locator("[data-row]"), view.locator(".listing .current"), view.locator("output")
     before = rows.count()
     view.get_by_role("button", name="Show the first").last.click()
