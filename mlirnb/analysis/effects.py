@@ -10,7 +10,7 @@ from mlirnb.analysis.aliases import Aliases
 from mlirnb.analysis.calls import Summaries, callee_of
 from mlirnb.analysis.places import Place
 from mlirnb.analysis.poison import Poison
-from mlirnb.analysis.trips import always_ends
+from mlirnb.analysis.trips import may_cycle_for_ever
 from mlirnb.analysis.wording import describe_place
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.traverse import walk
@@ -23,6 +23,8 @@ from mlirnb.semantics.shapes import is_memref, is_tensor
 Hull = tuple[tuple[int, int], ...]
 """The least and greatest index in each dimension."""
 
+_USES_MEMORY = Message("uses memory, so the call is not known to be safe to run early")
+
 
 class Access(NamedTuple):
     kind: Kind
@@ -33,7 +35,7 @@ class Access(NamedTuple):
     alignment: int = 1
     tag: Tag | None = None
     certain: bool = True
-    """False where the op is only allowed to do this, as a call is by its attributes."""
+    """False where the op only may do this: a call by its attributes, a store by its mask."""
 
     def described(self) -> Message:
         """As in "reads %a[4..7] via %high"."""
@@ -104,7 +106,7 @@ class Effects:
                 callee = callee_of(op, self.program)
                 if finding := self.summaries[callee].may_not_return if callee else Finding(op, what):
                     return finding
-            elif op is not parts[0] and op.successor_uses and op.parent and self._may_cycle(op):
+            elif op is not parts[0] and op.successor_uses and op.parent and may_cycle_for_ever(op.parent, self.program):
                 return Finding(op, Message("may go round for ever"))
         return None
 
@@ -165,12 +167,6 @@ class Effects:
     def _is_thread_bound(self, op: Operation) -> bool:
         return model_of(op).depends_on_thread(op, self.program)
 
-    def _may_cycle(self, branch: Operation) -> bool:
-        assert branch.parent and branch.parent.parent
-        return branch.parent in self.program.flow(branch.parent.parent).rank and not always_ends(
-            branch.parent, self.program
-        )
-
     def _accesses(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
         callee = callee_of(op, self.program)
         derived = self._of_call(op, callee) if callee else []
@@ -218,13 +214,15 @@ class Effects:
                         causes[key] = access
         parts = [function, *ops]
         recursion = Finding(function, Message("is recursive, so it may never return")) if recursive else None
-        invalid = Finding(accesses[0].cause, Message("accesses memory that may not be there")) if accesses else None
+        endless = recursion or self._may_not_return(parts)
+        memory = Finding(accesses[0].cause, _USES_MEMORY) if accesses else None
         return Summary(
             touched,
             causes,
-            may_not_return=recursion or self._may_not_return(parts),
+            may_not_return=endless,
             may_unwind=self._may_unwind(parts),
-            may_trap=invalid or recursion or self.hazard(function),
+            # `willreturn` holds only for the calls that the program makes, so a new call must be seen to end.
+            may_trap=memory or endless or self.hazard(function),
             must_not_move=self.pin(function),
             # A call that touches memory cannot pass a change of thread anyway.
             depends_on_thread=bool(accesses) or self.depends_on_thread(function),

@@ -11,7 +11,7 @@ from xdsl.ir import Block, Operation, Region
 
 from mlirnb.analysis.effects import Effects
 from mlirnb.analysis.flow import NaturalLoop, successors
-from mlirnb.analysis.trips import trip_count
+from mlirnb.analysis.trips import may_cycle_for_ever, trip_count
 from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.semantics.registry import model_of
 
@@ -74,7 +74,7 @@ class RunCounts:
         return self.of_op(op).times(own)
 
     def _ops_after_an_exit(self, region: Region) -> set[Operation]:
-        """The ops of the region that can come after one that may not return."""
+        """The ops of the region that can come after one that may not return, or after a cycle that may not end."""
         if region not in self._after_exits:
             later: set[Operation] = set()
             pending: list[Block] = []
@@ -83,6 +83,7 @@ class RunCounts:
                 first = next((at for at, op in enumerate(ops) if self.effects.stall(op)), None)
                 if first is not None:
                     later.update(ops[first + 1 :])
+                if first is not None or may_cycle_for_ever(block, self.program):
                     pending += successors(block)
             reached = set(pending)
             for block in pending:

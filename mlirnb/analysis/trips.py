@@ -2,6 +2,7 @@
 
 from xdsl.ir import Block, Operation
 
+from mlirnb.analysis.flow import successors
 from mlirnb.analysis.induction import comparison_of, swapped
 from mlirnb.analysis.program import Program
 from mlirnb.semantics.linear import Linear
@@ -52,3 +53,11 @@ def always_ends(block: Block, program: Program) -> bool:
         if not (loop and loop.header is header and block in loop.latches and program.counter(loop)):
             return False
     return True
+
+
+def may_cycle_for_ever(block: Block, program: Program) -> bool:
+    """Whether the block can be reached, and its branch closes a cycle that is not known to end."""
+    if not successors(block):
+        return False
+    assert block.parent
+    return block in program.flow(block.parent).rank and not always_ends(block, program)

@@ -60,7 +60,7 @@ class Validity:
             return None
         whole = Access(effect.kind, Place.of_root(root), op, op)
         freed = self._frees.conflict(whole, lambda free: not self._comes_after(free.op, op))
-        return Message("accesses {}, which {} may have freed", name, mention(freed.access.op)) if freed else None
+        return Message("accesses {}, which {} may free", name, mention(freed.access.op)) if freed else None
 
     def _comes_after(self, later: Operation, op: Operation) -> bool:
         """Whether `later` can only run after every run of `op` and of the loops around it."""

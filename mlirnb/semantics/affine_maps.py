@@ -60,4 +60,6 @@ def input_count(op: Operation, name: str) -> int:
 
 def map_may_trap(op: Operation, *names: str) -> Message | None:
     texts = " ".join(attribute_text(op, name) or "" for name in names)
-    return Message("divides by a value that may be zero") if re.search(r"(?:div|mod) (?![1-9])", texts) else None
+    return (
+        Message("divides by a value that may not be positive") if re.search(r"(?:div|mod) (?![1-9])", texts) else None
+    )

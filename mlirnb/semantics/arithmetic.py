@@ -11,7 +11,7 @@ from mlirnb.message import Message
 from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Choice, Facts, Source
 from mlirnb.semantics.pure import Total
-from mlirnb.semantics.shapes import integer_width
+from mlirnb.semantics.shapes import integer_width, is_tensor
 
 Rule = Callable[..., Linear | None]
 
@@ -86,10 +86,13 @@ class Division(Computed):
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         dividend, divisor = operands_of(op)
-        if any(lane.may_be_zero() for lane in self.divisors(divisor, facts)):
-            return Message("traps if {} is zero", divisor)
+        lanes = self.divisors(divisor, facts)
+        if any(lane.may_be_zero() for lane in lanes):
+            return Message("traps if {} is zero", _it_or_an_element(divisor))
         if self._may_overflow(divisor, facts) and self.may_be_least(dividend, facts):
-            return Message("overflows if {} is the least integer and {} is -1", dividend, divisor)
+            least = Message("overflows if {} is the least integer", _it_or_an_element(dividend))
+            is_constant = all(lane.constant is not None for lane in lanes)
+            return least if is_constant else Message("{} and {} is -1", least, divisor)
         return super().may_trap(op, facts)
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
@@ -102,7 +105,22 @@ class Division(Computed):
         return self.signed and any((lane + 1).may_be_zero() for lane in self.divisors(divisor, facts))
 
 
+def _it_or_an_element(value: SSAValue) -> Message:
+    return Message("{}" if integer_width(value) else "an element of {}", value)
+
+
 class Select(Total):
+    """With one condition for all elements it picks a whole tensor, and touches neither."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        return super().may_trap(op, facts) if is_tensor(op.operands[0]) else None
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        op = definer(value)
+        if is_tensor(value) and not is_tensor(op.operands[0]):
+            return operands_of(op)
+        return super().poison_sources(value, facts)
+
     def source(self, value: SSAValue, facts: Facts) -> Source:
         return Choice(operands_of(definer(value))[1:])
 

@@ -23,7 +23,7 @@ from mlirnb.semantics.memory import (
     unknown_lift,
 )
 from mlirnb.semantics.model import Model, Safe
-from mlirnb.semantics.shapes import is_memref, shape_of
+from mlirnb.semantics.shapes import integer_width, is_memref, shape_of
 
 OTHER_THREADS = (Effect(Kind.READ, EVERYTHING, certain=False), Effect(Kind.WRITE, EVERYTHING, certain=False))
 """What an op that synchronizes lets other threads do."""
@@ -115,6 +115,8 @@ class Reinterpreter(Viewer):
     """Its results may reach anywhere in the memory that its first operand is part of."""
 
     def source(self, value: SSAValue, facts: Facts) -> Source:
+        if integer_width(value):
+            return Root(Storage.UNKNOWN, value)  # a size or a stride, which carries no address
         return View(operands_of(definer(value))[0], unknown_lift, contained=False)
 
 

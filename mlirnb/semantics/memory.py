@@ -97,7 +97,7 @@ class Effect(NamedTuple):
     alignment: int = 1
     tag: Tag | None = None
     certain: bool = True
-    """False where the op is only allowed to do this, as a call is by its attributes."""
+    """False where the op only may do this: a call by its attributes, a store by its mask."""
 
 
 def unknown_lift(box: Box) -> None:

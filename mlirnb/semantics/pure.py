@@ -31,7 +31,9 @@ class Pure(Model):
         if is_tensor(value):
             return ()  # its elements may be poison, but they are there
         op = definer(value)
-        return None if self.makes_poison(op, facts) else operands_of(op)
+        if self.unconsidered_attribute(op) or self.makes_poison(op, facts):
+            return None
+        return operands_of(op)
 
     def makes_poison(self, op: Operation, facts: Facts) -> bool:
         """Whether a result can be poison although no operand is."""

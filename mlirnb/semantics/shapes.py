@@ -80,8 +80,7 @@ def within(box: Box, shape: tuple[int | None, ...] | None) -> bool:
 def is_implied(source: SSAValue, result: SSAValue) -> bool:
     """Whether the type of a cast's result says nothing about sizes and strides that its source's type does not."""
     before, after = shaped(source), shaped(result)
-    if not before or not after:
-        return False
+    assert before and after
     if after.shape is None:
         return True
     if before.shape is None:

@@ -1,5 +1,6 @@
 """The affine dialect."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
@@ -12,12 +13,12 @@ from mlirnb.semantics.affine_maps import apply_map, input_count, map_may_trap
 from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait
 from mlirnb.semantics.dialects.memref import Prefetch
 from mlirnb.semantics.dialects.vector import contiguous
-from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.linear import Linear, signed_range
 from mlirnb.semantics.memory import Box, Facts, Kind
 from mlirnb.semantics.model import FORWARDING, Bounds, Model
 from mlirnb.semantics.pure import PURE, Pure, Total
 from mlirnb.semantics.regions import Branching, CountedLoop, For, guard_loop
-from mlirnb.semantics.shapes import segments
+from mlirnb.semantics.shapes import mixed, segments
 
 
 class Mapped(Total):
@@ -103,8 +104,13 @@ class AffineIf(Branching):
 
 class Delinearize(Pure):
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        sizes = [size for size in operands_of(op)[1:] if facts.integer(size).low <= 0]
-        return Message("traps if {} is zero", sizes[0]) if sizes else None
+        dynamic = operands_of(op)[1:]
+        for size in dynamic:
+            if facts.integer(size).low <= 0:
+                return Message("is undefined unless {} is positive", size)
+        if math.prod(size.high for size in mixed(op, "static_basis", dynamic, facts)) > signed_range(64)[1]:
+            return Message("is undefined if the product of its basis overflows")
+        return None
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
         return operands_of(op)[1:]

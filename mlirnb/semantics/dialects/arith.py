@@ -1,5 +1,7 @@
 """The arith dialect."""
 
+import re
+
 from xdsl.ir import Operation
 
 from mlirnb.ir.attributes import attribute_text, integers_in
@@ -19,8 +21,12 @@ class Constant(Total):
     considered = Total.considered | {"value"}
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
-        numbers = integers_in(op, "value")
-        return Linear(numbers[0] if numbers else int(attribute_text(op, "value") == "true"))
+        number, _, kind = (attribute_text(op, "value") or "").partition(" : ")
+        if number in ("true", "false"):
+            return Linear(int(number == "true"))
+        if not re.fullmatch(r"[su]?i\d+|index", kind):
+            return None  # the llvm dialect gives some floats an integer type
+        return Linear(integers_in(op, "value")[0])
 
 
 class Compare(Total):

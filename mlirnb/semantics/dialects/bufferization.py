@@ -37,7 +37,7 @@ class Clone(Allocator):
 
 class Dealloc(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
-        return [Effect(Kind.FREE, buffer) for buffer in segments(op)[0]]
+        return [Effect(Kind.FREE, buffer, certain=False) for buffer in segments(op)[0]]
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()

@@ -11,7 +11,7 @@ from mlirnb.message import Message
 from mlirnb.semantics.memory import Effect, Facts, Kind
 from mlirnb.semantics.model import MARKER
 from mlirnb.semantics.pure import Pure, sizes_may_disagree
-from mlirnb.semantics.shapes import DYNAMIC, is_memref, shape_of, shaped, static_shape
+from mlirnb.semantics.shapes import is_memref, shape_of, shaped, static_shape
 
 _ATTRIBUTES = """indexing_maps iterator_types doc cast kind dimension dimensions permutation strides dilations
 outer_dims_perm inner_dims_pos static_inner_tiles"""
@@ -56,10 +56,11 @@ class Structured(Pure):
         is_static = all(static_shape(array) is not None for array in arrays)
         if not is_static and not (len(arrays) == 1 and _sizes_are_its_own(op, arrays[0])):
             return sizes_may_disagree(arrays)
+        for array in arrays:
+            if 0 in (shape_of(array) or ()):  # the verifier passes over a size of zero
+                return Message("may be outside the bounds of {}", array)
         if re.search(r" mod | - |-d|\* -", attribute_text(op, "indexing_maps") or ""):
             return Message("has an indexing map that is not known to stay in bounds")
-        if DYNAMIC in integers_in(op, "static_inner_tiles"):
-            return Message("is undefined unless its dynamic tile sizes fit")
         return None
 
     def effects(self, op: Operation) -> Sequence[Effect]:

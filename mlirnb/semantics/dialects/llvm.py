@@ -15,6 +15,11 @@ from mlirnb.semantics.model import FIXED, Model, Safe
 from mlirnb.semantics.pure import PURE
 
 
+class Function(func.Function):
+    def may_trap(self, op: Operation, facts: Facts) -> Message:
+        return Message("is not known to be safe to run early")  # no model reads its many attributes
+
+
 class Call(func.DirectCall):
     def must_not_move(self, op: Operation) -> Message | None:
         return Message("is `convergent`") if attribute_text(op, "convergent") else None
@@ -71,7 +76,7 @@ MODELS: dict[str, Model] = {
     "intr.memcpy": _COPY,
     "intr.memmove": _COPY,
     "intr.memset": Access((Kind.WRITE, 0)),
-    "func": func.Function(),
+    "func": Function(),
     "call": Call(),
     "return": func.Return(),
     "br": cf.Jump("llvm.br"),

@@ -22,7 +22,7 @@ from mlirnb.semantics.buffers import (
     Viewer,
 )
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Root, Source, Storage, View
+from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
 from mlirnb.semantics.model import FIXED, FORWARDING, MARKER, Model
 from mlirnb.semantics.pure import TOTAL, Total
 from mlirnb.semantics.regions import Branching
@@ -166,12 +166,15 @@ class Reshape(Reshaper):
         return operands_of(op)[1:]
 
 
-class Realloc(Reinterpreter):
+class Realloc(Toucher):
     """The result may be the old memory or new memory."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         old = op.operands[0]
-        return [Effect(Kind.READ, old), Effect(Kind.FREE, old), Effect(Kind.ALLOCATE, op.results[0])]
+        return [Effect(Kind.READ, old), Effect(Kind.FREE, old, certain=False), Effect(Kind.ALLOCATE, op.results[0])]
+
+    def source(self, value: SSAValue, facts: Facts) -> Source:
+        return View(definer(value).operands[0], unknown_lift, contained=False)
 
 
 class Promise(Viewer):

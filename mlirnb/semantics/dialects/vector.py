@@ -19,12 +19,19 @@ from mlirnb.semantics.shapes import is_memref, is_tensor, shape_of, shaped, stat
 
 def contiguous(buffer: SSAValue, start: Box, vector: SSAValue) -> Box | None:
     """The elements that a vector covers from `start` on, or `None` if it may run over the end of a row."""
-    lanes, kind = static_shape(vector), shaped(buffer)
-    if lanes is None or len(lanes) > len(start) or not kind or kind.element.startswith("vector<"):
+    lanes = _lanes(buffer, vector)
+    if lanes is None or len(lanes) > len(start):
         return None
     sizes = (1,) * (len(start) - len(lanes)) + lanes
     box = tuple(at + Linear.span(size) for at, size in zip(start, sizes, strict=True))
-    return box if len(box) == 1 or within(box, kind.shape) else None
+    return box if len(box) == 1 or within(box, shape_of(buffer)) else None
+
+
+def _lanes(buffer: SSAValue, vector: SSAValue) -> tuple[int, ...] | None:
+    """The vector's shape, if that is static and each lane is one element of the buffer."""
+    memory, register = shaped(buffer), shaped(vector)
+    assert memory and register
+    return static_shape(vector) if memory.element == register.element else None
 
 
 class VectorAccessor(Accessor):
@@ -41,7 +48,14 @@ class VectorAccessor(Accessor):
         return contiguous(op.operands[self.position], self.start(op, facts), self.vector(op))
 
     def effects(self, op: Operation) -> Sequence[Effect]:
-        return super().effects(op) if is_memref(op.operands[self.position]) else ()
+        if not is_memref(op.operands[self.position]):
+            return ()
+        parent = op.parent_op()
+        is_masked = bool(self.masks(op)) or (parent is not None and parent.name == "vector.mask")
+        return [effect._replace(certain=not is_masked) for effect in super().effects(op)]
+
+    def masks(self, op: Operation) -> list[SSAValue]:
+        return list(filter(_is_mask, operands_of(op)[self.position + 1 :]))
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         buffer, box = op.operands[self.position], self.box(op, facts)
@@ -53,7 +67,7 @@ class VectorAccessor(Accessor):
         """The buffer, the indices and any mask; not the values that are stored or that fill the other lanes."""
         buffer, *rest = operands_of(op)[self.position :]
         rank = len(shape_of(buffer) or ())
-        return [buffer, *rest[:rank], *(value for value in rest[rank:] if _is_mask(value))]
+        return [buffer, *rest[:rank], *self.masks(op)]
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
         return () if is_tensor(value) else None
@@ -70,11 +84,10 @@ class Transfer(VectorAccessor):
     considered = VectorAccessor.considered | {"permutation_map", "in_bounds"}
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
-        buffer, lanes = op.operands[self.position], static_shape(self.vector(op))
-        order = split_list((attribute_text(op, "permutation_map") or "").partition("-> (")[2][:-2])
-        kind = shaped(buffer)
-        if lanes is None or not kind or kind.element.startswith("vector<"):
+        lanes = _lanes(op.operands[self.position], self.vector(op))
+        if lanes is None:
             return None
+        order = split_list((attribute_text(op, "permutation_map") or "").partition("-> (")[2][:-2])
         sizes = dict(zip(order, lanes, strict=True))
         return tuple(at + Linear.span(sizes.get(f"d{n}", 1)) for n, at in enumerate(self.start(op, facts)))
 
@@ -86,7 +99,7 @@ class Scattered(VectorAccessor):
 
 _PURE = """bitcast broadcast constant_mask contract create_mask deinterleave extract extract_strided_slice fma
 from_elements insert insert_strided_slice interleave mask multi_reduction outerproduct reduction scalable.extract
-scalable.insert scan shape_cast shuffle splat step to_elements transpose vscale"""
+scalable.insert scan shape_cast shuffle step to_elements transpose vscale"""
 _PURE_ATTRIBUTES = """fastmath inclusive indexing_maps iterator_types kind mask mask_dim_sizes offsets permutation pos
 reduction_dim reduction_dims sizes static_position strides"""
 

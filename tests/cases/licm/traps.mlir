@@ -7,7 +7,7 @@ func.func @divisors(%n: index, %x: i32, %d: i32, %v: vector<2xi32>) {
     %unsigned = arith.divui %x, %minus : i32 // hoisted
     %overflow = arith.floordivsi %x, %minus : i32 // blocked: overflows
     %zero = arith.divui %x, %d : i32 // blocked: traps if %d is zero ... Put the loop in an scf.if on 0 < %n
-    %lane = arith.divui %v, %lanes : vector<2xi32> // blocked
+    %lane = arith.divui %v, %lanes : vector<2xi32> // blocked: traps if an element of %lanes is zero
   }
   return
 }
@@ -21,7 +21,7 @@ func.func @guarded(%n: index, %x: i32, %d: i32) {
     }
   } else {
     scf.for %i = %c0 to %n step %c1 {
-      %q = arith.divsi %x, %d : i32 // blocked
+      %q = arith.divsi %x, %d : i32 // blocked: may run zero times
     }
   }
   return
@@ -41,7 +41,7 @@ func.func @loads_ahead_of_their_loop(%n: index, %at: index, %fixed: memref<4xi32
     %a = affine.load %fixed[3] : memref<4xi32> // hoisted: cannot trap
     %b = affine.load %fixed[4] : memref<4xi32> // blocked: outside the bounds
     %c = affine.load %sized[0] : memref<?xi32> // blocked: size is not known
-    %d = affine.load %gone[0] : memref<4xi32> // blocked: may have freed
+    %d = affine.load %gone[0] : memref<4xi32> // blocked: may free
     %e = affine.load %alive[0] : memref<4xi32> // hoisted
     %f = tensor.extract %t[%at] : tensor<4xi32> // blocked: outside the bounds
   }

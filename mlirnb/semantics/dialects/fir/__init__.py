@@ -23,7 +23,7 @@ MODELS: dict[str, Model] = {
     "embox": memory.Section(),
     "rebox": memory.Section(),
     "box_dims": memory.Dimensions(),
-    "coordinate_of": memory.Coordinate().considering("baseType", "field_indices"),
+    "coordinate_of": memory.Part().considering("baseType", "field_indices"),
     "is_present": Inquiry(),
     "declare": Renamer().considering(*_DECLARED.split()),
     "volatile_cast": Renamer(),

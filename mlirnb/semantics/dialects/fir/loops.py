@@ -6,22 +6,24 @@ from xdsl.ir import Operation
 
 from mlirnb.ir.build import operands_of
 from mlirnb.message import Message
-from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.linear import Linear, fits
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Bounds
 from mlirnb.semantics.regions import For
 
 
 class IterateWhile(For):
+    """It tests its variable and a flag before each trip, and nothing is known of when they end it."""
+
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         return [Bounds(op.regions[0].block.args[0], (), (), Linear(1))]
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        return Message("divides by a step that may be zero") if facts.integer(op.operands[2]).may_be_zero() else None
+        return Message("is not known to end")
 
 
 class DoLoop(IterateWhile):
-    """Both bounds are included, and the step may be negative."""
+    """Both bounds are included, and the step may be negative. It counts its trips before the first."""
 
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         variable = op.regions[0].block.args[0]
@@ -29,3 +31,13 @@ class DoLoop(IterateWhile):
         if step.low > 0:
             return [Bounds(variable, [first], [last + 1], step)]
         return [Bounds(variable, [last], [first + 1], Linear(1))] if step.constant == -1 else super().bounds(op, facts)
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        first, last, step = map(facts.integer, operands_of(op)[:3])
+        if step.may_be_zero():
+            return Message("divides by a step that may be zero")
+        distance = last - first + step
+        # The least integer fits, but overflows when it is divided by -1.
+        if not fits(distance, 64) or not fits(distance * -1, 64):
+            return Message("may overflow when it counts its trips")
+        return None

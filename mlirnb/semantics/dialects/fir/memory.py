@@ -53,16 +53,26 @@ class Section(Part):
     """`embox` and `rebox`. With a slice, they divide by its strides to count the elements."""
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        for section in (operand for operand in operands_of(op) if text_of(operand.type).startswith("!fir.slice<")):
-            if definer(section).name != "fir.slice":
-                return Message("divides by the strides of {}, which may be zero", section)
-            triples = segments(definer(section))[0]
-            # A single subscript has an undefined end and stride, which are not used.
-            for end, stride in zip(triples[1::3], triples[2::3], strict=True):
-                is_subscript = definer(end).name == "fir.undefined"
-                if not is_subscript and facts.integer(stride).low <= 0:
-                    return Message("divides by the stride {}, which is not known to be positive", stride)
+        for stride in _strides(op):
+            if facts.integer(stride).low <= 0:
+                return Message("divides by a stride from {}, which is not known to be positive", stride)
         return super().may_trap(op, facts)
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return _strides(op)
+
+
+def _strides(op: Operation) -> list[SSAValue]:
+    """The strides of the op's slice, or the slice itself if they cannot be seen."""
+    section = next((value for value in operands_of(op) if text_of(value.type).startswith("!fir.slice<")), None)
+    if section is None:
+        return []
+    if definer(section).name != "fir.slice":
+        return [section]
+    triples = segments(definer(section))[0]
+    # A single subscript has an undefined end and stride, which are not used.
+    ranges = zip(triples[1::3], triples[2::3], strict=True)
+    return [stride for end, stride in ranges if definer(end).name != "fir.undefined"]
 
 
 class Dimensions(Part):
@@ -74,16 +84,8 @@ class Dimensions(Part):
             return Message("is undefined if {} has no dimension {}", box, dimension)
         return super().may_trap(op, facts)
 
-
-class Coordinate(Part):
-    """Given the address of a descriptor, it reaches through that."""
-
-    def effects(self, op: Operation) -> Sequence[Effect]:
-        is_indirect = text_of(op.operands[0].type).startswith(("!fir.ref<!fir.box<", "!fir.ref<!fir.class<"))
-        return [Effect(Kind.READ, op.operands[0])] if is_indirect else ()
-
-    def source(self, value: SSAValue, facts: Facts) -> Source:
-        return Root(Storage.UNKNOWN, value) if self.effects(definer(value)) else super().source(value, facts)
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op)[1:]
 
 
 class Convert(Reinterpreter):

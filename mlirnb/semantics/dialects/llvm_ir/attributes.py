@@ -18,7 +18,7 @@ writeonly zeroext"""
 _ON_FUNCTIONS, _ON_VALUES = frozenset(_FUNCTION_WORDS.split()), frozenset(_VALUE_WORDS.split())
 # These tune the code without changing which machines can run it.
 _TUNING = frozenset({"frame-pointer", "min-legal-vector-width", "stack-protector-buffer-size", "tune-cpu"})
-DROPPABLE = frozenset({"noundef", "dereferenceable", "dereferenceable_or_null"})
+_UNDEFINED_IF_BROKEN = frozenset({"noundef", "dereferenceable", "dereferenceable_or_null"})
 
 
 def words_in(attributes: str) -> list[str]:
@@ -47,7 +47,7 @@ def unconsidered(function: str, values: str) -> str | None:
 
 def unconsidered_function_attribute(function: Operation) -> str | None:
     signature = signature_of(function)
-    on_result = [word for word in words_in(" ".join(signature.keywords)) if word in DROPPABLE]
+    on_result = [word for word in words_in(" ".join(signature.keywords)) if word in _UNDEFINED_IF_BROKEN]
     on_values = " ".join([*on_result, *(parameter.attributes for parameter in signature.parameters)])
     return unconsidered(function_attributes(function), on_values)
 

@@ -81,6 +81,13 @@ class Callee:
         return any(self.kinds_through(attributes) == _KINDS["readwrite"] for attributes in pointers)
 
     @cached_property
+    def may_free(self) -> bool:
+        """Many intrinsics lack `nofree`, but only one that can run other code frees, as `llvm.coro.destroy` does."""
+        if "nofree" in self.words:
+            return False
+        return not (self.name or "").startswith("llvm.") or Kind.WRITE in self.memory("")
+
+    @cached_property
     def is_barrier(self) -> bool:
         return "convergent" in self.words and "nosync" not in self.words and bool(self.memory("", "errnomem"))
 
@@ -89,15 +96,14 @@ class Callee:
         """Whether the call's types or calling convention differ from its callee's, which is undefined."""
         assert self.signature
         head = self.signature.head.partition("@")[0]
-        declared = (
-            split_type(head)[1],
-            [parameter.type for parameter in self.signature.parameters],
-            _CONVENTION.findall(head),
-        )
-        return declared != (
-            self.form.result,
-            [kind for kind, _ in self.arguments],
-            _CONVENTION.findall(self.form.keywords),
+        declared = [parameter.type for parameter in self.signature.parameters]
+        passed = [kind for kind, _ in self.arguments]
+        if self.signature.variadic:
+            del passed[len(declared) :]
+        return (
+            passed != declared
+            or self.form.result != split_type(head)[1]
+            or _CONVENTION.findall(self.form.keywords) != _CONVENTION.findall(head)
         )
 
     @property
@@ -114,10 +120,9 @@ class LlvmCall(Model):
         callee = Callee.of(op)
         if "returns_twice" in callee.words or callee.is_barrier:
             return [*OTHER_THREADS, *_on(HIDDEN, _KINDS["readwrite"], False)]
-        may_free = "nofree" not in callee.words and not (callee.name or "").startswith("llvm.")
-        effects = self._on_arguments(op, callee, may_free)
+        effects = self._on_arguments(op, callee)
         elsewhere = _KINDS["readwrite"] if callee.may_acquire else callee.memory("", "errnomem")
-        effects += _on(VISIBLE, elsewhere, may_free)
+        effects += _on(VISIBLE, elsewhere, callee.may_free)
         effects += _on(HIDDEN, callee.memory("inaccessiblemem", "target_mem0", "target_mem1"), False)
         return effects + [Effect(Kind.ALLOCATE, result) for result in op.results if callee.is_allocator]
 
@@ -125,7 +130,7 @@ class LlvmCall(Model):
         callee = Callee.of(op)
         return callee.is_barrier or (callee.may_acquire and Kind.WRITE not in callee.memory("", "errnomem"))
 
-    def _on_arguments(self, op: Operation, callee: Callee, may_free: bool) -> list[Effect]:
+    def _on_arguments(self, op: Operation, callee: Callee) -> list[Effect]:
         def block(facts: Facts) -> Box:
             length = facts.integer(op.operands[3])
             return (Linear.span(min(length.high, 2**62) if length.low >= 0 else 2**62),)
@@ -135,11 +140,10 @@ class LlvmCall(Model):
         for (kind, on_argument), value in zip(callee.arguments, operands_of(op)[1:], strict=False):
             kinds = callee.kinds_through(on_argument)
             if kind.startswith("ptr"):
-                effects += [
-                    effect._replace(extent=extent, certain=bool(extent)) for effect in _on(value, kinds, may_free)
-                ]
+                through = _on(value, kinds, callee.may_free)
+                effects += [effect._replace(extent=extent, certain=bool(extent)) for effect in through]
             elif re.match(r"<.* x ptr", kind):
-                effects += _on(VISIBLE, kinds, may_free)
+                effects += _on(VISIBLE, kinds, callee.may_free)
         return effects
 
     def may_not_return(self, op: Operation) -> Message | None:
@@ -167,17 +171,14 @@ class LlvmCall(Model):
         if name := attributes.unmet_requirement(attributes.function_attributes(caller), callee.on_callee):
             return Message("calls code that needs other {} than this function has", Code(name))
         on_values = " ".join(slot.attributes for slot in callee.form.slots)
-        if name := attributes.unconsidered(callee.on_call, _PROMISES.sub("", f" {on_values} ")):
+        # The call's own promises can be dropped, but not those on its callee's parameters.
+        on_parameters = " ".join(parameter.attributes for parameter in callee.signature.parameters)
+        if name := attributes.unconsidered(callee.on_call, _PROMISES.sub("", f" {on_values} ") + on_parameters):
             return Message("has the attribute {}, which may not hold everywhere", Code(name))
         return None
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
-        """The call's own promises can be dropped, but not those on its callee."""
-        signature = Callee.of(op).signature
-        pairs = zip(signature.parameters if signature else (), operands_of(op)[1:], strict=False)
-        return [
-            value for parameter, value in pairs if attributes.DROPPABLE & set(attributes.words_in(parameter.attributes))
-        ]
+        return ()  # only `noundef` would make it so
 
     def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
         """`memory(none)` does not rule that out: `pthread_self` has it."""

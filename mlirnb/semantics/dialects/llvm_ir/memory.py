@@ -10,8 +10,9 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.layout import Layout, primitive_bits
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
+from mlirnb.message import Code, Message
 from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
+from mlirnb.semantics.dialects.llvm_ir.attributes import function_words
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of
 from mlirnb.semantics.dialects.llvm_ir.tbaa import tag_of
 from mlirnb.semantics.linear import Linear
@@ -19,6 +20,7 @@ from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Root, Sour
 from mlirnb.semantics.model import Model, Safe
 
 _ORDERED = re.compile(r" (?:acquire|release|acq_rel|seq_cst)\b")
+_SANITIZERS = ("sanitize_address", "sanitize_hwaddress", "sanitize_thread")
 # These make a wrong value poison at worst. All other metadata may make it undefined behaviour.
 _HARMLESS = re.compile(r", !(?:dbg|annotation|range|nonnull|align|fpmath) !\d+")
 
@@ -78,9 +80,12 @@ class PointerCast(Safe):
 
 class ElementPointer(PointerCast):
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
-        """If no step goes backwards and the access at the end is in bounds, then so is each step."""
+        """If no step goes backwards and the access at the end is in bounds, then so is each step.
+
+        A step back counts even with no flags of its own, as it can hide that an `inbounds` step is out of bounds.
+        """
         op = definer(value)
-        if form_of(op).keywords.strip() and any(facts.integer(index).low < 0 for index in operands_of(op)[1:]):
+        if any(facts.integer(index).low < 0 for index in operands_of(op)[1:]):
             return None
         return operands_of(op)
 
@@ -156,7 +161,12 @@ class Access(Model):
             return Message("is a volatile write, which may not return")
         return None
 
-    def may_trap(self, op: Operation, facts: Facts) -> None:
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        function = op.parent_op()
+        assert function
+        for word in function_words(function):
+            if word in _SANITIZERS:
+                return Message("may draw a false report from {} if it runs early", Code(word))
         return None
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
