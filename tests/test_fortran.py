@@ -21,7 +21,7 @@ def output(fir, folder):
     return subprocess.run([folder / "p"], capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("path", sorted((CASES / "fortran").iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(CASES.glob("fortran/*.f90")), ids=lambda path: path.stem)
 def test_programs_print_the_same_and_get_flangs_attributes(path, tmp_path):
     def attributes(fir):
         calls = re.findall(r'"fir\.call".*', run("fir-opt", "--mlir-print-op-generic", text=fir))

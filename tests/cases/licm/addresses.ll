@@ -11,7 +11,7 @@ loop:
   %field = getelementptr inbounds %pair, ptr %p, i64 %i, i32 1
   store i64 %i, ptr %field
   %a = load i8, ptr %tag ; hoisted: always differ
-  %b = load i8, ptr %inside ; blocked
+  %b = load i8, ptr %inside ; blocked: may overwrite
   %next = add nsw i64 %i, 1
   %more = icmp slt i64 %next, %n
   br i1 %more, label %loop, label %exit
@@ -27,7 +27,7 @@ loop:
   %i = phi i8 [ 0, %entry ], [ %next, %loop ]
   %cell = getelementptr inbounds i8, ptr %p, i8 %i
   store i8 %i, ptr %cell
-  %a = load i8, ptr %before ; blocked
+  %a = load i8, ptr %before ; blocked: may overwrite
   %next = add i8 %i, 2
   %more = icmp slt i8 %next, 127
   br i1 %more, label %loop, label %exit

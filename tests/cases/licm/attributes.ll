@@ -17,11 +17,11 @@ loop:
   %b = call i32 @lanes(i32 %x) ; blocked: convergent
   %v = load i32, ptr %q ; hoisted
   %w = load i32, ptr %p ; blocked: the call on line 20
-  call void @writes(ptr %p) ; blocked
+  call void @writes(ptr %p) ; blocked: may free %p
   %e = call i32 @endless(i32 %x) ; blocked: may not return
   %f = call i32 @pure(i32 %a) ; blocked: not speculatable
   %g = call noundef i32 @llvm.smax.i32(i32 noundef %x, i32 1) ; hoisted
-  %h = call i32 @replaceable(i32 %x) ; blocked
+  %h = call i32 @replaceable(i32 %x) ; blocked: cannot be seen from here
   br i1 %c, label %loop, label %exit
 exit:
   ret void
@@ -55,7 +55,7 @@ body:
   %a = load i32, ptr %second, align 4, !noundef !0 ; hoisted
   %b = load i32, ptr %third, align 4 ; blocked: outside the bounds
   %d = load i64, ptr %p, align 8 ; blocked: alignment
-  %e = udiv i32 %x, %nonzero ; blocked
+  %e = udiv i32 %x, %nonzero ; blocked: is zero
   %f = sdiv i32 %x, -1 ; blocked: overflows
   br label %test
 exit:

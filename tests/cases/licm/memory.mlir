@@ -16,7 +16,7 @@ func.func @indices(%m: memref<64xi32>, %k: index, %v: i32) {
 func.func @a_stride_of_zero_overlaps_itself(%m: memref<4x4xi32, strided<[0, 1]>>, %v: i32) {
   affine.for %i = 0 to 4 {
     affine.store %v, %m[1, %i] : memref<4x4xi32, strided<[0, 1]>>
-    %x = affine.load %m[0, 0] : memref<4x4xi32, strided<[0, 1]>> // blocked
+    %x = affine.load %m[0, 0] : memref<4x4xi32, strided<[0, 1]>> // blocked: where in it is not known
   }
   return
 }
@@ -50,6 +50,18 @@ func.func @undescribed() {
   %private = memref.alloca() : memref<4xi32>
   affine.for %i = 0 to 4 {
     %a = affine.load %private[0] : memref<4xi32> // blocked: has no description
+    "other.barrier"() : () -> () // blocked: has no description
+  }
+  return
+}
+func.func @constants_whatever_the_loop_does() {
+  %table = memref.get_global @table : memref<4xi32>
+  affine.for %i = 0 to 4 {
+    scf.execute_region { // hoisted: All that it reads is constant
+      affine.load %table[0] : memref<4xi32>
+      affine.load %table[1] : memref<4xi32>
+      scf.yield
+    }
     "other.barrier"() : () -> () // blocked: has no description
   }
   return
