@@ -14,7 +14,7 @@ from xdsl.transforms.loop_invariant_code_motion import LoopInvariantCodeMotionPa
 
 import mlirnb
 from benchmarks import shapes
-from mlirnb.views.folding import FIRST_ROWS
+from mlirnb.views.render.folding import FIRST_ROWS
 
 
 class Case(NamedTuple):

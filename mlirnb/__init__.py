@@ -41,7 +41,7 @@ def __getattr__(name: str) -> Any:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    _import_beside_worker("notebook.magics").install(shell)
+    _import_beside_worker("frontends.notebook.magics").install(shell)
 
 
 def _import_beside_worker(module: str) -> Any:

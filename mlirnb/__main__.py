@@ -2,6 +2,6 @@
 
 import sys
 
-from mlirnb.cli import main
+from mlirnb.frontends.command import main
 
 sys.exit(main())

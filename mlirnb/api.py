@@ -7,12 +7,12 @@ from pathlib import Path
 from xdsl.ir import Operation
 
 from mlirnb.errors import Error
-from mlirnb.languages.base import Language
-from mlirnb.languages.choice import choose_language
-from mlirnb.pipeline import Job, run_job
+from mlirnb.input.source import Source, read_file
+from mlirnb.input.spec import parse_pipeline
+from mlirnb.ir.choice import choose_language
+from mlirnb.ir.language import Language
+from mlirnb.pipeline.job import Job, run_job
 from mlirnb.result import Result
-from mlirnb.source import Source, read_file
-from mlirnb.spec import parse_pipeline
 
 Input = str | bytes | os.PathLike[str] | Operation | Result | Source
 ToolName = str | os.PathLike[str] | None

@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.aliases import Alias
-from mlirnb.analysis.effects import Access
+from mlirnb.analysis.memory.aliases import Alias
+from mlirnb.analysis.memory.effects import Access
+from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.lookup import find_function, find_value
 from mlirnb.passes.base import Remark
-from mlirnb.passes.pickling import Fields, HoldsIr
-from mlirnb.pipeline import Job
-from mlirnb.stage import Stage
-from mlirnb.views import json, text
-from mlirnb.views.folding import FIRST_ROWS, Window
-from mlirnb.views.frame import static_html, with_style
+from mlirnb.pipeline.job import Job
+from mlirnb.pipeline.lookup import find_function, find_value
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.overview import stage_for
+from mlirnb.views.render import json, text
+from mlirnb.views.render.folding import FIRST_ROWS, Window
+from mlirnb.views.render.frame import static_html, with_style
 from mlirnb.views.report import Report, Request
 from mlirnb.views.table import build_report, check_view
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
-    from mlirnb.perf import PerfReport
+    from mlirnb.questions.perf import PerfReport
 
 Show = str | Iterable[str] | None
 
@@ -64,14 +64,14 @@ class Result(HoldsIr):
 
     def bufferization(self) -> "AnalysisState":
         """What One-Shot Bufferize decides, for the IR that reaches that pass or else for the final IR."""
-        from mlirnb.bufferization import analysis_state
+        from mlirnb.questions.buffers import analysis_state
 
         check_view("buffers", self.job.language.name)
         return analysis_state(self.stages, stage_for("buffers", self.stages))
 
     def perf(self, function: str | None = None) -> "PerfReport":
         """The AMDGPU back end's verdict on a function, beside that on the IR as written."""
-        from mlirnb.perf import perf_of
+        from mlirnb.questions.perf import perf_of
 
         check_view("perf", self.job.language.name)
         return perf_of(self.stages, stage_for("perf", self.stages), function)

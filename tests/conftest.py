@@ -4,8 +4,8 @@ import signal
 import pytest
 from hypothesis import settings
 
-from mlirnb import pipeline
 from mlirnb.errors import Error
+from mlirnb.pipeline import job
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -31,7 +31,7 @@ def interruptible():
 @pytest.fixture(autouse=True, scope="session")
 def own_passes_leave_valid_ir():
     """Outside the tests, the engine verifies only what others' passes leave."""
-    run_step = pipeline.run_step
+    run_step = job.run_step
 
     def run_and_verify(stage, step):
         result = run_step(stage, step)
@@ -44,5 +44,5 @@ def own_passes_leave_valid_ir():
         return result
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pipeline, "run_step", run_and_verify)
+        patch.setattr(job, "run_step", run_and_verify)
         yield

@@ -2,10 +2,10 @@
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.aliases import Aliases
-from mlirnb.analysis.effects import Effects
-from mlirnb.analysis.places import Places
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
+from mlirnb.analysis.memory.aliases import Aliases
+from mlirnb.analysis.memory.effects import Effects
+from mlirnb.analysis.memory.places import Places
 from mlirnb.analysis.runs import RunCounts
 
 

@@ -6,8 +6,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message, joined, mention
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message, joined, mention
 
 CAST = "builtin.unrealized_conversion_cast"
 _MAX_USERS = 3

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, Region
 
-from mlirnb.analysis.effects import Effects
-from mlirnb.analysis.flow import NaturalLoop, successors
-from mlirnb.analysis.trips import may_cycle_for_ever, trip_count
+from mlirnb.analysis.control.flow import NaturalLoop, successors
+from mlirnb.analysis.control.trips import may_cycle_for_ever, trip_count
+from mlirnb.analysis.memory.effects import Effects
 from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.semantics.registry import model_of
 

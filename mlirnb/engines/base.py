@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from mlirnb.spec import PassSpec
+from mlirnb.input.spec import PassSpec
 
 
 class Output(NamedTuple):

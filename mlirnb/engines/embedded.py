@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from mlirnb.amdgpu import DEFAULT_CPU, generation_of
+from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.help_text import passes_in_help
 from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.spec import PassSpec, check_options
+from mlirnb.input.spec import PassSpec, check_options
 
 # `opt`'s name for each pass that llvmlite has, then llvmlite's where that is another.
 _LLVM_PASSES = """

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.spec import PassSpec
+from mlirnb.input.spec import PassSpec
 
 _MISPLACED = re.compile(r"restricted to '([\w.]+)'|unable to schedule pass")
 _REGION_EDGE = re.compile(r"(?m)^ *(\}\))|\(\{$")

@@ -15,7 +15,7 @@ from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
 from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.processes import Child, exit_reason
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.spec import PassSpec, check_options
+from mlirnb.input.spec import PassSpec, check_options
 
 _DIAGNOSTIC = re.compile(r"(?m)(?:<stdin>|^-):(\d+):(\d+): error: (.*)")
 _GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")

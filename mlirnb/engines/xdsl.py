@@ -16,8 +16,8 @@ from xdsl.utils.exceptions import ParseError
 
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.source import position
-from mlirnb.spec import PassSpec
+from mlirnb.input.source import position
+from mlirnb.input.spec import PassSpec
 
 _RESULTS = re.compile(r"(?:%[^=]*=\s*)?")
 

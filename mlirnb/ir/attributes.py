@@ -11,9 +11,9 @@ from xdsl.ir import Attribute, BuiltinAttribute, Data, Operation, TypeAttribute
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
+from mlirnb.input.source import STRING
 from mlirnb.ir.dialects import context
 from mlirnb.ir.syntax import closing, split_list
-from mlirnb.source import STRING
 
 # xDSL expands splats, so a short `dense<0.0>` can cost it minutes and gigabytes.
 _MAX_ELEMENTS = 10_000

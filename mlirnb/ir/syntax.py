@@ -2,7 +2,7 @@
 
 import re
 
-from mlirnb.source import STRING
+from mlirnb.input.source import STRING
 
 _TOKEN = re.compile(rf"{STRING}|->| >=|<=|[][(){{}}<>,]")
 _ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|["\\])')

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.errors import Error
+from mlirnb.input.spec import check_options
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
-from mlirnb.message import Message
-from mlirnb.spec import check_options
 
 
 @dataclass(eq=False)

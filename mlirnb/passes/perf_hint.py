@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from mlirnb.amdgpu import generation_of
 from mlirnb.analysis.perf.verdicts import PerfAnalysis, Thresholds
-from mlirnb.message import Message, counted
+from mlirnb.engines.amdgpu import generation_of
+from mlirnb.ir.message import Message, counted
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.semantics.amdgpu import HINTS, has_hint, set_hint
 

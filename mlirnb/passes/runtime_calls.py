@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
 from mlirnb.ir.attributes import attribute_text, symbol_name, text_of, verbatim
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message, counted, sentences
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.message import Code, Message, counted, sentences
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.semantics.dialects.fir.calls import MEMORY, io_function
 from mlirnb.semantics.dialects.fir.memory import is_box

@@ -11,13 +11,13 @@ from typing import Any
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.errors import Error
+from mlirnb.input.spec import PassSpec, check_options
 from mlirnb.ir.dialects import context
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome, Pass, PassInput
-from mlirnb.spec import PassSpec, check_options
 
 
 @cache

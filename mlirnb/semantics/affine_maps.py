@@ -9,7 +9,7 @@ from xdsl.ir.affine import AffineBinaryOpExpr, AffineConstantExpr, AffineDimExpr
 from xdsl.ir.affine import AffineBinaryOpKind as Operator
 
 from mlirnb.ir.attributes import attribute_text, parse_attribute
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Facts
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.amdgpu import FLAT, GENERATIONS, GLOBAL, folds_offset
+from mlirnb.engines.amdgpu import FLAT, GENERATIONS, GLOBAL, folds_offset
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.edit import respell, signature_of

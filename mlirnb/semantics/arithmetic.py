@@ -6,8 +6,8 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Choice, Facts, Source
 from mlirnb.semantics.pure import Total
@@ -76,7 +76,7 @@ class Division(Computed):
         owner = divisor.owner
         text = attribute_text(owner, "value") if isinstance(owner, Operation) and owner.name == "arith.constant" else ""
         lanes = (text or "").partition("dense<")[2].partition(">")[0].replace("[", "").replace("]", "").split(",")
-        if all(lane.strip().removeprefix("-").isdigit() for lane in lanes):
+        if all(lane.strip().removeprefix("-").isdigit() and len(lane) < 100 for lane in lanes):
             return [Linear(int(lane)) for lane in lanes]
         return [facts.integer(divisor)]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.memory import (
     EVERYTHING,
     HIDDEN,

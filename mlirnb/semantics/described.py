@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import error_at
-from mlirnb.message import Message
 from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
 from mlirnb.semantics.model import Model
 from mlirnb.semantics.shapes import shape_of

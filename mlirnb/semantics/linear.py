@@ -127,5 +127,13 @@ def fits(form: Linear, width: int) -> bool:
     return least <= form.low and form.high <= greatest
 
 
+def modulo_width(form: Linear, width: int) -> Linear:
+    """The form as a signed integer of that width holds it: less some unknown multiple of 2^width."""
+    period = 1 << width
+    least = signed_range(width)[0]
+    rest = Linear(form.offset, {symbol: factor for symbol, factor in form.terms.items() if factor % period})
+    return rest - Linear.between((rest.low - least) // period, (rest.high - least) // period) * period
+
+
 def wrapped(number: int, width: int) -> int:
     return (number + (1 << width - 1)) % (1 << width) - (1 << width - 1)

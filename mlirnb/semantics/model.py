@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import EVERYTHING, HIDDEN, Effect, Facts, Root, Source, Storage, touches
 

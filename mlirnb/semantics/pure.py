@@ -6,8 +6,8 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Model
 from mlirnb.semantics.shapes import is_tensor, static_shape

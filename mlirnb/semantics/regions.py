@@ -7,8 +7,8 @@ from xdsl.ir import Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
 from mlirnb.ir.attributes import entry_texts, parse_attribute
 from mlirnb.ir.build import append, insert_before, make_op, operands_of
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import blocks_of, definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.linear import signed_range
 from mlirnb.semantics.memory import Choice, Facts, Root, Source, Storage
 from mlirnb.semantics.model import Bounds, Model

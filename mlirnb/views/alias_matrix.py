@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.aliases import Alias, Verdict
+from mlirnb.analysis.memory.aliases import Alias, Verdict
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.listing import Listing
-from mlirnb.message import Message
-from mlirnb.stage import Stage
+from mlirnb.ir.message import Message
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.grids import Page, describe_pages, headings
 from mlirnb.views.report import Cell, Outline, Request, Table, Text, Tone
 

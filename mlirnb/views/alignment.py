@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from mlirnb.analysis.lineage import Lineage
-from mlirnb.lookup import functions_in
-from mlirnb.stage import Stage
+from mlirnb.pipeline.lookup import functions_in
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Row
 from mlirnb.views.sheet import Sheet
 

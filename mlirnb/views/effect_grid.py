@@ -5,14 +5,14 @@ from functools import partial
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.aliases import Aliases
-from mlirnb.analysis.effects import Access
-from mlirnb.analysis.touches import Target, Touches, roots_named
-from mlirnb.analysis.wording import describe_root
+from mlirnb.analysis.memory.aliases import Aliases
+from mlirnb.analysis.memory.effects import Access
+from mlirnb.analysis.memory.touches import Target, Touches, roots_named
+from mlirnb.analysis.memory.wording import describe_root
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.message import Code, Message
+from mlirnb.ir.message import Code, Message
+from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind, Root
-from mlirnb.stage import Stage
 from mlirnb.views.grids import Page, describe_pages, headings
 from mlirnb.views.report import Cell, Report, Request, Table, Text, Tone
 

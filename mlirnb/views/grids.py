@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 from xdsl.ir import SSAValue
 
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.views.report import Request, Setting
 
 Item = TypeVar("Item")

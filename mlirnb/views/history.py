@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 
 from xdsl.ir import Operation
 
+from mlirnb.ir.message import Code, Message, joined
 from mlirnb.ir.origin import place_of
-from mlirnb.message import Code, Message, joined
-from mlirnb.stage import Stage
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Note, Report, Text
 
 _MAX_SUCCESSORS = 4

@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import ancestors, values_of
-from mlirnb.stage import Stage
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Report, Row
 
 Subject = Operation | SSAValue

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlirnb.stage import Stage
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.table import VIEWS
 
 

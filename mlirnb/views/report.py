@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 
 Tone = Literal["", "good", "warn", "bad", "info", "ghost"]
 Text = Message | str

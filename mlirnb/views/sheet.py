@@ -6,11 +6,11 @@ from typing import Any
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.traverse import ancestors, walk
-from mlirnb.lookup import find_function, functions_in
-from mlirnb.stage import Stage
+from mlirnb.pipeline.lookup import find_function, functions_in
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Note, Report, Row, Text, Tone
 
 

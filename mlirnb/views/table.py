@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from mlirnb.collector import collector_paused
 from mlirnb.errors import Error, suggestion
-from mlirnb.stage import Stage
+from mlirnb.ir.collector import collector_paused
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.history import add_history
 from mlirnb.views.report import Outline, Report, Request
 

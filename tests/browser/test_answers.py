@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.test_aliases_and_effects import HALVES, many_buffers
-from tests.test_identity_in_views import FOLDABLE, NUMBERED
+from tests.analysis.test_aliases_and_effects import HALVES, many_buffers
+from tests.views.test_identity_in_views import FOLDABLE, NUMBERED
 
 
 def name(within, text):

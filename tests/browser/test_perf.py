@@ -4,7 +4,7 @@ import base64
 
 from playwright.sync_api import expect
 
-from mlirnb.views.plots import ORANGE
+from mlirnb.views.render.plots import ORANGE
 from tests.support import STRIDES
 
 _DIVISIONS = "\n".join(f"  %n{n + 1} = udiv i32 %n{n}, %x" for n in range(40))

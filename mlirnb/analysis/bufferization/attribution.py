@@ -16,9 +16,9 @@ from mlirnb.analysis.bufferization.emitted import Emitted
 from mlirnb.analysis.bufferization.state import AnalysisState
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.origin import origin_of, place_of
 from mlirnb.ir.traverse import ancestors, definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.bufferizable.emitted import is_allocation, is_bridge, is_cast, is_copy
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor, size_in_bytes

@@ -7,8 +7,8 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.decisions import Conflict, value_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message, mention, sentences
 from mlirnb.ir.traverse import ancestors, definer, walk
-from mlirnb.message import Message, mention, sentences
 from mlirnb.semantics.bufferizable.base import UNKNOWN
 from mlirnb.semantics.shapes import shape_of, size_in_bytes
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.calls import callees_first
+from mlirnb.analysis.control.calls import callees_first
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import children, values_of, walk
 from mlirnb.semantics.bufferizable.base import Relation, Signature

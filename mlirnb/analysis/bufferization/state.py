@@ -9,8 +9,8 @@ from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
 from mlirnb.analysis.bufferization.decisions import Decisions, value_of
 from mlirnb.analysis.bufferization.sharing import Sharing
-from mlirnb.analysis.calls import function_of
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.control.program import Program
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import ancestors, block_of, children, definer, walk

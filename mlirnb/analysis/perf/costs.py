@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from mlirnb.amdgpu import FLAT, GLOBAL
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
+from mlirnb.engines.amdgpu import FLAT, GLOBAL
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.traverse import blocks_of
 from mlirnb.semantics import amdgpu

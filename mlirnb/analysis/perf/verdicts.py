@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from mlirnb.amdgpu import CONSTANT, CONSTANT_32BIT, DEFAULT_CPU, LOCAL
-from mlirnb.analysis.calls import callees_first
+from mlirnb.analysis.control.calls import callees_first
+from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.perf.costs import Inventory, MemoryAccess, take_inventory
-from mlirnb.analysis.program import Program
+from mlirnb.engines.amdgpu import CONSTANT, CONSTANT_32BIT, DEFAULT_CPU, LOCAL
 from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.message import Message, counted, sentences
 from mlirnb.ir.traverse import children, walk
-from mlirnb.message import Message, counted, sentences
 from mlirnb.semantics import amdgpu
 
 DENSE_PERCENT = 50

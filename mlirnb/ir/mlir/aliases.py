@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from mlirnb.errors import Error
+from mlirnb.input.source import MAX_BYTES, MAX_NESTING, STRING, position
 from mlirnb.ir.mlir.locations import without_locations
-from mlirnb.source import MAX_BYTES, MAX_NESTING, STRING, position
 
 _ALIAS = r"[!#][\w$-]++(?![.<])"
 _DEFINITION = re.compile(rf"(?m)^[ \t]*({_ALIAS})\s*=\s*")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from xdsl.ir import Operation
 
+from mlirnb.input.source import STRING
 from mlirnb.ir.build import blocks_in, ops_in
 from mlirnb.ir.dialects import op_name
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.names import choose_names, results_text
 from mlirnb.ir.mlir.reader import value_names
 from mlirnb.ir.mlir.writer import GenericText
-from mlirnb.source import STRING
 
 _VALUE = re.compile(rf"({STRING}|%v\d+(?:_\d+)?(?:#\d+|(?::\d+)?(?:, %v\d+_\d+(?::\d+)?)* = (?=[\"A-Za-z_]))?)")
 _SEVERAL_RESULTS = re.compile(r"(?m)^ *((%v\d+)[,:][^=\n]*) = ")

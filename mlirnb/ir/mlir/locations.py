@@ -9,9 +9,9 @@ import re
 from functools import lru_cache
 from itertools import accumulate
 
+from mlirnb.input.source import STRING
 from mlirnb.ir.origin import NOWHERE, Origin
 from mlirnb.ir.syntax import closing
-from mlirnb.source import STRING
 
 _LOCATION = re.compile(r'(?:"([\w$.#,-]+?)(=?)"\()?"(?:-|<stdin>)":(\d+):(\d+)')
 _ARGUMENT = re.compile(r"%([\w$.-]+)")

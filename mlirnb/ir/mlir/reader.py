@@ -7,6 +7,7 @@ from functools import lru_cache
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from mlirnb.errors import Error
+from mlirnb.input.source import MAX_NESTING, STRING
 from mlirnb.ir.attributes import parse_attribute, verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.mlir import RESOURCES
@@ -14,7 +15,6 @@ from mlirnb.ir.mlir.locations import Locations
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.syntax import closing, split_list
 from mlirnb.ir.traverse import children
-from mlirnb.source import MAX_NESTING, STRING
 
 _OP = re.compile(rf"\s*(?:(%[^=]*) = )?({STRING})\(([^)]*)\)(?: ?\[([^\]]*)\])?(.*)", re.DOTALL)
 _LABEL = re.compile(r"\s*(\^[\w$.-]+)(?:\((.*)\))?:(?:\s*//.*)?", re.DOTALL)

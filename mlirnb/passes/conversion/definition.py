@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 from xdsl.ir import Operation
 
 from mlirnb.analysis.casts import CAST, why_it_survives
+from mlirnb.input.spec import check_options
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.copy import copy_op
+from mlirnb.ir.message import Code, Message, counted, sentences
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.message import Code, Message, counted, sentences
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.passes.conversion.driver import Driver, Pattern, Rules
 from mlirnb.passes.conversion.trace import Trace
 from mlirnb.passes.conversion.types import TypeConverter
-from mlirnb.spec import check_options
 
 AnyPattern = TypeVar("AnyPattern", bound=Pattern)
 

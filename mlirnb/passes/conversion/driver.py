@@ -11,12 +11,12 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.analysis.casts import CAST, cancelled_to, types_text
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
 from mlirnb.errors import Error
 from mlirnb.ir.build import add_argument, blocks_in, drop_arguments, operands_of, ops_in
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import Origin, error_at, origin_of
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.message import Message
 from mlirnb.passes.conversion import structure
 from mlirnb.passes.conversion.builder import Builder
 from mlirnb.passes.conversion.mapping import has_types

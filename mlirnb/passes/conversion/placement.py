@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
 from mlirnb.ir.traverse import ancestors
 
 

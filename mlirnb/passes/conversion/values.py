@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from mlirnb.analysis.casts import CAST, types_text
-from mlirnb.analysis.program import Program
+from mlirnb.analysis.control.program import Program
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.origin import error_at, name_of
 from mlirnb.ir.traverse import definer

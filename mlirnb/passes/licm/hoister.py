@@ -9,11 +9,11 @@ from collections import defaultdict
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.calls import callee_of, callees_first, function_of
+from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.runs import RunCounts
 from mlirnb.ir.build import insert_before
+from mlirnb.ir.message import Message, sentences
 from mlirnb.ir.origin import place_of
-from mlirnb.message import Message, sentences
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop, loops_inside_out
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names

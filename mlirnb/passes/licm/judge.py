@@ -11,12 +11,12 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.calls import function_of
-from mlirnb.analysis.effects import Finding
-from mlirnb.analysis.validity import Validity
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.memory.effects import Finding
+from mlirnb.analysis.memory.validity import Validity
 from mlirnb.ir.build import operands_of, ops_in
+from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import block_of, walk
-from mlirnb.message import Message, mention
 from mlirnb.passes.licm.loops import Loop, NotSureToRun, skipped_by
 from mlirnb.passes.licm.rules import HARMLESS, Decision, Rules
 from mlirnb.semantics.registry import model_of

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from xdsl.ir import Block, Operation
 
-from mlirnb.analysis.flow import Flow, NaturalLoop, successors
-from mlirnb.analysis.program import Program
-from mlirnb.analysis.trips import always_ends, surely_runs, trip_count
+from mlirnb.analysis.control.flow import Flow, NaturalLoop, successors
+from mlirnb.analysis.control.program import Program
+from mlirnb.analysis.control.trips import always_ends, surely_runs, trip_count
 from mlirnb.ir.build import blocks_in, ops_in
+from mlirnb.ir.message import Message, mention
 from mlirnb.ir.origin import line_of, name_of
 from mlirnb.ir.traverse import blocks_of, walk
-from mlirnb.message import Message, mention
 from mlirnb.semantics.registry import model_of
 
 

@@ -2,11 +2,11 @@
 
 from xdsl.ir import BlockArgument, Operation
 
-from mlirnb.analysis.aliases import Aliases, Verdict
-from mlirnb.analysis.conflicts import Conflict, apart_by_tags
-from mlirnb.analysis.effects import Access, Finding
-from mlirnb.analysis.wording import describe_root, name_place
-from mlirnb.message import Message, mention, sentences
+from mlirnb.analysis.memory.aliases import Aliases, Verdict
+from mlirnb.analysis.memory.conflicts import Conflict, apart_by_tags
+from mlirnb.analysis.memory.effects import Access, Finding
+from mlirnb.analysis.memory.wording import describe_root, name_place
+from mlirnb.ir.message import Message, mention, sentences
 from mlirnb.passes.licm.remarks import Edit
 from mlirnb.semantics.memory import Kind, Storage
 from mlirnb.semantics.model import UNDESCRIBED

@@ -7,8 +7,8 @@ from typing import Any
 from xdsl.ir import Block, BlockArgument, Operation
 
 from mlirnb.analysis.runs import Runs
+from mlirnb.ir.message import Message, joined
 from mlirnb.ir.origin import line_of
-from mlirnb.message import Message, joined
 from mlirnb.passes.base import Remark
 
 Edit = BlockArgument[Any] | Operation

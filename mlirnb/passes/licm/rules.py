@@ -18,11 +18,11 @@ from typing import NamedTuple
 
 from xdsl.ir import Block, Operation
 
-from mlirnb.analysis.conflicts import AccessIndex, Conflict
-from mlirnb.analysis.effects import Access, Effects, Finding
-from mlirnb.analysis.validity import Validity
+from mlirnb.analysis.memory.conflicts import AccessIndex, Conflict
+from mlirnb.analysis.memory.effects import Access, Effects, Finding
+from mlirnb.analysis.memory.validity import Validity
+from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import walk
-from mlirnb.message import Message, mention
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.loops import Loop, NotSureToRun
 from mlirnb.passes.licm.remarks import Edit

@@ -10,10 +10,10 @@ from functools import cached_property
 from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.copy import copy_op
+from mlirnb.ir.message import Atom, Code, Message
 from mlirnb.ir.traverse import ancestors, walk
-from mlirnb.message import Atom, Code, Message
 from mlirnb.passes.base import PassInput
 from mlirnb.passes.licm.hoister import Hoister
 from mlirnb.passes.licm.remarks import Blocked, Edit, Hoisted, loop_names

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.runs import RunCounts, Runs
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.traverse import blocks_of

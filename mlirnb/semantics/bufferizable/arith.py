@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.bufferizable.base import AliasingValue, Bufferizable, State, Viewing
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 from xdsl.ir import Operation, OpResult, SSAValue
 
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import blocks_of, definer
-from mlirnb.message import Message, mention
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.registry import dialect_entry
 from mlirnb.semantics.shapes import is_tensor

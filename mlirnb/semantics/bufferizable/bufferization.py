@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.bufferizable.base import Bufferizable, Destination, Inspecting, State
 from mlirnb.semantics.shapes import segments
 

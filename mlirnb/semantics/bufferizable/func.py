@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.bufferizable.base import FRESH, UNKNOWN, AliasingValue, Bufferizable, Relation, State
 from mlirnb.semantics.dialects.func import argument_attributes
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import text_of
-from mlirnb.message import Code, Message
+from mlirnb.ir.message import Code, Message
 from mlirnb.semantics.bufferizable.base import FRESH, Bufferizable, Destination, Inspecting, Relation, State, Viewing
 from mlirnb.semantics.shapes import Slice, is_tensor, shape_of
 

@@ -8,7 +8,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.affine_maps import apply_map, input_count, map_may_trap
 from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait
 from mlirnb.semantics.dialects.memref import Prefetch
@@ -28,6 +28,9 @@ class Mapped(Total):
 
     def __init__(self, pick: Callable[[Iterable[int]], int]) -> None:
         self.pick = pick
+
+    def never_wraps(self, op: Operation) -> bool:
+        return True
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
         results = apply_map(op, "map", operands_of(op), facts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.buffers import Allocator
 from mlirnb.semantics.memory import Effect, Facts, Kind, Root, Source, Storage
 from mlirnb.semantics.model import Model

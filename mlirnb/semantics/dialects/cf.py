@@ -6,8 +6,8 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import origin_of
-from mlirnb.message import Message
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Forwarding, Model
 from mlirnb.semantics.regions import LOOP_ANNOTATIONS, annotation_disables_licm

@@ -8,9 +8,9 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, entries, entry_texts, symbol_name, text_of, verbatim
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.buffers import OpaqueCall
 from mlirnb.semantics.memory import Facts, Root, Source, Storage
 from mlirnb.semantics.model import Call, Fixed, Marker

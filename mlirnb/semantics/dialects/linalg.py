@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.memory import Effect, Facts, Kind
 from mlirnb.semantics.model import MARKER
 from mlirnb.semantics.pure import Pure, sizes_may_disagree

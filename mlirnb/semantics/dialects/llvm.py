@@ -6,7 +6,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, symbol_name
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.buffers import OTHER_THREADS, Allocator, Reinterpreter, Toucher
 from mlirnb.semantics.dialects import arith, cf, func

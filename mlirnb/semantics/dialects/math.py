@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Model
 from mlirnb.semantics.pure import PURE, TOTAL, Total

@@ -7,9 +7,9 @@ from xdsl.ir import Operation, OpResult, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, integers_in, symbol_name, text_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.buffers import (
     OTHER_THREADS,
     Accessor,

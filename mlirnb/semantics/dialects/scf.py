@@ -6,8 +6,8 @@ from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.memory import Choice, Facts, Source
 from mlirnb.semantics.model import FORWARDING, MARKER, Bounds
 from mlirnb.semantics.regions import Branching, CountedLoop, For, If, Loop, guard_loop, yielded

@@ -10,7 +10,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.buffers import Inquiry
 from mlirnb.semantics.dialects.memref import SLICE_ATTRIBUTES, Dimension
 from mlirnb.semantics.memory import Box, Facts

@@ -6,8 +6,8 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.syntax import split_list
-from mlirnb.message import Message
 from mlirnb.semantics.buffers import Accessor, Observable
 from mlirnb.semantics.dialects.memref import Reshaper
 from mlirnb.semantics.linear import Linear

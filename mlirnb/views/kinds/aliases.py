@@ -7,21 +7,21 @@ from functools import partial
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.aliases import Alias
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.conflicts import AccessIndex
-from mlirnb.analysis.coverage import Coverage
-from mlirnb.analysis.effects import Access
-from mlirnb.analysis.wording import describe_bound, describe_root
+from mlirnb.analysis.memory.aliases import Alias
+from mlirnb.analysis.memory.conflicts import AccessIndex
+from mlirnb.analysis.memory.coverage import Coverage
+from mlirnb.analysis.memory.effects import Access
+from mlirnb.analysis.memory.wording import describe_bound, describe_root
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message, counted, joined, sentences
 from mlirnb.ir.traverse import definer, values_of, walk
-from mlirnb.message import Message, counted, joined, sentences
+from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Kind, Root, Storage
 from mlirnb.semantics.shapes import is_address, is_memref
-from mlirnb.stage import Stage
 from mlirnb.views.alias_matrix import MAY, MUST, NO, OVERLAP, Matrix, look_of, sentence
-from mlirnb.views.coverage import coverage_svg, describe_omissions
+from mlirnb.views.render.coverage import coverage_svg, describe_omissions
 from mlirnb.views.report import Figure, Note, Report, Request, Text
 from mlirnb.views.sheet import Sheet
 

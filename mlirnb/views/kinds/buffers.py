@@ -8,14 +8,14 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.attribution import EmittedCopy
 from mlirnb.analysis.bufferization.decisions import Conflict
-from mlirnb.analysis.calls import function_of
-from mlirnb.bufferization import CLEANUP, PASS, Bufferization, Refusal
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message, counted, joined, mention, sentences
 from mlirnb.ir.traverse import definer, values_of
-from mlirnb.message import Code, Message, counted, joined, mention, sentences
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.buffers import CLEANUP, PASS, Bufferization, Refusal
 from mlirnb.semantics.bufferizable.emitted import is_other_copy
 from mlirnb.semantics.shapes import is_tensor, static_shape
-from mlirnb.stage import Stage
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 

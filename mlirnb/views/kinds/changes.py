@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from xdsl.ir import Operation
 
 from mlirnb.analysis.lineage import Lineage
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
-from mlirnb.message import Message
-from mlirnb.stage import Stage
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import align, sheet_before, two_sided
 from mlirnb.views.report import Cell, Note, Report, Request, Row, Setting, Table
 from mlirnb.views.sheet import Sheet

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.calls import function_of
-from mlirnb.analysis.effects import Access
-from mlirnb.analysis.footprint import is_only_assumed, memory_attribute, roots_by_kind
-from mlirnb.analysis.touches import Target, Touches
-from mlirnb.analysis.wording import describe_roots
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.memory.effects import Access
+from mlirnb.analysis.memory.footprint import is_only_assumed, memory_attribute, roots_by_kind
+from mlirnb.analysis.memory.touches import Target, Touches
+from mlirnb.analysis.memory.wording import describe_roots
 from mlirnb.ir.build import ops_in
+from mlirnb.ir.message import Code, Message, counted, joined, sentences
 from mlirnb.ir.traverse import definer, walk
-from mlirnb.message import Code, Message, counted, joined, sentences
+from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind, Root
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address
-from mlirnb.stage import Stage
 from mlirnb.views.effect_grid import add_grid, gravest
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet

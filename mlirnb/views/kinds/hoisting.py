@@ -8,14 +8,14 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.runs import Runs
 from mlirnb.ir.listing import indent_of
+from mlirnb.ir.message import Message, counted, joined, mention, sentences
 from mlirnb.ir.traverse import blocks_of
-from mlirnb.message import Message, counted, joined, mention, sentences
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.work import Work
+from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
-from mlirnb.stage import Stage
 from mlirnb.views.report import Note, Report, Request, Row, Text
 from mlirnb.views.sheet import Sheet
 

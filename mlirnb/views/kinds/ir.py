@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from mlirnb.message import counted
-from mlirnb.stage import Stage
+from mlirnb.ir.message import counted
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 

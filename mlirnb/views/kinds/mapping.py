@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from xdsl.ir import SSAValue
 
 from mlirnb.analysis.casts import CAST, types_text, why_it_survives
+from mlirnb.ir.message import Code, Message, counted, joined
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message, counted, joined
 from mlirnb.passes.conversion.trace import Materialization, Trace, values_in
-from mlirnb.stage import Stage
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import align, sheet_before, two_sided
 from mlirnb.views.identity import NameResolver, RowPlace
 from mlirnb.views.report import Outline, Report, Request, Text

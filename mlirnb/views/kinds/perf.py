@@ -8,18 +8,18 @@ from typing import Any
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.amdgpu import GENERATIONS
-from mlirnb.analysis.calls import function_of
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.perf.costs import MemoryAccess
 from mlirnb.analysis.perf.verdicts import DENSE_PERCENT, Hints, Thresholds
+from mlirnb.engines.amdgpu import GENERATIONS
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.lookup import find_function
-from mlirnb.message import Code, Message, joined, sentences
-from mlirnb.perf import Comparison, PerfReport
+from mlirnb.ir.message import Code, Message, joined, sentences
+from mlirnb.pipeline.lookup import find_function
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.perf import Comparison, PerfReport
 from mlirnb.semantics.amdgpu import hints_set, is_entry_point
-from mlirnb.stage import Stage
-from mlirnb.views.plots import Bar, offset_plot, threshold_chart
+from mlirnb.views.render.plots import Bar, offset_plot, threshold_chart
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text, Tone
 from mlirnb.views.sheet import Sheet
 

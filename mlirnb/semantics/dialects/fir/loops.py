@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from xdsl.ir import Operation
 
 from mlirnb.ir.build import operands_of
-from mlirnb.message import Message
+from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear, fits
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Bounds

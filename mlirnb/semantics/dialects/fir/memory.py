@@ -7,8 +7,8 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, symbol_name, text_of
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Message
 from mlirnb.semantics.arithmetic import SIGNED_CAST
 from mlirnb.semantics.buffers import Accessor, Allocator, Reinterpreter, Toucher
 from mlirnb.semantics.dialects.fir.variables import declared_attributes, variable_of

@@ -11,8 +11,8 @@ from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import Form, form_of
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import split_type
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.buffers import OTHER_THREADS
 from mlirnb.semantics.dialects.llvm_ir import attributes
 from mlirnb.semantics.dialects.llvm_ir.control import Retargetable

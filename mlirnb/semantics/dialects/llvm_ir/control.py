@@ -8,8 +8,8 @@ from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.llvm import edit
 from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import block_of, definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.dialects.llvm_ir.attributes import function_words, unconsidered_function_attribute
 from mlirnb.semantics.dialects.llvm_ir.memory import alignment_in
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of

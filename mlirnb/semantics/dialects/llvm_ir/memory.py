@@ -9,8 +9,8 @@ from mlirnb.ir.attributes import attribute_text, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.layout import Layout, primitive_bits
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
-from mlirnb.message import Code, Message
 from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
 from mlirnb.semantics.dialects.llvm_ir.attributes import function_words
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of

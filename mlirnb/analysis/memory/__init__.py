@@ -1,0 +1,1 @@
+"""Where addresses point, which overlap, and what ops do to them."""

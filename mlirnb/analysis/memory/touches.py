@@ -1,0 +1,80 @@
+"""Which accesses reach one buffer: those that are made to it, and those that only may land in it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.analysis.memory.aliases import Aliases, Verdict
+from mlirnb.analysis.memory.effects import Access
+from mlirnb.analysis.memory.extents import accessed_boxes, shared_element
+from mlirnb.analysis.memory.places import Place, Places
+from mlirnb.semantics.memory import Kind, Root
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import is_address, is_memref
+
+
+class Touches(NamedTuple):
+    direct: list[Access]
+    possible: list[Access]
+    """Those that reach it only if two names alias, or if indices that are not known meet."""
+
+    @property
+    def accesses(self) -> list[Access]:
+        return self.direct + self.possible
+
+
+class Target:
+    """A root, or the part of one that a value stands for, to sort accesses by."""
+
+    def __init__(self, subject: SSAValue | Root, aliases: Aliases) -> None:
+        self.subject, self.aliases, self.extents = subject, aliases, aliases.extents
+        self.place = Place.of_root(subject) if isinstance(subject, Root) else self.extents.place(subject)
+
+    @property
+    def root(self) -> Root | None:
+        """The root that it is all of."""
+        if isinstance(self.subject, Root):
+            return self.subject
+        source = self.extents.places.source(self.extents.equals(self.subject)[-1])
+        return source if isinstance(source, Root) else None
+
+    def touches(self, accesses: Iterable[Access]) -> Touches:
+        found = Touches([], [])
+        for access in filter(self._may_reach, accesses):
+            (found.direct if self._is_direct(access) else found.possible).append(access)
+        return found
+
+    def _may_reach(self, access: Access) -> bool:
+        if isinstance(self.subject, SSAValue):
+            if self.extents.is_empty(self.subject) and access.kind in (Kind.READ, Kind.WRITE):
+                return False
+        elif self.subject.subject is None:
+            return self.subject in access.place.roots  # "any memory" is a way to name no buffer, not another buffer
+        return self.aliases.of(self.place, access.place).verdict is not Verdict.NO
+
+    def _is_direct(self, access: Access) -> bool:
+        place = access.place
+        if isinstance(self.subject, Root) or self.root:
+            return place.roots == (self.root,)
+        if place.base != self.place.base or not place.value:
+            return False
+        if access.kind in (Kind.ALLOCATE, Kind.FREE):
+            return True
+        if not is_memref(self.subject):
+            return place.value is self.subject or any(
+                view.base is self.subject for _, view in self.extents.views(place.value)
+            )
+        if self.extents.is_inside(place.value, self.subject):
+            return True
+        return shared_element(accessed_boxes(place), self.extents.boxes(self.subject)) is not None
+
+
+def roots_named(op: Operation, accesses: Iterable[Access], places: Places) -> list[Root]:
+    """The roots of an op's accesses, after those that it passes to a callee, whose accesses may name none."""
+    call = model_of(op).call(op)
+    passed = [value for value in call.arguments if is_address(value)] if call else []
+    return [
+        *(root for value in passed for root in places.roots(value)),
+        *(root for access in accesses for root in access.place.roots),
+    ]

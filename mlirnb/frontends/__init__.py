@@ -1,0 +1,1 @@
+"""The command and the notebook, over one set of options."""

@@ -1,0 +1,137 @@
+"""The `mlirnb` command."""
+
+import argparse
+import contextlib
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import mlirnb
+from mlirnb.engines.worker import WORKER
+from mlirnb.errors import Error
+from mlirnb.frontends.options import parse_options
+from mlirnb.input.source import MAX_BYTES, check_size, is_bitcode, looks_like_llvm, read_file
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        options = parse_options(sys.argv[1:] if arguments is None else arguments, for_magic=False)
+        WORKER.start()
+        return _run(options)
+    except Error as error:
+        _complain(error)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(options: argparse.Namespace) -> int:
+    # These come after the worker's start, so that the two load side by side.
+    from mlirnb.frontends.checking import check_output
+    from mlirnb.ir.choice import choose_language
+    from mlirnb.passes.catalog import list_passes
+
+    if options.list_passes is not None:
+        _write(list_passes(options.list_passes, choose_language(options.language or "mlir", options.tool)))
+        return 0
+    if not options.file:
+        raise Error("name a FILE, or - for standard input. --help lists the options.")
+    piped = options.file == "-"
+    content = _read_input() if piped else read_file(Path(options.file))
+    language = options.language or _language_of(options.file, content)
+    source = choose_language(language, options.tool).decode(content, None if piped else options.file)
+    form = options.format or ("text" if options.show else "ir")
+    sections = source.sections()
+    outputs: dict[int, Any] = {}
+    results, complaints = [], set()
+    for number, section in enumerate(sections, 1):
+        try:
+            result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, options.tool)
+            outputs[number] = _render(result, form, options)
+            results.append(result)
+        except Error as error:
+            if str(error) not in complaints:  # a wrong pass name fails every section alike
+                complaints.add(str(error))
+                _complain(error)
+            if len(sections) > 1 and form != "json":
+                outputs[number] = _render_failure(error, form)
+    if outputs and not options.quiet:
+        _write(_combine(outputs, form, len(sections) > 1, options.file))
+    if len(results) < len(sections):
+        return 1
+    if options.check:
+        check_output(source, "".join(result.ir for result in results), options.check_prefix)
+    return 0
+
+
+def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
+    from mlirnb.views.render.page import article
+
+    views = result.views(options.show)
+    match form:
+        case "text":
+            return result.to_text(views, options.function)
+        case "html":
+            return article(result.stages, result.job.source, views[0], options.function)
+        case "json":
+            return result.to_dict(views, options.function)
+    if options.function:
+        raise Error("--function picks what a view shows: add --show or --format text")
+    return result.ir
+
+
+def _render_failure(error: Error, form: str) -> str:
+    """It keeps the section's place in the output."""
+    from mlirnb.views.render.page import failed_article
+
+    if form == "html":
+        return failed_article(error)
+    return f"// This section failed: {str(error).splitlines()[0]}\n"
+
+
+def _combine(outputs: dict[int, Any], form: str, has_sections: bool, title: str) -> str:
+    """`outputs` are by the number of their section."""
+    from mlirnb.views.render.page import to_page
+
+    if form == "json":
+        reports = [report | {"section": number} for number, report in outputs.items()]
+        return json.dumps(reports if has_sections else outputs[1], indent=1, ensure_ascii=False) + "\n"
+    if form == "html":
+        return to_page(list(outputs.values()), Path(title).name)
+    return "\n// -----\n\n".join(outputs.values())
+
+
+def _read_input() -> bytes:
+    if not sys.stdin:
+        raise Error("cannot read standard input: it is closed")
+    try:
+        content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Error(f"cannot read standard input: {error.strerror}") from None
+    check_size(len(content))
+    return content
+
+
+def _write(text: str) -> None:
+    if not sys.stdout:
+        raise Error("cannot write the output: it is closed")
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` may leave early
+            raise Error(f"cannot write the output: {error.strerror}") from None
+
+
+def _complain(error: Error) -> None:
+    if sys.stderr:
+        with contextlib.suppress(OSError):
+            print(f"mlirnb: error: {error}", file=sys.stderr)
+
+
+def _language_of(file: str, content: bytes) -> str:
+    by_suffix = {".ll": "llvm", ".bc": "llvm", ".mlir": "mlir", ".fir": "mlir"}.get(Path(file).suffix.lower())
+    return by_suffix or ("llvm" if is_bitcode(content) or looks_like_llvm(content.decode("latin-1")) else "mlir")

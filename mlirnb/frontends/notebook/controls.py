@@ -1,0 +1,121 @@
+"""Draws a live view with its controls."""
+
+from html import escape
+
+from mlirnb.frontends.notebook.scene import Scene
+from mlirnb.pipeline.lookup import functions_in
+from mlirnb.views.identity import Ids, NameResolver
+from mlirnb.views.render.folding import Window
+from mlirnb.views.render.frame import button, framed, notice, strip, tabs
+from mlirnb.views.render.html import Drawing, Links
+from mlirnb.views.render.html_listing import ListingDrawing
+from mlirnb.views.report import Setting
+from mlirnb.views.table import VIEWS
+
+MAX_SETTING = 10**6
+NOALIAS = "assume-noalias"
+_LONG = 60
+"""A listing gets a search box from this many lines on."""
+
+
+def pass_switch(at: int) -> str:
+    return f"pass-{at}"
+
+
+def live_html(scene: Scene, window: Window, ids: Ids) -> str:
+    resolver = NameResolver(scene.report, scene.stage if VIEWS[scene.view].compares else None)
+    listing = ListingDrawing(Drawing(scene.report, Links(ids, resolver, has_kernel=True)), window)
+    views = sorted({scene.view, *scene.views}, key=list(VIEWS).index)
+    chips = strip(scene.result.stages, scene.at, live=True)
+    return framed(listing, tabs(views, scene.view), chips, _actions(scene), _tools(scene, listing))
+
+
+def _actions(scene: Scene) -> str:
+    report = scene.report
+    actions = [_switch(setting) for setting in report.settings if setting.high == 1]
+    if VIEWS[scene.view].uses_aliases:
+        actions.append(_switch(Setting(NOALIAS, "Arguments never alias", scene.job.assume_noalias)))
+    copy = button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
+    return "".join(actions) + copy
+
+
+def _tools(scene: Scene, listing: ListingDrawing) -> str:
+    sliders = (_slider(each, each.key in scene.settings) for each in scene.report.settings if each.high > 1)
+    groups = [_finder(scene, listing), _pass_switches(scene), "".join(sliders)]
+    if scene.failure:
+        groups.append(f'<span class="error">{escape(scene.failure)}</span>')
+    return "".join(f'<div class="tools">{group}</div>' for group in groups if group) + _missing_function(scene)
+
+
+def _switch(setting: Setting) -> str:
+    checked = " checked" if setting.value else ""
+    box = f'<input data-action="set" data-key="{escape(setting.key)}" type="checkbox"{checked}>'
+    return f"<label>{box}{escape(setting.label)}</label>"
+
+
+def _slider(setting: Setting, is_moved: bool) -> str:
+    """With a number field for an exact value, which may be past the slider's end."""
+    label, key = escape(setting.label), f'data-key="{escape(setting.key)}"'
+    field = f'<input data-action="set" {key} aria-label="{label}" value="{setting.value}" min="0"'
+    unmoved = "" if is_moved else ' aria-disabled="true"'
+    return (
+        f'<span class="slider"><span>{label}</span>'
+        f'{field} type="range" max="{max(setting.high, setting.value)}">'
+        f'{field} type="number" max="{MAX_SETTING}" required>'
+        f'<button data-action="reset" {key} aria-label="Reset {label}" title="Reset"{unmoved}>↺</button></span>'
+    )
+
+
+def _pass_switches(scene: Scene) -> str:
+    if len(scene.job.passes) < 2:
+        return ""
+    switches = (Setting(pass_switch(at), spec.name, at not in scene.off) for at, spec in enumerate(scene.job.passes))
+    return "".join(map(_switch, switches)) + button("Copy magic line", "copy", "magic")
+
+
+def _finder(scene: Scene, listing: ListingDrawing) -> str:
+    is_long = max(scene.job.source.text.count("\n"), len(scene.report.rows)) >= _LONG
+    if not (is_long or scene.picked_function or listing.window.search):
+        return ""
+    return _function_picker(scene) + _search_box(listing)
+
+
+def _function_picker(scene: Scene) -> str:
+    picked = _picked_name(scene)
+    labels = {"": "All functions"} | {name: name for name in functions_in(scene.stage.module)}
+    if picked and picked not in labels:
+        labels[picked] = picked if scene.request.function else f"All functions (no {picked} here)"
+    if len(labels) <= 2 and not picked:
+        return ""
+    options = "".join(
+        f'<option value="{escape(name)}"{" selected" if name == picked else ""}>{escape(label)}</option>'
+        for name, label in labels.items()
+    )
+    return f'<select data-action="function" aria-label="Function">{options}</select>'
+
+
+def _picked_name(scene: Scene) -> str:
+    return (scene.picked_function or "").removeprefix("@").strip('"')
+
+
+def _missing_function(scene: Scene) -> str:
+    """Names the pass after which the picked function is gone."""
+    if not scene.picked_function or scene.request.function:
+        return ""
+    last = next((at for at in reversed(range(scene.at)) if scene.has_picked_function(at)), None)
+    where = "is not in this stage" if last is None else f"is gone after {scene.result.stages[last + 1].name}"
+    return notice(f"@{_picked_name(scene)} {where}, so all functions are shown.")
+
+
+def _search_box(listing: ListingDrawing) -> str:
+    window, count = listing.window, len(listing.matches)
+    parts = [
+        '<input type="search" data-action="search" aria-label="Search" placeholder="Search" '
+        f'value="{escape(window.search)}">'
+    ]
+    if count:
+        parts.append(f"<output>{window.match % count + 1:,} of {count:,}</output>")
+        parts += [button("↑ Previous", "match", "previous"), button("↓ Next", "match", "next")]
+    elif window.search:
+        parts.append("<output>No matches</output>")
+    return f'<span class="search">{"".join(parts)}</span>'

@@ -1,0 +1,71 @@
+"""Finds a magic's IR, in its cell, a file or a variable, and tells the editor's line links which text that was."""
+
+import argparse
+import os
+import re
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from mlirnb.api import source_of
+from mlirnb.errors import Error, suggestion
+from mlirnb.input.source import Source, is_bitcode, read_file
+from mlirnb.ir.language import Language
+
+_VARIABLE = re.compile(r"\$?\{([^{}]*)\}|\$(\w+)")
+
+Namespace = Mapping[str, object]
+
+
+class Input(NamedTuple):
+    source: Source
+    written: bytes | None = None
+    """The whole cell or file that the source's line numbers count in, if there is one."""
+
+    def link_metadata(self, starting_folder: str) -> dict[str, object]:
+        """For labextension/src/links.ts, which follows a link only into the text that has this checksum."""
+        if self.written is None:
+            return {}
+        target: dict[str, object] = {"crc32": zlib.crc32(self.written.replace(b"\r\n", b"\n"))}
+        if file := self.source.file:
+            # A kernel starts in its notebook's folder: the one place that both it and the browser can name.
+            absolute = Path(file).expanduser().absolute()
+            path = absolute.parent.resolve() / absolute.name
+            if path.anchor != Path(starting_folder).anchor:
+                return {}
+            target["path"] = Path(os.path.relpath(path, starting_folder)).as_posix()
+        return {"mlirnb": target}
+
+
+def read_input(options: argparse.Namespace, body: str, cell: str, language: Language, variables: Namespace) -> Input:
+    """`body` is the IR in `cell`, with an empty line for each line above it."""
+    if sum(map(bool, (options.file, options.variable, body.strip()))) != 1:
+        raise Error("give one input: IR in the cell, --file PATH or --from NAME")
+    if body.strip():
+        return Input(Source.of(body), cell.encode(errors="replace"))
+    given = Path(expand(options.file, variables)) if options.file else _variable(options.variable, variables)
+    if isinstance(given, os.PathLike):
+        content = read_file(Path(given))
+        return Input(language.decode(content, os.fspath(given)), None if is_bitcode(content) else content)
+    return Input(source_of(given, language))
+
+
+def expand(path: str, variables: Namespace) -> str:
+    """Puts in the value of each `{name}` and `$name`, unless a file has that very name."""
+    if os.path.exists(path):  # noqa: PTH110  # Path's may raise
+        return path
+
+    def value(found: re.Match[str]) -> str:
+        name = found[2] or found[1]
+        if not name.isidentifier():
+            raise Error(f"only a variable's name can stand in a path. Write p = {name}, and then {{p}} here.")
+        return str(_variable(name, variables))
+
+    return _VARIABLE.sub(value, path)
+
+
+def _variable(name: str, variables: Namespace) -> object:
+    if name not in variables:
+        raise Error(f"there is no variable '{name}'.{suggestion(name.strip('${}'), variables)}")
+    return variables[name]

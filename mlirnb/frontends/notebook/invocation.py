@@ -1,0 +1,157 @@
+"""One run of a magic: it checks the options, runs each section and shows its views."""
+
+import argparse
+import re
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from IPython.display import display
+
+from mlirnb.errors import Error
+from mlirnb.frontends.checking import check_output
+from mlirnb.frontends.notebook.inputs import Input, read_input
+from mlirnb.frontends.notebook.magic_line import MagicLine, Word
+from mlirnb.frontends.notebook.progress import progress_line
+from mlirnb.frontends.notebook.session import Session
+from mlirnb.frontends.options import PASS_FLAGS, option_parser
+from mlirnb.input.spec import PassSpec, parse_pipeline
+from mlirnb.ir.language import Language
+from mlirnb.passes.catalog import list_passes
+from mlirnb.pipeline.job import Job, PassError, run_job
+from mlirnb.result import Result
+from mlirnb.views.render.folding import FIRST_ROWS
+from mlirnb.views.table import check_view
+
+_PASS_OR_OPTION = re.compile(r"(?:^pass '|there is no option '|with options `)([^'`]+)")
+
+
+@dataclass(frozen=True)
+class Invocation:
+    shell: Any
+    line: MagicLine
+    options: argparse.Namespace
+    language: Language
+    wants_widgets: bool
+
+    def run(self, body: str) -> None:
+        line, options = self.line, self.options
+        if options.help:
+            print(option_parser(True).format_help(), end="")
+            return
+        if options.list_passes is not None:
+            with line.blaming(line.values("--tool")):
+                print(list_passes(options.list_passes, self.language), end="")
+            return
+        self._check_options()
+        passes = self._passes()
+        with line.blaming(line.values("--file", "--from") or line.flags(options.file)):
+            given = read_input(options, "\n" * line.number + body, line.cell, self.language, self.shell.user_ns)
+        results = self._run_sections(given, passes)
+        if options.output:
+            self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
+        if options.check:
+            with line.blaming(line.flags("--check-prefix", "--check")):
+                check_output(given.source, "".join(result.ir for result in results), options.check_prefix)
+
+    def _check_options(self) -> None:
+        """What can be refused before any work is done."""
+        line, options = self.line, self.options
+        if options.output and not options.output.isidentifier():
+            raise line.blame(
+                Error(f"-o needs the name of a Python variable, not '{options.output}'"), line.values("-o")
+            )
+        for view in map(str.strip, options.show.split(",") if options.show else []):
+            with line.blaming(line.names_in(line.values("--show"), view)):
+                check_view(view, self.language.name)
+
+    def _passes(self) -> tuple[PassSpec, ...]:
+        passes: list[PassSpec] = []
+        for pipeline in self.options.passes:
+            with self.line.blaming([word for word in self.line.values(*PASS_FLAGS) if word.text == pipeline]):
+                passes += parse_pipeline(pipeline)
+        return tuple(passes)
+
+    def _run_sections(self, given: Input, passes: tuple[PassSpec, ...]) -> list[Result]:
+        """A section that fails does not stop the others. One error then tells of all, and of each fault once."""
+        results, failures = [], {}
+        links = given.link_metadata(self.shell.starting_dir)
+        for section in given.source.sections():
+            try:
+                results.append(self._run_job(Job(self.language, section, passes, self.options.assume_noalias), links))
+            except Error as error:
+                if suspects := self._suspects(error):
+                    self.line.blame(error, suspects)
+                failures[str(error)] = error
+        if failures:
+            first, *others = failures.values()
+            first.cause += "".join(f"\n\n{error}" for error in others)
+            raise first
+        return results
+
+    def _suspects(self, error: Error) -> list[Word]:
+        """The words of the magic's line that an error of the run tells of."""
+        line = self.line
+        if isinstance(error, PassError):
+            return self._suspects_among_passes(error)
+        if error.cause.startswith("there is no function"):
+            return line.values("--function")
+        return line.values("--tool") if self.language.engine.name in error.cause else []
+
+    def _suspects_among_passes(self, error: PassError) -> list[Word]:
+        """The pass's option that the error names, or else the pass, at its first mention that has not run."""
+        line, pipelines = self.line, self.line.values(*PASS_FLAGS)
+        name, *named_options = _PASS_OR_OPTION.findall(error.cause.partition("\n")[0])
+        runs = sum(stage.name == name for stage in error.stages[1:])
+        mentions = line.names_in(pipelines, name)[runs:]
+        if mentions and named_options:
+            options = [word for word in line.names_in(pipelines, named_options[-1]) if word.start > mentions[0].start]
+            return options or mentions
+        return mentions
+
+    def _run_job(self, job: Job, links: dict[str, object]) -> Result:
+        options = self.options
+        try:
+            with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
+                result = Result(job, run_job(job, progress))
+                progress("drawing")
+                views = [] if options.quiet else result.views(options.show)
+                bundles = [_bundle(result, view, options.function) for view in views]
+        except PassError as error:
+            if len(error.stages) > 1 and not options.quiet:
+                partial = Result(job, error.stages)
+                self._show(partial, partial.views()[0], _bundle(partial, None, None), links)
+            raise
+        for view, bundle in zip(views, bundles, strict=True):
+            self._show(result, view, bundle, links)
+        return result
+
+    def _show(self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object]) -> None:
+        display(bundle, raw=True, metadata=links)
+        if self.wants_widgets and hasattr(self.shell, "kernel"):
+            from mlirnb.frontends.notebook.widget import go_live
+
+            session = Session(result, view, self.options.function, self._other_options())
+            go_live(session, self.shell.get_parent().get("metadata", {}).get("cellId"), self.shell.execution_count)
+
+    def _other_options(self) -> str:
+        """The magic with the options that no control of a view changes, for Copy magic line."""
+        options = self.options
+        values = {
+            "--tool": options.tool,
+            "--file": options.file,
+            "--from": options.variable,
+            "-o": options.output,
+            "--check-prefix": options.check_prefix,
+        }
+        words = [word for flag, value in values.items() if value for word in (flag, value)]
+        if options.check and not options.check_prefix:
+            words.append("--check")
+        return f"{self.line.magic.text} {shlex.join(words)}"
+
+
+def _bundle(result: Result, view: str | None, function: str | None) -> dict[str, str]:
+    return {
+        "text/plain": result.to_text(view, function, FIRST_ROWS),
+        "text/html": result.to_html(view, function, FIRST_ROWS),
+    }

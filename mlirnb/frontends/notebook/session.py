@@ -1,0 +1,166 @@
+"""What each message from the browser does to one live view.
+
+A message picks among what the cell already named. It never names a pass, a program or a path.
+"""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+
+from xdsl.ir import Operation
+
+from mlirnb.frontends.notebook.controls import MAX_SETTING, NOALIAS, live_html, pass_switch
+from mlirnb.frontends.notebook.scene import Scene
+from mlirnb.ir.origin import line_of
+from mlirnb.pipeline.job import Job, PassError, run_job
+from mlirnb.pipeline.stage import Stage
+from mlirnb.result import Result
+from mlirnb.views.identity import Ids
+from mlirnb.views.overview import stage_for
+from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows
+from mlirnb.views.render.html_listing import UNFOLD_ROWS
+from mlirnb.views.report import Report, Request
+
+_ROWS_AROUND_LINE = 10
+
+
+class Session:
+    """`other_options` is the magic's name and those of its options that no control changes."""
+
+    def __init__(self, result: Result, view: str, function: str | None, other_options: str = "") -> None:
+        self.scene = Scene(result.job, result, view, stage_for(view, result.stages), function, {})
+        self.window = Window(FIRST_ROWS)
+        self.ids = Ids()
+        self._other_options = other_options or f"%%{result.job.language.name}"
+        self._results = {result.job: result}
+
+    @property
+    def view(self) -> str:
+        return self.scene.view
+
+    @property
+    def stage(self) -> Stage:
+        return self.scene.stage
+
+    @property
+    def request(self) -> Request:
+        return self.scene.request
+
+    @property
+    def report(self) -> Report:
+        return self.scene.report
+
+    def handle(self, message: Mapping[str, object]) -> dict[str, object]:
+        """If this raises, the session is as it was, and so still what the browser shows."""
+        if message.get("action") == "copy":
+            return {"copy": self._text_to_copy(message.get("value"))}
+        before = self.scene, self.window, self.ids
+        try:
+            self._act(message)
+            selected = self.scene.selected
+            return {"html": self.html(), "selected": self.ids.of(selected) if selected else None}
+        except BaseException:
+            self.scene, self.window, self.ids = before
+            raise
+
+    def html(self) -> str:
+        return live_html(self.scene, self.window, self.ids)
+
+    def _act(self, message: Mapping[str, object]) -> None:
+        scene, key, value = self.scene, str(message.get("key")), str(message.get("value", ""))
+        number = _whole_number(value)
+        match message.get("action"):
+            case "view" if value in scene.views:
+                self._turn_to(scene.in_view(value))
+            case "stage" if number is not None and number < len(scene.result.stages):
+                self._turn_to(scene.at_stage(number))
+            case "function":
+                self._turn_to(replace(scene, picked_function=value or None, selected=None))
+            case "set" if number is not None:
+                self._set(key, min(number, MAX_SETTING))
+            case "reset":
+                self.scene = replace(scene, settings={name: n for name, n in scene.settings.items() if name != key})
+            case "select" if number is not None:
+                self._select(number, _whole_number(message.get("row")))
+            case "search":
+                self.window = Window(FIRST_ROWS, search=value)
+            case "match":
+                self.window = self.window._replace(match=self.window.match + (-1 if value == "previous" else 1))
+            case "unfold" if number is not None:
+                size = _whole_number(message.get("size")) or UNFOLD_ROWS
+                self._unfold(number, number + min(size, UNFOLD_ROWS))
+            case "reveal" if number is not None:
+                self._reveal(number)
+
+    def _turn_to(self, scene: Scene) -> None:
+        """Shows other rows. What was opened, or clicked too late, was of the old ones."""
+        self.scene, self.ids = scene, self.ids.successor()
+        self.window = Window(FIRST_ROWS, search=self.window.search)
+
+    def _select(self, number: int, row: int | None) -> None:
+        subject = self.ids.subject(number)
+        if subject is None:
+            return
+        if isinstance(subject, Operation):
+            # Its history counts as a finding, which would fold the rest of a plain listing away.
+            rows = self.report.rows
+            items = fold(rows, self.window, matching_rows(rows, self.window))
+            self.window = self.window._replace(opened={item for item in items if isinstance(item, int)})
+        elif row is not None:
+            self._unfold(row, row + 1)
+        self.scene = replace(self.scene, selected=None if subject is self.scene.selected else subject)
+
+    def _unfold(self, start: int, end: int) -> None:
+        self.window = self.window._replace(opened={*self.window.opened, *range(start, end)})
+
+    def _reveal(self, line: int) -> None:
+        for at, row in enumerate(self.report.rows):
+            if any(side.op and side.numbered and line_of(side.op) == line for side in row.sides):
+                self._unfold(at - _ROWS_AROUND_LINE, at + _ROWS_AROUND_LINE)
+                return
+
+    def _set(self, key: str, number: int) -> None:
+        scene = self.scene
+        passes = {pass_switch(at): at for at in range(len(scene.job.passes))}
+        if key == NOALIAS:
+            self._rerun(replace(scene, job=replace(scene.job, assume_noalias=bool(number))))
+        elif key in passes:
+            self._rerun(replace(scene, off=scene.off - {passes[key]} if number else scene.off | {passes[key]}))
+        else:
+            self.scene = replace(scene, settings={**scene.settings, key: number})
+
+    def _rerun(self, scene: Scene) -> None:
+        passes = tuple(spec for at, spec in enumerate(scene.job.passes) if at not in scene.off)
+        self._turn_to(scene.with_result(*self._run(replace(scene.job, passes=passes))))
+
+    def _run(self, job: Job) -> tuple[Result, str]:
+        """The result, as far as the passes got, and the error that stopped them."""
+        if job not in self._results:
+            try:
+                self._results[job] = Result(job, run_job(job))
+            except PassError as error:
+                return Result(job, error.stages), str(error)
+        return self._results[job], ""
+
+    def _text_to_copy(self, what: object) -> str:
+        if what == "magic":
+            return self._magic_line()
+        offer = self.report.offer
+        return offer[1]() if what == "offer" and offer else self.stage.ir
+
+    def _magic_line(self) -> str:
+        scene, job = self.scene, self.scene.result.job
+        words = [word for spec in job.passes for word in ("--pass", str(spec))]
+        if job.assume_noalias:
+            words.append("--assume-noalias")
+        if scene.view != scene.result.stages[-1].view:
+            words += ["--show", scene.view]
+        if scene.picked_function and scene.has_picked_function(stage_for(scene.view, scene.result.stages)):
+            words += ["--function", scene.picked_function]
+        magic, _, rest = self._other_options.partition(" ")
+        return " ".join(filter(None, (magic, shlex.join(words), rest)))
+
+
+def _whole_number(given: object) -> int | None:
+    text = str(given)
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None

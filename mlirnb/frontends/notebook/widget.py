@@ -1,0 +1,56 @@
+"""Shows a result: a static copy that any front end can read, then a widget that takes over where a kernel answers."""
+
+from collections import deque
+from uuid import uuid4
+
+import anywidget
+from IPython.display import display
+from traitlets import Unicode
+
+from mlirnb.errors import Error
+from mlirnb.frontends.notebook.session import Session
+from mlirnb.views.render.frame import asset
+
+_MAX_LIVE = 50
+_SCRIPTS = ("listing.js", "keyboard.js", "redraw.js", "connection.js", "widget.js")
+
+
+class LiveView(anywidget.AnyWidget):
+    _esm = "".join(map(asset, _SCRIPTS))
+    _css = asset("live.css")
+    own_id = Unicode().tag(sync=True)
+    """The widget's id, which anywidget does not tell the script."""
+
+    def __init__(self, session: Session, cell: object, execution: int) -> None:
+        own_id = uuid4().hex
+        super().__init__(model_id=own_id, own_id=own_id)
+        self.session, self.cell, self.execution = session, cell, execution
+        self.on_msg(self._answer)
+
+    def _answer(self, widget: object, message: dict[str, object], buffers: object) -> None:
+        """Every message gets an answer, or the browser would wait for good."""
+        reply: dict[str, object] = {"refusal": "That failed, so nothing has changed. The kernel's log has the cause."}
+        try:
+            reply = self.session.handle(message)
+        except KeyboardInterrupt:
+            reply = {"refusal": "That was interrupted, so nothing has changed."}
+        except Error as error:
+            reply = {"refusal": f"That failed, so nothing has changed: {error}"}
+        finally:
+            self.send(reply | {"id": message.get("id")})
+
+
+_live: deque[LiveView] = deque()
+
+
+def go_live(session: Session, cell: object, execution: int) -> None:
+    """Earlier runs of the cell, and the oldest views, give up their widgets and with them their memory."""
+    for old in list(_live):
+        if len(_live) >= _MAX_LIVE or (cell and old.cell == cell and old.execution != execution):
+            _live.remove(old)
+            old.layout.close()
+            old.close()
+    _live.append(widget := LiveView(session, cell, execution))
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    # With empty fallbacks, a front end that cannot show the widget shows nothing in its place.
+    display({"application/vnd.jupyter.widget-view+json": view, "text/html": "", "text/plain": ""}, raw=True)

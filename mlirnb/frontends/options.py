@@ -1,0 +1,98 @@
+"""The one option parser, for the magics and the command."""
+
+import argparse
+import re
+import shlex
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cache
+from typing import NoReturn
+
+from mlirnb.errors import Error
+from mlirnb.input.source import looks_like_file_name
+
+# As mlir-opt and opt spell it. Without the forms with one dash, those would read as `-p ass...`.
+_PIPELINE_FLAGS = ("--pass-pipeline", "-pass-pipeline", "--passes", "-passes", "-pass")
+PASS_FLAGS = ("-p", "--pass", *_PIPELINE_FLAGS)
+
+
+class OptionError(Error):
+    """An option is unknown or misused. `flags` are the ways in which it may have been written."""
+
+    def __init__(self, cause: str, flags: Sequence[str] = ()) -> None:
+        super().__init__(cause)
+        self.flags = flags
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        argument = re.match(r"argument (\S+):", message)
+        raise OptionError(message, argument[1].split("/") if argument else ())
+
+
+@cache
+def option_parser(for_magic: bool) -> argparse.ArgumentParser:
+    about = "Run MLIR or LLVM passes and show why they did what they did."
+    parser = _Parser("%%mlir" if for_magic else "mlirnb", description=about, allow_abbrev=False, add_help=not for_magic)
+    add = parser.add_argument
+    add(
+        "-p",
+        "--pass",
+        dest="passes",
+        action="append",
+        default=[],
+        metavar="SPEC",
+        help="a pass or pipeline; repeatable",
+    )
+    for flag in _PIPELINE_FLAGS:
+        add(flag, dest="passes", action="append", help=argparse.SUPPRESS)
+    add("--show", metavar="VIEW,...", help="ir, changes, hoisting, effects, aliases, buffers, mapping or perf")
+    add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
+    add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
+    add("--function", metavar="NAME", help="show one function")
+    add("--check", action="store_true", help="hold the output to the input's CHECK lines")
+    add("--check-prefix", metavar="PREFIX,...", help="--check, with these prefixes in place of CHECK")
+    add("--quiet", action="store_true", help="show nothing")
+    add("--list-passes", nargs="?", const="", metavar="WORD", help="list the passes that have WORD in their name")
+    if for_magic:
+        add("--file", metavar="PATH", help="read a file")
+        add("--from", dest="variable", metavar="NAME", help="read a Python variable")
+        add("-o", dest="output", metavar="NAME", help="keep the Result in a variable")
+        add("-h", "--help", action="store_true", help="show this help")
+    else:
+        add("file", nargs="?", metavar="FILE", help="the input; - for standard input")
+        add("--format", choices=["ir", "text", "html", "json"], help="default: ir, or text with --show")
+        add("--language", choices=["mlir", "llvm"], help="default: by the file's name, or else by its content")
+    return parser
+
+
+def option_names(for_magic: bool) -> list[str]:
+    return sorted(set(re.findall(r"--[\w-]+", option_parser(for_magic).format_help())))
+
+
+def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
+    options, unknown = option_parser(for_magic).parse_known_args(words)
+    if for_magic and unknown and not options.file and looks_like_file_name(unknown[0]):
+        options.file = unknown.pop(0)
+    if unknown:
+        word = unknown[0].partition("=")[0]
+        raise OptionError(f"there is no option '{word}'.{_advice(unknown[0], for_magic)}", [word])
+    if options.check_prefix is not None:
+        options.check = True
+    return options
+
+
+def _advice(word: str, for_magic: bool) -> str:
+    """What to write in place of a word that is no option."""
+    if looks_like_file_name(word):
+        return " Give one file at a time."
+    if word.startswith("-"):
+        flag, _, pass_options = word.lstrip("-").partition("=")
+        known = [name.removeprefix("--") for name in option_names(for_magic)]
+        if near := get_close_matches(flag, known, n=1, cutoff=0.7):
+            return f" Did you mean '--{near[0]}'?"
+        spec = f"{flag}{{{pass_options}}}" if pass_options else flag
+        return f" To run a pass, write --pass {spec if for_magic else shlex.quote(spec)}."
+    if for_magic:
+        return " Write --pass before a pass, --file before a path or --from before a variable."
+    return f" To run a pass, write --pass {word}."

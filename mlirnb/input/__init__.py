@@ -1,0 +1,1 @@
+"""The user's text and files, and the syntax of pipelines."""

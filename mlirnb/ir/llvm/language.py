@@ -1,0 +1,74 @@
+"""LLVM IR."""
+
+import re
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from mlirnb.engines.base import Engine
+from mlirnb.engines.embedded import EmbeddedLlvm
+from mlirnb.errors import Error
+from mlirnb.input.slips import explain_slip
+from mlirnb.input.source import Source, is_bitcode, position
+from mlirnb.ir.listing import Listing
+from mlirnb.ir.llvm.lines import lines_in_source, strip_origins
+from mlirnb.ir.llvm.reader import read_llvm
+from mlirnb.ir.llvm.writer import listing_of, print_llvm
+
+_MLIR = re.compile(r'(?m)^\s*(?:module\b.*\{|"?(?:func|llvm)\.func\b|"builtin\.module")')
+_OWN_NAME = re.compile(r"""\A(?:; ModuleID = '<\w+>'\n)?(?:source_filename = "<\w+>"\n)?\n*""")
+
+
+@dataclass(frozen=True)
+class Llvm:
+    engine: Engine
+    name = "llvm"
+
+    def decode(self, content: bytes, file: str | None) -> Source:
+        return (
+            Source(_OWN_NAME.sub("", EmbeddedLlvm.read_bitcode(content)), file)
+            if is_bitcode(content)
+            else Source.decode(content, file)
+        )
+
+    def accept(self, source: str) -> str:
+        try:
+            return self.engine.read(source)
+        except Error as error:
+            if _MLIR.search(source):
+                error.cause += "\nThis looks like MLIR: use %%mlir, mlirnb.mlir or a .mlir file."
+            error.count_in_characters(source)
+            if error.line:
+                explain_slip(error, source)
+            else:
+                _locate(error, source)
+            raise
+
+    def read(self, text: str, source: str = "") -> Operation:
+        if source:
+            return read_llvm(_OWN_NAME.sub("", text), lines_in_source(source))
+        text, lines = strip_origins(text)
+        return read_llvm(_OWN_NAME.sub("", self.engine.read(text)), lines)  # read again to close the gaps in `!N`
+
+    def write(self, module: Operation) -> str:
+        return print_llvm(module, with_origins=True)
+
+    def listing(self, module: Operation) -> Listing:
+        return listing_of(module)
+
+    def print(self, module: Operation) -> str:
+        if module.name != "builtin.module" or any("." in op.name for op in module.regions[0].ops):
+            raise Error("this module does not hold LLVM IR: use mlirnb.mlir")
+        return print_llvm(module, with_origins=False)
+
+    def fingerprint(self, text: str) -> str:
+        return _OWN_NAME.sub("", self.engine.read(strip_origins(text)[0]))
+
+
+def _locate(error: Error, source: str) -> None:
+    """The verifier gives no line, but it quotes the instructions at fault; the last is the one that it was checking."""
+    for quoted in reversed(re.findall(r"(?m)^  (\S[^\n]*?)(?:, (?:align |!).*)?$", error.cause.split("\n\n")[0])[:2]):
+        found = re.search(r"(?m)^[ \t]*()" + r"\s*".join(map(re.escape, quoted.split())), source)
+        if found:
+            error.line, error.column = position(source, found.start(1))
+            return

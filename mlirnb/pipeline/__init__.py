@@ -1,0 +1,1 @@
+"""Jobs and their stages: source and passes in, the IR after each pass out."""

@@ -1,0 +1,85 @@
+"""Source and passes in, stages out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+
+from mlirnb.errors import Error
+from mlirnb.input.source import Source, check_nesting
+from mlirnb.input.spec import PassSpec
+from mlirnb.ir.collector import collect_earlier_runs, collector_paused
+from mlirnb.ir.language import Language
+from mlirnb.ir.mlir.aliases import check_aliases
+from mlirnb.passes.base import Outcome, Pass, PassInput
+from mlirnb.passes.catalog import Step, find_step
+from mlirnb.pipeline.stage import Stage
+
+Progress = Callable[[str], None]
+"""Told the name of each step as it begins."""
+
+
+@dataclass(frozen=True)
+class Job:
+    language: Language
+    source: Source
+    passes: tuple[PassSpec, ...] = ()
+    assume_noalias: bool = False
+
+
+class PassError(Error):
+    """A pass failed. `stages` has the input and what the passes before it made."""
+
+    stages: tuple[Stage, ...] = ()
+
+
+def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
+    collect_earlier_runs()
+    text = job.source.text
+    try:
+        progress("reading")
+        check_nesting(text)
+        if job.language.name == "mlir":
+            check_aliases(text)
+        accepted = job.language.accept(text)
+        stages = [Stage(job.language, accepted, job.assume_noalias, text or " ")]
+        steps = []
+        for spec in job.passes:  # a slip in the last name must not cost the passes before it
+            with _blamed_on(spec, stages):
+                steps.append(find_step(spec, job.language, accepted))
+        for number, (spec, step) in enumerate(zip(job.passes, steps, strict=True), 1):
+            progress(f"{spec.name} ({number} of {len(steps)})")
+            with _blamed_on(spec, stages):
+                stages.append(run_step(stages[-1], step))
+    except Error as error:
+        error.quote(text, job.source.file)
+        raise
+    return stages
+
+
+def run_pass(stage: Stage, spec: PassSpec) -> Stage:
+    return run_step(stage, find_step(spec, stage.language, stage.exchange_text))
+
+
+@contextmanager
+def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        failure = PassError(f"pass '{spec.name}': {error.cause}", error.line, error.column)
+        failure.stages = tuple(stages)
+        raise failure from error.__cause__
+
+
+def run_step(stage: Stage, step: Step) -> Stage:
+    if not step.core_pass:
+        output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
+        return stage.followed_by(step.spec, output.text, Outcome(log=output.log), Pass.view)
+    given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
+    # Others' passes may leave any amount of garbage, so they keep the collector.
+    with collector_paused() if step.is_own else nullcontext():
+        module = stage.fresh_module()
+        outcome = step.core_pass.run(module, given)
+    result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
+    if outcome.changed is None:
+        result.verify()  # others' passes are checked at once, so that the error names the right one
+    return result

@@ -1,0 +1,133 @@
+"""Finds functions and values by the names that a listing gives them."""
+
+import re
+from collections import defaultdict
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.errors import Error, suggestion
+from mlirnb.input.source import STRING
+from mlirnb.ir.attributes import attribute_text, symbol_name
+from mlirnb.ir.origin import line_of
+from mlirnb.ir.syntax import unquoted
+from mlirnb.ir.traverse import ancestors, children, definer
+from mlirnb.pipeline.stage import Stage
+from mlirnb.semantics.registry import model_of
+
+SymbolPath = tuple[str, ...]
+"""The names of the modules around a function, then its own."""
+
+_PATH_PART = re.compile(rf"@?({STRING}|.*?)::")
+_LISTED = 8
+
+
+def functions_in(module: Operation) -> dict[str, Operation]:
+    """Those with a body, in source order, each under a name that no other has.
+
+    Namesakes get their modules' names, as in `a::k`, and `::k` outside any. Where those do not tell them apart,
+    they are numbered: `k#1`, `k#2`.
+    """
+    paths = _function_paths(module)
+    namesakes: defaultdict[str, list[Operation]] = defaultdict(list)
+    for function, path in paths.items():
+        namesakes[path[-1]].append(function)
+    names: dict[Operation, str] = {}
+    for name, functions in namesakes.items():
+        qualified = [_qualified(paths[function]) for function in functions]
+        if len(functions) == 1:
+            unique = [name]
+        elif len(set(qualified) - namesakes.keys()) == len(functions):
+            unique = qualified
+        else:
+            unique = [f"{name}#{number}" for number in range(1, len(functions) + 1)]
+        names.update(zip(functions, unique, strict=True))
+    return {names[function]: function for function in paths}
+
+
+def find_function(module: Operation, name: str) -> Operation:
+    """`name` is one that `functions_in` gives, or a reference such as `@f`, `@"größe"` or `@a::@k`."""
+    functions, bare = functions_in(module), name.removeprefix("@")
+    if bare in functions:
+        return functions[bare]
+    wanted = tuple(unquoted(part) for part in _PATH_PART.findall(f"{name}::"))
+    paths, root = _function_paths(module), _own_name(module)
+    matches = [key for key, function in functions.items() if _refers_to(wanted, paths[function], root)]
+    if not matches:
+        raise Error(f"there is no function '{bare}' with a body.{suggestion(bare, functions)}")
+    if len(matches) > 1:
+        raise Error(f"{len(matches)} functions are called '{bare}'. Say which: {_listed(matches)}")
+    return functions[matches[0]]
+
+
+def _function_paths(module: Operation) -> dict[Operation, SymbolPath]:
+    paths: dict[Operation, SymbolPath] = {}
+    pending: list[tuple[Operation, SymbolPath]] = [(op, ()) for op in reversed(children(module))]
+    while pending:
+        op, outside = pending.pop()
+        if not op.regions:
+            continue
+        name = _own_name(op)
+        path = (*outside, name) if name else outside
+        if not (model_of(op).is_function or attribute_text(op, "function_type")):
+            pending += [(inner, path) for inner in reversed(children(op))]
+        elif name and op.regions[0].first_block:
+            paths[op] = path
+    return paths
+
+
+def _own_name(op: Operation) -> str:
+    return unquoted(symbol_name(op) or "")
+
+
+def _qualified(path: SymbolPath) -> str:
+    return f"{'::'.join(path[:-1])}::{path[-1]}"
+
+
+def _refers_to(wanted: SymbolPath, path: SymbolPath, root: str) -> bool:
+    """Outer modules may be left out, unless the reference starts with `::`."""
+    if not wanted[0]:
+        return wanted[1:] == path
+    return (root, *path)[-len(wanted) :] == wanted
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_LISTED]) + (", ..." if len(names) > _LISTED else "")
+
+
+def find_value(stage: Stage, name: str | SSAValue, function: str | None = None) -> SSAValue:
+    if isinstance(name, SSAValue):
+        return name
+    if not name.startswith(("%", "@")):
+        name = f"%{name}"
+    names = stage.listing.names
+    found = [value for value, own in names.items() if own == name]
+    if function:
+        scope = find_function(stage.module, function)
+        found = [value for value in found if name.startswith("@") or scope in _ops_around(value)]
+    if not found:
+        place = f" in {function}" if function else ""
+        raise Error(f"there is no value {name}{place}.{suggestion(name, set(names.values()))}")
+    if len(found) > 1:
+        owners = {op for value in found for op in _ops_around(value)}
+        homes = [key for key, op in functions_in(stage.module).items() if op in owners]
+        if len(homes) > 1:
+            raise Error(f"{name} is in several functions ({_listed(homes)}): say which with function=")
+        lines = _listed([str(line_of(definer(value))) for value in found])
+        raise Error(f"{name} is defined more than once (lines {lines}): rename one, or pass the value itself")
+    return found[0]
+
+
+def _ops_around(value: SSAValue) -> list[Operation]:
+    owner = definer(value)
+    return [owner, *ancestors(owner)]
+
+
+def value_seen_from(stage: Stage, name: str, op: Operation | None) -> SSAValue | None:
+    """The value that `name` means on the line of `op`: the one defined nearest around it."""
+    depths = {outer: depth for depth, outer in enumerate((op, *ancestors(op)))} if op else {}
+
+    def distance(value: SSAValue) -> int:
+        owner = definer(value)
+        return min((depths[o] for o in (owner, owner.parent_op()) if o in depths), default=len(depths))
+
+    return min((value for value, own in stage.listing.names.items() if own == name), key=distance, default=None)

@@ -1,0 +1,1 @@
+"""What takes both a stage and an engine to answer."""

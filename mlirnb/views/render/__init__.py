@@ -1,0 +1,1 @@
+"""Draws a report as text, HTML, a page or JSON."""

@@ -1,0 +1,104 @@
+"""Cuts a long listing down to its findings, or the matches of a search, and what stands around them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from mlirnb.ir.message import counted
+from mlirnb.views.report import Row
+
+FIRST_ROWS = 300
+_CONTEXT = 3
+_MATCHES_AT_ONCE = 40
+
+
+class Fold(NamedTuple):
+    start: int
+    size: int
+    findings: int
+    matches: int
+
+    def __str__(self) -> str:
+        words = [counted(self.size, "line")]
+        if self.findings:
+            words.append(f"{self.findings:,} of them marked")
+        if self.matches:
+            words.append(counted(self.matches, "match", "matches"))
+        return ", ".join(words)
+
+
+class Window(NamedTuple):
+    """Which rows to show: about `limit` of the most telling, and those `opened` by hand."""
+
+    limit: int | None = None
+    opened: Collection[int] = ()
+    search: str = ""
+    match: int = 0
+    """Which match of the search the reader is at. It wraps round at both ends."""
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(re.escape(self.search), re.IGNORECASE)
+
+
+def matching_rows(rows: Sequence[Row], window: Window) -> list[int]:
+    if not window.search:
+        return []
+    search = window.pattern.search
+    return [at for at, row in enumerate(rows) if any(search(side.text) for side in row.sides)]
+
+
+def fold(rows: Sequence[Row], window: Window, matches: Sequence[int] = ()) -> list[int | Fold]:
+    """The positions of the rows to show, with a fold for each run of the others."""
+    if window.limit is None or len(rows) <= window.limit:
+        return list(range(len(rows)))
+    marked = [at for at, row in enumerate(rows) if _is_marked(row)]
+    if matches:
+        current = window.match % len(matches)
+        first = current - current % _MATCHES_AT_ONCE
+        shown = _with_context(rows, matches[first : first + _MATCHES_AT_ONCE], len(rows))
+    else:
+        urgent = (at for at in marked if any(side.tone in ("warn", "bad", "info") for side in rows[at].sides))
+        shown = _with_context(rows, chain(urgent, marked) if marked else range(len(rows)), window.limit)
+    shown.update(at for at in window.opened if 0 <= at < len(rows))
+    items: list[int | Fold] = []
+    start = 0
+    for at in [*sorted(shown), len(rows)]:
+        if at - start > 1:
+            items.append(Fold(start, at - start, _count(marked, start, at), _count(matches, start, at)))
+        elif at > start:
+            items.append(start)
+        items.append(at)
+        start = at + 1
+    return items[:-1]
+
+
+def _is_marked(row: Row) -> bool:
+    return bool(row.mark or row.notes or (row.beside and _is_marked(row.beside)))
+
+
+def _count(positions: Sequence[int], start: int, end: int) -> int:
+    return bisect_left(positions, end) - bisect_left(positions, start)
+
+
+def _with_context(rows: Sequence[Row], wanted: Iterable[int], limit: int) -> set[int]:
+    """The first of the wanted rows, each with its neighbours and its function's first line."""
+    shown: set[int] = set()
+    searched = -1  # every row up to here has its function's first line shown
+    for at in wanted:
+        if len(shown) >= limit:
+            break
+        shown.update(range(max(0, at - _CONTEXT), min(len(rows), at + _CONTEXT + 1)))
+        for above in range(at, searched if searched < at else -1, -1):
+            if any(map(_starts_function, rows[above].sides)):
+                shown.add(above)
+                break
+        searched = at
+    return shown
+
+
+def _starts_function(row: Row) -> bool:
+    is_label = row.text.endswith(":")
+    return row.op is not None and not row.text.startswith(" ") and not is_label

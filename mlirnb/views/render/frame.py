@@ -1,0 +1,74 @@
+"""What surrounds a view in HTML: its tabs, the strip of stages, the headline and the controls."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from mlirnb.ir.collector import collector_paused
+from mlirnb.pipeline.stage import Stage
+from mlirnb.views.render.folding import Window
+from mlirnb.views.render.html import Drawing
+from mlirnb.views.render.html_listing import ListingDrawing
+from mlirnb.views.report import Report
+from mlirnb.views.table import VIEWS
+
+
+@cache
+def asset(name: str) -> str:
+    """Without comments and indentation, since every output carries it."""
+    text = files("mlirnb.views").joinpath("static", name).read_text(encoding="utf-8")
+    return re.sub(r"(?ms)^\s*/\*.*?\*/\n|^\s*//[^\n]*\n|^\s+", "", text)
+
+
+def button(label: str, action: str, value: object = "", current: bool = False) -> str:
+    state = ' aria-current="true"' if current else ""
+    return f'<button data-action="{action}" data-value="{escape(str(value))}"{state}>{label}</button>'
+
+
+def notice(text: str) -> str:
+    return f'<div class="notice">{escape(text)}</div>'
+
+
+def tabs(views: Sequence[str], current: str) -> str:
+    return "".join(button(VIEWS[view].title, "view", view, view == current) for view in views)
+
+
+def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
+    def chip(at: int) -> str:
+        label = escape(" · ".join(filter(None, (stages[at].name, stages[at].summary))))
+        if live:
+            return button(label, "stage", at, at == current)
+        return f'<span aria-current="true" class="current">{label}</span>' if at == current else f"<span>{label}</span>"
+
+    pieces = []
+    for idle, group in groupby(range(len(stages)), lambda at: stages[at].is_idle and at != current):
+        run = [chip(at) for at in group]
+        if idle and len(run) > 1:
+            pieces.append(f"<details><summary>{len(run)} with no change</summary>{' › '.join(run)}</details>")
+        else:
+            pieces += run
+    return " › ".join(pieces)
+
+
+@collector_paused()
+def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
+    drawing, report = listing.drawing, listing.drawing.report
+    headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
+    return (
+        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> '
+        f'<div class="stages">{stages}</div></div>'
+        f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
+        f"{tools}{drawing.panels(report.above)}{listing.html()}{drawing.panels(report.below)}</div>"
+    )
+
+
+def static_html(report: Report, view: str, stages: Sequence[Stage], current: int, window: Window) -> str:
+    title = f'<b aria-current="true">{VIEWS[view].title}</b>'
+    return framed(ListingDrawing(Drawing(report), window), title, strip(stages, current, live=False))
+
+
+def with_style(html: str) -> str:
+    return f'<div class="mlirnb-static"><style>{asset("view.css")}</style>{html}</div>'

@@ -1,0 +1,158 @@
+"""Draws a report's rows, notes, folds and arrows as HTML, in one column or two."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from typing import Literal
+
+from mlirnb.ir.collector import collector_paused
+from mlirnb.ir.listing import indent_of
+from mlirnb.ir.origin import line_of
+from mlirnb.views.identity import RowPlace
+from mlirnb.views.render.folding import Fold, Window, fold, matching_rows
+from mlirnb.views.render.highlight import highlighted, with_matches_marked
+from mlirnb.views.render.html import TINTS, Drawing, tinted
+from mlirnb.views.render.words import clipped
+from mlirnb.views.report import Row
+
+UNFOLD_ROWS = 200
+_LANES = 4
+_COLOURS = 8
+_NAME = re.compile(r"<(var|samp)>([^<]*)</\1>")
+_HALF_WIDTH = "display:inline-block;width:50%;vertical-align:top"
+
+Column = Literal["", "left", "right"]
+
+
+class ListingDrawing:
+    """The rows of a report that a window shows."""
+
+    @collector_paused()
+    def __init__(self, drawing: Drawing, window: Window) -> None:
+        self.drawing, self.window = drawing, window
+        self._rows = drawing.report.rows
+        self.matches = matching_rows(self._rows, window)
+        self.items = fold(self._rows, window, self.matches)
+        shown = [self._rows[item] for item in self.items if isinstance(item, int)]
+        sides = [side for row in shown for side in row.sides]
+        self._code = dict(zip(sides, highlighted(clipped(side.text) for side in sides), strict=False))
+        self._digits = len(str(max((line_of(side.op) or 0 for side in sides if side.op), default=0)))
+        self._is_two_sided = len(sides) > len(shown)
+
+    def html(self) -> str:
+        if not self._rows:
+            return ""
+        content = "".join(self._two_columns() if self._is_two_sided else self._one_column())
+        kind = "listing two" if self._is_two_sided else "listing"
+        style = f"font-family:monospace;white-space:pre-wrap;--digits:{self._digits}"
+        return f'<div class="scroll"><div class="{kind}" style="{style}">{content}</div></div>'
+
+    def _one_column(self) -> list[str]:
+        lines: list[str] = []
+        tracks: dict[Row, int] = {}
+        for item in self.items:
+            if isinstance(item, Fold):
+                lines.append(self._fold(item, ""))
+                continue
+            row = self._rows[item]
+            tracks[row] = len(lines) + 1
+            lines += [self._row(row, item, ""), *self._notes(row, "")]
+        return [*lines, *_arrows(self.drawing.report.arrows, tracks)]
+
+    def _two_columns(self) -> Iterator[str]:
+        yield f'<div class="caption left" style="{_HALF_WIDTH}">Before</div>'
+        yield f'<div class="caption right" style="{_HALF_WIDTH}">After</div>'
+        for item in self.items:
+            if isinstance(item, Fold):
+                yield from (self._fold(item, "left"), self._fold(item, "right"))
+                continue
+            row = self._rows[item]
+            before = row.beside or Row("")
+            yield from (self._row(before, item, "left"), self._row(row, item, "right"))
+            yield from (*self._notes(before, "left"), *self._notes(row, "right"))
+
+    def _row(self, row: Row, position: int, column: Column) -> str:
+        if column and not row.text:
+            return f'<div class="filler {column}" style="{_HALF_WIDTH}"></div>'
+        is_current = self._is_current_match(row, position)
+        kinds = " ".join(filter(None, (row.tone, column, "current" if is_current else "")))
+        attributes = f' class="{kinds}"' if kinds else ""
+        attributes += tinted(row.tone, _HALF_WIDTH) if column else tinted(row.tone)
+        if self.drawing.links:
+            attributes += f' data-row="{position}"{self.drawing.id_attribute(row.op)}'
+        line = (line_of(row.op) or "") if row.op and row.numbered else ""
+        gutter = f"<abbr>{line:>{self._digits}}</abbr><em> {row.mark or ' '} </em>"
+        # Without the style sheet it must follow its own op: floated, it would drop beside the next.
+        margin = f"<small><i>  ◂ </i>{self.drawing.markup(row.margin)}</small>" if row.margin else ""
+        code = self._row_code(row, RowPlace(position, is_left=column == "left"))
+        return f"<div{attributes}>{gutter}<span>{code}</span>{margin}</div>"
+
+    def _is_current_match(self, row: Row, position: int) -> bool:
+        if not self.matches or position != self.matches[self.window.match % len(self.matches)]:
+            return False
+        return self.window.pattern.search(row.text) is not None
+
+    def _row_code(self, row: Row, place: RowPlace) -> str:
+        code = self._code.get(row, "")
+        if self.drawing.links or row.badges:
+            code = self._with_ids_and_badges(code, row, place)
+        if self.matches:
+            code = with_matches_marked(code, self.window.pattern)
+        # nbconvert would collapse an indentation of ordinary spaces, since it stands between two tags.
+        indentation, code = "\N{NO-BREAK SPACE}" * indent_of(code), code.lstrip(" ")
+        return f"{indentation}<s>{code}</s>" if row.tone == "ghost" else indentation + code
+
+    def _with_ids_and_badges(self, code: str, row: Row, place: RowPlace) -> str:
+        links = self.drawing.links
+        names = [unescape(name) for _, name in _NAME.findall(code)]
+        values = iter(links.resolver.values(place, names) if links and names else ())
+
+        def identified(found: re.Match[str]) -> str:
+            tag, name = found.groups()
+            token = f"<{tag}{self.drawing.id_attribute(next(values, None))}>{name}</{tag}>"
+            group = row.badges.get(unescape(name)) if row.badges else None
+            return token if group is None else f'<span class="g{group % _COLOURS}">{token}<sub>{group}</sub></span>'
+
+        return _NAME.sub(identified, code)
+
+    def _notes(self, row: Row, column: Column) -> Iterator[str]:
+        for note in row.notes:
+            indent = f"{(self._digits + 4 + min(20, indent_of(row.text))) * 0.6:.1f}em"
+            margins = {"": f"margin-left:{indent}", "left": "margin-right:50%", "right": "margin-left:52%"}
+            border = f"border-left:3px solid rgb({TINTS.get(note.tone, '128,128,128')})"
+            style = f"--in:{indent};{margins[column]};padding-left:0.7em;font-family:sans-serif;{border}"
+            text = "<br>".join(map(self.drawing.markup, note.texts()))
+            yield f'<div class="{f"note {column}".strip()}" style="{style}">{text}</div>'
+
+    def _fold(self, hidden: Fold, column: Column) -> str:
+        links = self.drawing.links
+        buttons = _fold_buttons(hidden) if links and links.has_kernel else ""
+        if column:
+            return f'<div class="fold {column}" style="{_HALF_WIDTH}">⋯ {hidden}{buttons}</div>'
+        return f'<div class="fold">⋯ {hidden}{buttons}</div>'
+
+
+def _fold_buttons(hidden: Fold) -> str:
+    """`near` is the row that takes the fold's place on the screen."""
+
+    def button(label: str, start: int, size: int, near: int) -> str:
+        data = f'data-value="{start}" data-size="{size}" data-near="{near}"'
+        return f'<button data-action="unfold" {data}>{label}</button>'
+
+    if hidden.size <= UNFOLD_ROWS:
+        return button("Show all", hidden.start, hidden.size, hidden.start)
+    end = hidden.start + hidden.size
+    from_top = button(f"↓ Show the first {UNFOLD_ROWS}", hidden.start, UNFOLD_ROWS, hidden.start)
+    return from_top + button(f"↑ Show the last {UNFOLD_ROWS}", end - UNFOLD_ROWS, UNFOLD_ROWS, end - 1)
+
+
+def _arrows(arrows: list[tuple[Row, Row]], tracks: dict[Row, int]) -> Iterator[str]:
+    """Each is a bracket that spans rows of the listing's grid, in the first lane that is free."""
+    spans = sorted((tracks[new], tracks[old]) for old, new in arrows if old in tracks and new in tracks)
+    ends = [0] * _LANES
+    for first, second in spans:
+        top, bottom = sorted((first, second))
+        lane = next((n for n, end in enumerate(ends) if end < top), ends.index(min(ends)))
+        ends[lane] = bottom
+        kind = "arrow" if first < second else "arrow down"
+        yield f'<span class="{kind}" style="grid-row:{top}/{bottom + 1};--lane:{lane}"></span>'
