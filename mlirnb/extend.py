@@ -53,4 +53,7 @@ def describe(
     positions = [*reads, *writes, *frees, *allocates, *(views or {}), *(views or {}).values()]
     if not all(isinstance(position, int) and position >= 0 for position in positions):
         raise Error(f"describe('{name}'): operands and results are given by position, such as reads=[0]")
+    for old, new in (("pin", "must_not_move"), ("returns", "may_not_return")):
+        if hasattr(model, old):  # to ignore it would let the op move
+            raise Error(f"describe('{name}'): a model's `{old}` is now `{new}`. The changelog has the upgrade step.")
     register_model(name, model or Described(reads, writes, frees, allocates, views or {}, can_trap, observable))

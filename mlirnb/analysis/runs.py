@@ -66,7 +66,7 @@ class RunCounts:
             return Runs()
         if model.is_loop:
             trips = trip_count(op, self.program)
-            own = Runs(trips, exact=not (trips and self.effects.stall(op)), in_loop=True)
+            own = Runs(trips, exact=not (trips and self.effects.may_not_return(op)), in_loop=True)
         elif model.is_branching:
             own = Runs(1, exact=not model.is_conditional)
         else:
@@ -80,7 +80,7 @@ class RunCounts:
             pending: list[Block] = []
             for block in blocks_in(region):
                 ops = ops_in(block)
-                first = next((at for at, op in enumerate(ops) if self.effects.stall(op)), None)
+                first = next((at for at, op in enumerate(ops) if self.effects.may_not_return(op)), None)
                 if first is not None:
                     later.update(ops[first + 1 :])
                 if first is not None or may_cycle_for_ever(block, self.program):

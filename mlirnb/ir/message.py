@@ -105,6 +105,13 @@ def joined(parts: Sequence[Part], separator: str = ", ", last: str | None = " an
     return Message(separator.join(["{}"] * (len(parts) - 1)) + last + "{}", *parts)
 
 
+def first_few(parts: Sequence[Part], limit: int, last: str = " and ") -> Message:
+    """As in "a, b and 7 more"."""
+    if len(parts) <= limit:
+        return joined(parts, last=last)
+    return joined([*parts[:limit], Message("{} more", len(parts) - limit)], last=last)
+
+
 def sentences(*parts: "Message | None") -> Message:
     return joined([part for part in parts if part], " ", None)
 

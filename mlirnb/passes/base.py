@@ -60,12 +60,12 @@ class _Answer:
 
 @dataclass
 class Outcome:
+    """What a pass reports. A pass whose view draws more than remarks gives a subclass."""
+
     changed: bool | None = None
     """`None` if the pass does not know."""
     summary: str = ""
     remarks: Sequence[Remark] = field(default_factory=list)
-    findings: Any = None
-    """Whatever else the pass's own view draws."""
     log: str = ""
 
 

@@ -14,6 +14,11 @@ from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.semantics.amdgpu import HINTS, has_hint, set_hint
 
 
+@dataclass(kw_only=True)
+class PerfHintOutcome(Outcome):
+    thresholds: Thresholds
+
+
 @dataclass(frozen=True)
 class PerfHint(Thresholds, Pass):
     """Mark functions as memory-bound or in need of a wave limit."""
@@ -33,4 +38,4 @@ class PerfHint(Thresholds, Pass):
                 if holds and not has_hint(function, hint):
                     set_hint(function, hint)
                     added += 1
-        return Outcome(bool(added), counted(added, "hint"), remarks, self)
+        return PerfHintOutcome(bool(added), counted(added, "hint"), remarks, thresholds=self)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from xdsl.ir import Operation
 
@@ -24,7 +24,7 @@ class Stage(HoldsIr):
         """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
         self.language, self.assume_noalias = language, assume_noalias
         self._content, self._source = content, source
-        self._remembered: dict[str, Any] = {}
+        self._remembered: dict[type, object] = {}
         self.previous: Stage | None = None
         self.spec: PassSpec | None = None
         self.outcome = Outcome()
@@ -84,11 +84,11 @@ class Stage(HoldsIr):
         assert self.previous
         return Lineage(self.previous.module, self.module)
 
-    def remember(self, key: str, compute: Callable[[], Kept]) -> Kept:
-        """Keeps what a view has worked out about this stage."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        kept: Kept = self._remembered[key]
+    def remember(self, kind: type[Kept], compute: Callable[[], Kept]) -> Kept:
+        """The one object of this kind that has been worked out about this stage."""
+        kept = self._remembered.get(kind)
+        if not isinstance(kept, kind):
+            self._remembered[kind] = kept = compute()
         return kept
 
     def mentions(self, word: str) -> bool:

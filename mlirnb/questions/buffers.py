@@ -63,7 +63,7 @@ class Bufferization:
 
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "Bufferization":
-        return stages[at].remember("bufferization", lambda: Bufferization(stages, at))
+        return stages[at].remember(Bufferization, lambda: Bufferization(stages, at))
 
     @cached_property
     @collector_paused()
@@ -191,6 +191,8 @@ def _legal_move(read: Operation, write: Operation, stage: Stage) -> Move | None:
         if op in needed:
             moved.append(op)
             needed.update(definer(value) for inner in walk(op) for value in operands_of(inner))
-    has_effects = any(effects.within(walk(op)) or effects.pin(op) or effects.stall(op) for op in moved)
-    may_be_skipped = any(map(effects.hazard, moved)) and any(map(effects.stall, (anchor, *between)))
+    has_effects = any(
+        effects.within(walk(op)) or effects.must_not_move(op) or effects.may_not_return(op) for op in moved
+    )
+    may_be_skipped = any(map(effects.may_trap, moved)) and any(map(effects.may_not_return, (anchor, *between)))
     return None if anchor in needed or has_effects or may_be_skipped else Move(moved[::-1], anchor)

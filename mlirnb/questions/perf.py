@@ -13,6 +13,7 @@ from mlirnb.errors import Error
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.copy import copy_op
+from mlirnb.passes.perf_hint import PerfHintOutcome
 from mlirnb.pipeline.job import run_pass
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
@@ -46,7 +47,7 @@ class PerfReport:
         return self.leading.wave_limiter
 
 
-class Comparison:
+class PerfForms:
     """The two forms of the IR for a stage, with their inventories. It is kept, so new thresholds rerun nothing."""
 
     def __init__(self, stages: Sequence[Stage]) -> None:
@@ -66,8 +67,8 @@ class Comparison:
             self.refusal = error.cause[:300]
 
     @staticmethod
-    def of(stages: Sequence[Stage], at: int) -> "Comparison":
-        return stages[at].remember("perf", lambda: Comparison(stages[: at + 1]))
+    def of(stages: Sequence[Stage], at: int) -> "PerfForms":
+        return stages[at].remember(PerfForms, lambda: PerfForms(stages[: at + 1]))
 
     @cached_property
     def _written_analysis(self) -> PerfAnalysis:
@@ -122,12 +123,13 @@ class Comparison:
 
 
 def _is_hint_pass(stage: Stage) -> bool:
-    return isinstance(stage.outcome.findings, Thresholds)
+    return isinstance(stage.outcome, PerfHintOutcome)
 
 
 def _thresholds_of(stages: Sequence[Stage]) -> Thresholds:
     """Those of the last hint pass, for the processor that the IR was prepared for."""
-    given = next((stage.outcome.findings for stage in reversed(stages) if _is_hint_pass(stage)), Thresholds())
+    outcomes = [stage.outcome for stage in stages if isinstance(stage.outcome, PerfHintOutcome)]
+    given = outcomes[-1].thresholds if outcomes else Thresholds()
     thresholds = Thresholds(**{field.name: getattr(given, field.name) for field in fields(Thresholds)})
     for stage in stages:
         if stage.spec and stage.name == AMDGPU_PREPARE.name:
@@ -145,7 +147,7 @@ def _without_hint_passes(stages: Sequence[Stage]) -> list[Stage]:
 
 
 def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfReport:
-    comparison = Comparison.of(stages, at)
+    comparison = PerfForms.of(stages, at)
     reports, module = comparison.reports(comparison.thresholds), comparison.written.module
     if function:
         return reports[find_function(module, function)]

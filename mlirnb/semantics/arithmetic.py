@@ -9,7 +9,7 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.linear import Linear, fits, signed_range
-from mlirnb.semantics.memory import Choice, Facts, Source
+from mlirnb.semantics.memory import Choice, Facts, Provenance
 from mlirnb.semantics.pure import Total
 from mlirnb.semantics.shapes import integer_width, is_tensor
 
@@ -121,7 +121,7 @@ class Select(Total):
             return operands_of(op)
         return super().poison_sources(value, facts)
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return Choice(operands_of(definer(value))[1:])
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:

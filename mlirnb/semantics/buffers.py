@@ -15,8 +15,8 @@ from mlirnb.semantics.memory import (
     Effect,
     Facts,
     Kind,
+    Provenance,
     Root,
-    Source,
     Storage,
     View,
     touches,
@@ -69,7 +69,7 @@ class Allocator(Model):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(Kind.ALLOCATE, result) for result in op.results]
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return Root(self.storage, value, shape_of(value))
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue]:
@@ -89,7 +89,7 @@ class Inquiry(Safe):
 class Viewer(Safe):
     """Its results are views of its first operand, with the same indices."""
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return View(operands_of(definer(value))[0])
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
@@ -114,7 +114,7 @@ class Renamer(Viewer):
 class Reinterpreter(Viewer):
     """Its results may reach anywhere in the memory that its first operand is part of."""
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         if integer_width(value):
             return Root(Storage.UNKNOWN, value)  # a size or a stride, which carries no address
         return View(operands_of(definer(value))[0], unknown_lift, contained=False)

@@ -8,7 +8,7 @@ from xdsl.ir import Operation, OpResult, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import error_at
-from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
+from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Provenance, Root, Storage, View, unknown_lift
 from mlirnb.semantics.model import Model
 from mlirnb.semantics.shapes import shape_of
 
@@ -40,7 +40,7 @@ class Described(Model):
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return Message("may trap, by its description") if self.can_trap else None
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         if isinstance(value, OpResult) and value.index in self.views:
             return View(_pick(value.op, "operand", self.views[value.index]), unknown_lift)
         if isinstance(value, OpResult) and value.index in self.allocates:

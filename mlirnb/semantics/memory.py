@@ -79,7 +79,7 @@ class Choice(NamedTuple):
     options: Sequence[SSAValue]
 
 
-Source: TypeAlias = Root | View | Choice
+Provenance: TypeAlias = Root | View | Choice
 
 
 class Tag(Protocol):

@@ -13,7 +13,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import EVERYTHING, HIDDEN, Effect, Facts, Root, Source, Storage, touches
+from mlirnb.semantics.memory import EVERYTHING, HIDDEN, Effect, Facts, Provenance, Root, Storage, touches
 
 
 class Bounds(NamedTuple):
@@ -117,7 +117,7 @@ class Model:
         """Whether the code after it may run on another thread, as when a coroutine resumes."""
         return False
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         """Where a result, or an argument of an entry block, points."""
         return Root(Storage.UNKNOWN, value)
 

@@ -10,7 +10,7 @@ from mlirnb.ir.build import append, insert_before, make_op, operands_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import blocks_of, definer
 from mlirnb.semantics.linear import signed_range
-from mlirnb.semantics.memory import Choice, Facts, Root, Source, Storage
+from mlirnb.semantics.memory import Choice, Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Bounds, Model
 from mlirnb.semantics.shapes import integer_width
 
@@ -43,7 +43,7 @@ class Branching(Carrier):
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return None
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         exits = yielded(definer(value))
         if isinstance(value, OpResult) and all(len(values) > value.index for values in exits):
             return Choice([values[value.index] for values in exits])
@@ -97,7 +97,7 @@ class For(CountedLoop):
         carried = len(op.regions[0].block.args) - 1
         return operands_of(op)[: len(op.operands) - carried]
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         assert isinstance(value, OpResult | BlockArgument)
         from_end = value.index - len(op.results if isinstance(value, OpResult) else value.block.args)

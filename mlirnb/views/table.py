@@ -11,7 +11,7 @@ from mlirnb.views.history import add_history
 from mlirnb.views.report import Outline, Report, Request
 
 
-class View(NamedTuple):
+class ViewKind(NamedTuple):
     title: str
     languages: tuple[str, ...] = ("mlir", "llvm")
     uses_aliases: bool = False
@@ -20,14 +20,14 @@ class View(NamedTuple):
 
 
 VIEWS = {
-    "ir": View("IR"),
-    "changes": View("Changes", compares=True),
-    "hoisting": View("Hoisting", uses_aliases=True),
-    "effects": View("Effects", uses_aliases=True),
-    "aliases": View("Aliases", uses_aliases=True),
-    "buffers": View("Buffers", ("mlir",)),
-    "mapping": View("Mapping", ("mlir",), compares=True),
-    "perf": View("Perf", ("llvm",)),
+    "ir": ViewKind("IR"),
+    "changes": ViewKind("Changes", compares=True),
+    "hoisting": ViewKind("Hoisting", uses_aliases=True),
+    "effects": ViewKind("Effects", uses_aliases=True),
+    "aliases": ViewKind("Aliases", uses_aliases=True),
+    "buffers": ViewKind("Buffers", ("mlir",)),
+    "mapping": ViewKind("Mapping", ("mlir",), compares=True),
+    "perf": ViewKind("Perf", ("llvm",)),
 }
 
 

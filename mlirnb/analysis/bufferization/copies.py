@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.bufferization.decisions import Conflict, value_of
+from mlirnb.analysis.bufferization.decisions import ReadAfterWrite, value_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message, mention, sentences
 from mlirnb.ir.traverse import ancestors, definer, walk
@@ -27,7 +27,7 @@ class Copy:
     """`None` for a dynamic shape."""
     is_fresh: bool
     """The new buffer need not be filled, since its old contents are not used."""
-    conflict: Conflict | None = None
+    conflict: ReadAfterWrite | None = None
 
 
 def explain_copies(state: "AnalysisState") -> list[Copy]:
@@ -49,7 +49,7 @@ class _Explainer:
         self.state, self.leader = state, state.sharing.aliasing.leader
         self.positions = {op: position for position, op in enumerate(walk(state.module))}
         self.by_write = {conflict.write: conflict for conflict in reversed(state.decisions.conflicts)}
-        self.by_buffers: dict[frozenset[SSAValue], Conflict] = {}
+        self.by_buffers: dict[frozenset[SSAValue], ReadAfterWrite] = {}
         for conflict in state.decisions.conflicts:
             if state.is_in_place(*conflict.write):
                 self.by_buffers.setdefault(frozenset(self.leader(value_of(side)) for side in conflict[1:]), conflict)
@@ -77,7 +77,7 @@ class _Explainer:
         cause, reason = found or ("unexplained", Message("One-Shot Bufferize gives no reason, and mlirnb finds none."))
         return Copy(op, index, cause, reason, size, is_fresh, conflict if cause in ("conflict", "loop") else None)
 
-    def _direct_conflict(self, op: Operation, index: int) -> Conflict | None:
+    def _direct_conflict(self, op: Operation, index: int) -> ReadAfterWrite | None:
         """The op's own write against the next read of the same value.
 
         Of several conflicts, upstream reports one at random. This one is the plainest, and the same on every run.
@@ -91,7 +91,9 @@ class _Explainer:
         definitions = state.find_definitions(operand) if later and state.bufferizes_to_memory_write(op, index) else []
         if not definitions:
             return None
-        return Conflict(definitions[0], (op, index), min(later, key=lambda read: (self.positions[read[0]], read[1])))
+        return ReadAfterWrite(
+            definitions[0], (op, index), min(later, key=lambda read: (self.positions[read[0]], read[1]))
+        )
 
     def _follows(self, later: Operation, op: Operation) -> bool:
         sibling = next((outer for outer in (later, *ancestors(later)) if outer.parent is op.parent), op)
@@ -109,7 +111,7 @@ class _Explainer:
             None,
         )
 
-    def _of_conflict(self, op: Operation, conflict: Conflict) -> tuple[str, Message]:
+    def _of_conflict(self, op: Operation, conflict: ReadAfterWrite) -> tuple[str, Message]:
         definition, (write, _), (read, _) = conflict
         writer, region = _named(write, op), self.state.get_enclosing_repetitive_region(write)
         loop = region and region.parent

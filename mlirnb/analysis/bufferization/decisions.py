@@ -23,7 +23,7 @@ def value_of(operand: Operand) -> SSAValue:
     return operands_of(operand[0])[operand[1]]
 
 
-class Conflict(NamedTuple):
+class ReadAfterWrite(NamedTuple):
     """In place, `write` would destroy the contents that `definition` gave before `read` needs them."""
 
     definition: SSAValue
@@ -34,7 +34,7 @@ class Conflict(NamedTuple):
 @dataclass
 class Decisions:
     out_of_place: dict[Operand, None] = field(default_factory=dict)
-    conflicts: list[Conflict] = field(default_factory=list)
+    conflicts: list[ReadAfterWrite] = field(default_factory=list)
     accesses: dict[Operation, list[str]] = field(default_factory=dict)
     """For each function, the attributes of its arguments, which say whether it reads and writes them."""
 
@@ -55,7 +55,7 @@ def read_decisions(module: Operation, annotated: Operation) -> Decisions:
         if op.regions and (arguments := attribute_text(twin, "arg_attrs")):
             decisions.accesses[op] = split_list(arguments[1:-1])
     complete = (parts[number] for number in sorted(parts) if len(parts[number]) == 3)
-    decisions.conflicts = [Conflict(part["DEF"], part["CONFL-WRITE"], part["READ"]) for part in complete]
+    decisions.conflicts = [ReadAfterWrite(part["DEF"], part["CONFL-WRITE"], part["READ"]) for part in complete]
     return decisions
 
 

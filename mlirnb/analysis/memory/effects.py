@@ -95,12 +95,12 @@ class Effects:
     def within(self, ops: Iterable[Operation]) -> list[Access]:
         return [access for op in ops for access in self.own(op)]
 
-    def stall(self, op: Operation) -> Finding | None:
+    def may_not_return(self, op: Operation) -> Finding | None:
         """An op, in `op` or a callee, after which control may not go on."""
         parts = _parts(op)
-        return self._may_not_return(parts) or self._may_unwind(parts)
+        return self._may_diverge(parts) or self._may_unwind(parts)
 
-    def _may_not_return(self, parts: Sequence[Operation]) -> Finding | None:
+    def _may_diverge(self, parts: Sequence[Operation]) -> Finding | None:
         for op in parts:
             if what := model_of(op).may_not_return(op):
                 callee = callee_of(op, self.program)
@@ -118,7 +118,7 @@ class Effects:
                     return finding
         return None
 
-    def hazard(self, op: Operation) -> Finding | None:
+    def may_trap(self, op: Operation) -> Finding | None:
         """How `op` or something in it can trap where it did not run before, apart from accessing invalid memory."""
         for inner in _parts(op):
             if finding := self._own_trap(inner):
@@ -143,7 +143,7 @@ class Effects:
                 return Finding(op, _uses_poison(operand, source))
         return None
 
-    def pin(self, op: Operation) -> Finding | None:
+    def must_not_move(self, op: Operation) -> Finding | None:
         """Something in `op` of which each run counts, apart from its accesses."""
         for inner in _parts(op):
             model = model_of(inner)
@@ -214,7 +214,7 @@ class Effects:
                         causes[key] = access
         parts = [function, *ops]
         recursion = Finding(function, Message("is recursive, so it may never return")) if recursive else None
-        endless = recursion or self._may_not_return(parts)
+        endless = recursion or self._may_diverge(parts)
         memory = Finding(accesses[0].cause, _USES_MEMORY) if accesses else None
         return Summary(
             touched,
@@ -222,8 +222,8 @@ class Effects:
             may_not_return=endless,
             may_unwind=self._may_unwind(parts),
             # `willreturn` holds only for the calls that the program makes, so a new call must be seen to end.
-            may_trap=memory or endless or self.hazard(function),
-            must_not_move=self.pin(function),
+            may_trap=memory or endless or self.may_trap(function),
+            must_not_move=self.must_not_move(function),
             # A call that touches memory cannot pass a change of thread anyway.
             depends_on_thread=bool(accesses) or self.depends_on_thread(function),
         )

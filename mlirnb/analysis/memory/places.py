@@ -9,7 +9,7 @@ from mlirnb.analysis.control.flow import incoming
 from mlirnb.analysis.control.program import Program
 from mlirnb.ir.traverse import block_of, definer
 from mlirnb.semantics.linear import Symbol
-from mlirnb.semantics.memory import EVERYTHING, Box, Choice, Effect, Kind, Root, Source, Storage, View
+from mlirnb.semantics.memory import EVERYTHING, Box, Choice, Effect, Kind, Provenance, Root, Storage, View
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import may_overlap_itself, shape_of, whole
 
@@ -40,17 +40,17 @@ class Place(NamedTuple):
 class Places:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._sources: dict[SSAValue, Source] = {}
+        self._sources: dict[SSAValue, Provenance] = {}
         self._ends: dict[SSAValue, SSAValue] = {}
         self._roots: dict[SSAValue, tuple[Root, ...]] = {}
 
-    def source(self, value: SSAValue) -> Source:
+    def source(self, value: SSAValue) -> Provenance:
         if (source := self._sources.get(value)) is None:
             self._sources[value] = source = self._find_source(value)
         return source
 
-    def _find_source(self, value: SSAValue) -> Source:
-        source: Source = Root(Storage.UNKNOWN, value)
+    def _find_source(self, value: SSAValue) -> Provenance:
+        source: Provenance = Root(Storage.UNKNOWN, value)
         owner = value.owner
         if edges := incoming(value):
             source = Choice([option for _, option in edges])
@@ -133,7 +133,7 @@ class Places:
             self._roots[value] = tuple(roots) or (EVERYTHING,)
         return self._roots[value]
 
-    def trace(self, values: Iterable[SSAValue]) -> Iterator[tuple[SSAValue, Source]]:
+    def trace(self, values: Iterable[SSAValue]) -> Iterator[tuple[SSAValue, Provenance]]:
         """Every value that one of `values` may come from, once."""
         pending = list(dict.fromkeys(values))
         seen = set(pending)
@@ -168,5 +168,5 @@ def _if_rank_agrees(box: Box | None, buffer: SSAValue) -> Box | None:
     return box if box is None or shape is None or len(box) == len(shape) else None
 
 
-def _inputs(source: Source) -> Iterable[SSAValue]:
+def _inputs(source: Provenance) -> Iterable[SSAValue]:
     return (source.base,) if type(source) is View else source.options if type(source) is Choice else ()

@@ -72,11 +72,16 @@ class _UserConversion(Pass):
         return outcome
 
 
+@dataclass(kw_only=True)
+class ConversionOutcome(Outcome):
+    trace: Trace
+
+
 def convert(module: Operation, rules: list[Rules], partial: bool) -> Outcome:
     trace = Driver(module, rules, partial).run()
     remarks = [Remark(op, "cast", _why(op, trace)) for op in walk(module) if op.name == CAST]
     summary = f"{counted(len(remarks), 'cast')} left" if remarks else ""
-    return Outcome(True if trace.replacements else None, summary, remarks, trace)
+    return ConversionOutcome(True if trace.replacements else None, summary, remarks, trace=trace)
 
 
 def _why(cast: Operation, trace: Trace) -> Message:

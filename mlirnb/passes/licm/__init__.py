@@ -17,6 +17,13 @@ from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.licm.hoister import Hoister
 from mlirnb.passes.licm.remarks import Hoisted
 from mlirnb.passes.licm.trials import Trials
+from mlirnb.passes.licm.work import Work
+
+
+@dataclass(kw_only=True)
+class LicmOutcome(Outcome):
+    work: dict[Operation, Work]
+    """For each function that has loops."""
 
 
 @dataclass(frozen=True)
@@ -31,4 +38,4 @@ class Licm(Pass):
         work = hoister.run(ops)
         Trials(given, ops).attach(hoister.remarks)
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
-        return Outcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work)
+        return LicmOutcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work=work)

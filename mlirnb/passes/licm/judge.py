@@ -85,7 +85,7 @@ class _FirstTrip:
     def _step_past(self, op: Operation) -> None:
         if self.may_have_stopped or op in self.gone:
             return
-        if finding := self.judge.analyses.effects.stall(op):
+        if finding := self.judge.analyses.effects.may_not_return(op):
             self.may_have_stopped = _comes_after(op, finding)
 
     def _rule_on(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
@@ -105,7 +105,7 @@ class _FirstTrip:
     def _rule_on_nested(self, block: Block, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
         for op in ops_in(block):
             yield from self._rule_on(op, not_sure_to_run)
-            if not not_sure_to_run and (finding := self.judge.analyses.effects.stall(op)):
+            if not not_sure_to_run and (finding := self.judge.analyses.effects.may_not_return(op)):
                 not_sure_to_run = _comes_after(op, finding)
 
     def _decide(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Decision | None:

@@ -59,7 +59,7 @@ class Rules:
         )
         if refusal:
             return refusal
-        if not accesses and not self.effects.hazard(op):
+        if not accesses and not self.effects.may_trap(op):
             return HARMLESS
         if not_sure_to_run and (risk := self._risk_of_speculation(op, accesses)):
             reason = Message("{}, and {}.", risk, not_sure_to_run.reason)
@@ -67,7 +67,7 @@ class Rules:
         return Decision(True, self._why_undisturbed(op, accesses))
 
     def _each_run_counts(self, op: Operation, accesses: list[Access]) -> Decision | None:
-        finding = self.effects.pin(op) or reasons.lasting_effect(accesses) or self.effects.stall(op)
+        finding = self.effects.must_not_move(op) or reasons.lasting_effect(accesses) or self.effects.may_not_return(op)
         return Decision(False, Message("{}.", reasons.said_of(op, finding))) if finding else None
 
     def _memory_refusal(self, op: Operation, parts: Sequence[Operation], accesses: list[Access]) -> Decision | None:
@@ -118,7 +118,7 @@ class Rules:
         for accessor in dict.fromkeys(access.op for access in accesses):
             if invalid := self.validity_at(op).may_trap(accessor):
                 return reasons.said_of(op, Finding(accessor, invalid))
-        finding = self.effects.hazard(op)
+        finding = self.effects.may_trap(op)
         return reasons.said_of(op, finding) if finding else None
 
     def _why_undisturbed(self, op: Operation, accesses: list[Access]) -> Message:

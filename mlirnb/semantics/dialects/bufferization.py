@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.semantics.buffers import Allocator
-from mlirnb.semantics.memory import Effect, Facts, Kind, Root, Source, Storage
+from mlirnb.semantics.memory import Effect, Facts, Kind, Provenance, Root, Storage
 from mlirnb.semantics.model import Model
 from mlirnb.semantics.shapes import is_memref, segments
 
@@ -31,7 +31,7 @@ class Clone(Allocator):
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(Kind.READ, op.operands[0]), *super().effects(op)]
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return Root(Storage.UNKNOWN, value)
 
 

@@ -12,7 +12,7 @@ from mlirnb.ir.message import Code, Message
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.buffers import OpaqueCall
-from mlirnb.semantics.memory import Facts, Root, Source, Storage
+from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Call, Fixed, Marker
 from mlirnb.semantics.pure import TOTAL
 from mlirnb.semantics.shapes import shape_of
@@ -67,7 +67,7 @@ class Function(Fixed):
     def is_replaceable(self, op: Operation) -> bool:
         return bool(_REPLACEABLE.search(attribute_text(op, "linkage") or attribute_text(op, "llvm.linkage") or ""))
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         assert isinstance(value, BlockArgument)
         attributes = argument_attributes(value)
         exclusive = "llvm.noalias" in attributes or _is_plain_fortran_dummy(attributes, text_of(value.type))

@@ -22,7 +22,7 @@ from mlirnb.semantics.buffers import (
     Viewer,
 )
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Root, Source, Storage, View, unknown_lift
+from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Provenance, Root, Storage, View, unknown_lift
 from mlirnb.semantics.model import FIXED, FORWARDING, MARKER, Model
 from mlirnb.semantics.pure import TOTAL, Total
 from mlirnb.semantics.regions import Branching
@@ -33,7 +33,7 @@ _PLAIN_WIDTHS = {"i8": 1, "i16": 2, "f16": 2, "bf16": 2, "i32": 4, "f32": 4, "i6
 
 
 class Global(Total):
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "name")
         definition = facts.symbol(definer(value), name)
         constant = bool(definition and attribute_text(definition, "constant"))
@@ -58,7 +58,7 @@ class Reshaper(Viewer):
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
         return None
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         return View(operands_of(op)[0], lambda box: self.lift(op, box, facts), self.contained)
 
@@ -173,14 +173,14 @@ class Realloc(Toucher):
         old = op.operands[0]
         return [Effect(Kind.READ, old), Effect(Kind.FREE, old, certain=False), Effect(Kind.ALLOCATE, op.results[0])]
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return View(definer(value).operands[0], unknown_lift, contained=False)
 
 
 class Promise(Viewer):
     """`assume_alignment` and `distinct_objects`: each result is its operand, with a promise attached."""
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         assert isinstance(value, OpResult)
         return View(value.op.operands[value.index])
 

@@ -8,7 +8,7 @@ from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
-from mlirnb.semantics.memory import Choice, Facts, Source
+from mlirnb.semantics.memory import Choice, Facts, Provenance
 from mlirnb.semantics.model import FORWARDING, MARKER, Bounds
 from mlirnb.semantics.regions import Branching, CountedLoop, For, If, Loop, guard_loop, yielded
 from mlirnb.semantics.shapes import mixed, segments
@@ -48,7 +48,7 @@ class While(Loop):
     def may_not_return(self, op: Operation) -> Message:
         return Message("may go round for ever")
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         assert isinstance(value, OpResult | BlockArgument)
         tested, repeated = yielded(op)

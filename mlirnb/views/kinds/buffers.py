@@ -7,7 +7,7 @@ from functools import partial
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.attribution import EmittedCopy
-from mlirnb.analysis.bufferization.decisions import Conflict
+from mlirnb.analysis.bufferization.decisions import ReadAfterWrite
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, counted, joined, mention, sentences
@@ -155,7 +155,7 @@ def _size(count: int) -> str:
     return f"{count / 1024**power:,.1f}".removesuffix(".0") + " " + ("B", "KiB", "MiB", "GiB", "TiB")[power]
 
 
-def _mark_conflict(sheet: Sheet, conflict: Conflict) -> None:
+def _mark_conflict(sheet: Sheet, conflict: ReadAfterWrite) -> None:
     definition, (write, written), (read, position) = conflict
     sheet.paint(definer(definition), "info", "①", Message("defines {}", definition))
     sheet.paint(write, "warn", "②", Message("writes {}", write.operands[written]))

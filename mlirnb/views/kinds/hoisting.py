@@ -10,6 +10,7 @@ from mlirnb.analysis.runs import Runs
 from mlirnb.ir.listing import indent_of
 from mlirnb.ir.message import Message, counted, joined, mention, sentences
 from mlirnb.ir.traverse import blocks_of
+from mlirnb.passes.licm import LicmOutcome
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.work import Work
 from mlirnb.pipeline.stage import Stage
@@ -25,14 +26,14 @@ _BLOCKED_LINKS = 2
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
-    if stage.view != "hoisting":
+    if not isinstance(stage.outcome, LicmOutcome):
         return sheet.report("Nothing was hoisted at this stage.", Message("This view shows what `--pass licm` does."))
     hoisted = [remark for remark in stage.remarks if isinstance(remark, Hoisted) and sheet.holds(remark.subject)]
     blocked = [remark for remark in stage.remarks if isinstance(remark, Blocked) and sheet.holds(remark.subject)]
     texts = {remark: [row.text for row in sheet.rows_of(remark.subject)] for remark in hoisted}
     arrows = [_draw_move(sheet, remark, texts[remark]) for remark in hoisted]
     _draw_blocks(sheet, blocked)
-    work = [work for function, work in stage.outcome.findings.items() if sheet.holds(function)]
+    work = [work for function, work in stage.outcome.work.items() if sheet.holds(function)]
     headline = f"{counted(len(hoisted), 'op')} hoisted, {len(blocked):,} blocked."
     owners = [op for op in sheet.ops() if op.regions]
     unexplored = _unexplored(owners, stage)

@@ -8,6 +8,7 @@ from xdsl.ir import SSAValue
 from mlirnb.analysis.casts import CAST, types_text, why_it_survives
 from mlirnb.ir.message import Code, Message, counted, joined
 from mlirnb.ir.traverse import definer
+from mlirnb.passes.conversion.definition import ConversionOutcome
 from mlirnb.passes.conversion.trace import Materialization, Trace, values_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import align, sheet_before, two_sided
@@ -23,9 +24,9 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
     left = _explain_casts(sheet, stage)
-    trace = stage.outcome.findings
-    old = sheet_before(stage, sheet) if isinstance(trace, Trace) else None
-    if not isinstance(trace, Trace) or not stage.previous or not old:
+    trace = stage.outcome.trace if isinstance(stage.outcome, ConversionOutcome) else None
+    old = sheet_before(stage, sheet) if trace else None
+    if not trace or not stage.previous or not old:
         return sheet.report(left)
 
     # The conversion ran on a copy. These are the values that the left column lists, each with its copy.

@@ -17,7 +17,7 @@ from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.message import Code, Message, joined, sentences
 from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.perf import Comparison, PerfReport
+from mlirnb.questions.perf import PerfForms, PerfReport
 from mlirnb.semantics.amdgpu import hints_set, is_entry_point
 from mlirnb.views.render.plots import Bar, offset_plot, threshold_chart
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text, Tone
@@ -39,7 +39,7 @@ _EXPLAINED, _AS_WRITTEN = "explained-function", "as-written"
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
-    comparison = Comparison.of(stages, at)
+    comparison = PerfForms.of(stages, at)
     moved: dict[str, Any] = {key: request.settings[key] for key in _SLIDERS if key in request.settings}
     thresholds = replace(comparison.thresholds, **moved)
     reports, ranked = comparison.reports(thresholds), _ranked(comparison, request)
@@ -66,7 +66,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     return report
 
 
-def _ranked(comparison: Comparison, request: Request) -> list[Operation]:
+def _ranked(comparison: PerfForms, request: Request) -> list[Operation]:
     """Kernels first, then by number of hints. The cell's thresholds decide, so that no slider reorders them."""
     if request.function:
         return [find_function(comparison.written.module, request.function)]
@@ -102,7 +102,7 @@ def _in_short(hints: Hints | None) -> str:
     return ", ".join(hint.removeprefix("amdgpu-") for hint in hints.attributes) or "no hint"
 
 
-def _detail(report: PerfReport, comparison: Comparison) -> Message:
+def _detail(report: PerfReport, comparison: PerfForms) -> Message:
     parts = [_forms_judged(report, comparison)]
     thresholds = report.written.thresholds
     if thresholds != Thresholds(cpu=thresholds.cpu, constant_stride=thresholds.constant_stride):
@@ -114,7 +114,7 @@ def _detail(report: PerfReport, comparison: Comparison) -> Message:
     return sentences(*parts)
 
 
-def _forms_judged(report: PerfReport, comparison: Comparison) -> Message:
+def _forms_judged(report: PerfReport, comparison: PerfForms) -> Message:
     if not report.backend or not comparison.backend:
         return Message("That is on the IR as written.")
     last_pass = comparison.backend.name
@@ -216,7 +216,7 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
         sheet.note(access.op, "warn", joined(findings, " ", None))
 
 
-def _overview(ranked: list[PerfReport], explained: PerfReport, comparison: Comparison) -> Table:
+def _overview(ranked: list[PerfReport], explained: PerfReport, comparison: PerfForms) -> Table:
     """A click on a function's name has it explained."""
     shown = ranked[:_MAX_FUNCTIONS]
     rows: list[list[Cell | Text]] = []

@@ -13,7 +13,7 @@ from mlirnb.semantics.arithmetic import SIGNED_CAST
 from mlirnb.semantics.buffers import Accessor, Allocator, Reinterpreter, Toucher
 from mlirnb.semantics.dialects.fir.variables import declared_attributes, variable_of
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Root, Source, Storage
+from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Provenance, Root, Storage
 from mlirnb.semantics.shapes import integer_width, is_address, segments, within
 
 
@@ -22,7 +22,7 @@ def is_box(value: SSAValue) -> bool:
 
 
 class Allocation(Allocator):
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         is_surely_there = self.storage is Storage.STACK and not definer(value).operands
         return Root(self.storage, value, () if is_surely_there else None)
 
@@ -31,7 +31,7 @@ class AddressOf(Reinterpreter):
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return True
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "symbol")
         definition = facts.symbol(definer(value), name)
         return Root(Storage.GLOBAL, name, (), constant=bool(definition and attribute_text(definition, "constant")))
@@ -89,7 +89,7 @@ class Dimensions(Part):
 
 
 class Convert(Reinterpreter):
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return Root(Storage.UNKNOWN, value) if self.captures(definer(value)) else super().source(value, facts)
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:

@@ -18,7 +18,7 @@ from mlirnb.semantics.dialects.llvm_ir import attributes
 from mlirnb.semantics.dialects.llvm_ir.control import Retargetable
 from mlirnb.semantics.dialects.llvm_ir.memory import drop_promising_metadata, has_promising_metadata
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import HIDDEN, VISIBLE, Box, Effect, Facts, Kind, Root, Source, Storage
+from mlirnb.semantics.memory import HIDDEN, VISIBLE, Box, Effect, Facts, Kind, Provenance, Root, Storage
 from mlirnb.semantics.model import Call, Model
 
 _KINDS = {"none": set(), "read": {Kind.READ}, "write": {Kind.WRITE}, "readwrite": {Kind.READ, Kind.WRITE}}
@@ -213,7 +213,7 @@ class LlvmCall(Model):
         drop_promising_metadata(op)
         respell(op, _PROMISES.sub(lambda found: found[1] or "", form_of(op).text))
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         return Root(Storage.HEAP if Callee.of(definer(value)).is_allocator else Storage.UNKNOWN, value)
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:

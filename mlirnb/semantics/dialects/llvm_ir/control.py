@@ -13,7 +13,7 @@ from mlirnb.ir.traverse import block_of, definer
 from mlirnb.semantics.dialects.llvm_ir.attributes import function_words, unconsidered_function_attribute
 from mlirnb.semantics.dialects.llvm_ir.memory import alignment_in
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of
-from mlirnb.semantics.memory import Facts, Root, Source, Storage
+from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Fixed, Forwarding
 
 _REPLACEABLE = {"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"}
@@ -23,7 +23,7 @@ _PADS = ("landingpad", "catchpad", "cleanuppad", "catchswitch")
 class Define(Fixed):
     is_function = True
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         assert isinstance(value, BlockArgument)
         function = definer(value)
         attributes = edit.signature_of(function).parameters[value.index].attributes

@@ -16,7 +16,7 @@ from mlirnb.semantics.dialects.llvm_ir.attributes import function_words
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of
 from mlirnb.semantics.dialects.llvm_ir.tbaa import tag_of
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Root, Source, Storage, View
+from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Provenance, Root, Storage, View
 from mlirnb.semantics.model import Model, Safe
 
 _ORDERED = re.compile(r" (?:acquire|release|acq_rel|seq_cst)\b")
@@ -66,7 +66,7 @@ class PointerCast(Safe):
         op = definer(value)
         return operands_of(op) if form_of(op).result == "ptr" else None
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         return Root(Storage.UNKNOWN, value) if self.captures(op) else self.view(op, facts)
 
@@ -109,7 +109,7 @@ class Alloca(Allocator):
     def __init__(self) -> None:
         super().__init__(Storage.STACK)
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         form = form_of(op)
         element, count = (

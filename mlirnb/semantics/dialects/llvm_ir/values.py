@@ -11,7 +11,7 @@ from mlirnb.ir.traverse import definer
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.dialects.llvm_ir.target import layout_of
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Facts, Root, Source, Storage
+from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Comparison, Safe
 from mlirnb.semantics.pure import Total
 
@@ -31,7 +31,7 @@ class Constant(Safe):
         text = {"true": "1", "false": "0"}.get(form_of(op).text, form_of(op).text)
         return Linear(int(text)) if text.removeprefix("-").isdigit() and len(text) < 100 else None
 
-    def source(self, value: SSAValue, facts: Facts) -> Source:
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
         form = form_of(definer(value))
         name = form.text[1:].strip('"')
         variable = facts.symbol(definer(value), name) if form.text.startswith("@") else None
