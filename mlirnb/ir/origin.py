@@ -1,5 +1,8 @@
 """Where an op or a value came from, and what the user called it."""
 
+from typing import cast
+
+from xdsl.dialects.builtin import LocationAttr
 from xdsl.ir import BlockArgument, BuiltinAttribute, Operation, OpResult, SSAValue
 from xdsl.printer import Printer
 
@@ -42,8 +45,13 @@ def origin_of(node: Operation | SSAValue) -> Origin:
     return location if type(location) is Origin else NOWHERE
 
 
-def set_origin(op: Operation, origin: Origin) -> None:
-    vars(op)["location"] = origin
+def set_origin(node: Operation | BlockArgument, origin: Origin) -> None:
+    node.location = as_location(origin)
+
+
+def as_location(origin: Origin) -> LocationAttr:
+    """xDSL's types list only its own kinds of location, though any attribute will do."""
+    return cast("LocationAttr", origin)
 
 
 def line_of(op: Operation) -> int | None:
