@@ -37,6 +37,25 @@ class Call(NamedTuple):
     arguments: Sequence[SSAValue]
 
 
+class PlainAccess(NamedTuple):
+    """A load or store of one whole value, such that a load gives back exactly what the last store put there."""
+
+    value: SSAValue
+    """The result of a load, or what a store stores."""
+    is_store: bool
+    address: Sequence[SSAValue]
+    """The operands that choose the location. They must be available wherever a load or store of it is built."""
+
+
+class Carried(NamedTuple):
+    """A value that a loop hands from one trip to the next: an `iter_arg`, an argument of its header, or a phi."""
+
+    starts: Sequence[SSAValue]
+    """What it is at the start of each region of a structured loop, or of the header of a branch loop."""
+    result: SSAValue | None
+    """What it is after a structured loop. The values of a branch loop are visible past its exits as they are."""
+
+
 class Model:
     fixed = False
     """Its place is part of its meaning, like a terminator's or a phi's."""
@@ -181,6 +200,46 @@ class Model:
         """Edit a function to say that nothing overlaps an argument, and give the attribute's spelling."""
         return None
 
+    def is_symbol_table(self, op: Operation) -> bool:
+        """Whether the symbols used inside it are looked up among its children. By convention, any `module` is one."""
+        return op.name.endswith("module")
+
+    # Building loads and stores
+
+    def plain_access(self, op: Operation) -> PlainAccess | None:
+        """For a load or store that is not volatile, atomic or masked, and that the next two methods can build on."""
+        return None
+
+    def build_load(self, op: Operation, before: Operation) -> SSAValue:
+        """Insert a load of the location that `op`, a plain access, loads or stores. Gives the loaded value."""
+        raise NotImplementedError
+
+    def build_store(self, op: Operation, value: SSAValue, before: Operation) -> Operation:
+        """Insert a store of `value` to the location that `op`, a plain access, loads or stores."""
+        raise NotImplementedError
+
+    # Building loop-carried values. `op` is a structured loop, or the branch at a latch of a branch loop.
+    # `header` is the block at which each trip starts: in a structured loop, the entry of the first region.
+
+    def can_carry(self, op: Operation, header: Block) -> bool:
+        """Whether the next two methods work for this loop."""
+        return False
+
+    def add_carried_value(self, op: Operation, header: Block, initial: SSAValue) -> Carried:
+        """Let the loop carry one more value, which stays `initial` until `set_next_value` says otherwise.
+
+        `initial` must be available before the loop. The IR stays valid, and no op is replaced by another.
+        """
+        raise NotImplementedError
+
+    def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
+        """Hand on `value` in place of `start`, which is one of `Carried.starts`.
+
+        A structured loop does so at the end of the region of `start`. A branch does so on its own edges to the
+        header, so a loop with several latches needs a call for each.
+        """
+        raise NotImplementedError
+
 
 class Undescribed(Model):
     """An op that nobody described may do anything."""
@@ -213,6 +272,13 @@ class Safe(Model):
 
 class Fixed(Model):
     fixed = True
+
+
+class SymbolTable(Fixed):
+    """A module: it holds functions and globals, and gives their names a scope."""
+
+    def is_symbol_table(self, op: Operation) -> bool:
+        return True
 
 
 class Marker(Safe, Fixed):

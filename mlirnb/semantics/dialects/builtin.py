@@ -1,5 +1,5 @@
 """The builtin dialect."""
 
-from mlirnb.semantics.model import FIXED, Safe
+from mlirnb.semantics.model import Safe, SymbolTable
 
-MODELS = {"module": FIXED, "unrealized_conversion_cast": Safe()}
+MODELS = {"module": SymbolTable(), "unrealized_conversion_cast": Safe()}
