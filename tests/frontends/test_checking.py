@@ -1,10 +1,14 @@
-"""`--check` and the prefixes that RUN lines name."""
+"""`--check` and the prefixes and flags that RUN lines name."""
+
+import random
+import subprocess
 
 import pytest
 
 import mlirnb
 from mlirnb.frontends.checking import check_output
 from mlirnb.input.source import Source
+from tests.support import program
 
 TWO_RUNS = """\
 // RUN: mlir-opt %s | FileCheck %s --check-prefixes=BOTH,PLAIN
@@ -15,9 +19,9 @@ TWO_RUNS = """\
 """
 
 
-def failure(text, prefixes=None):
+def failure(text, prefixes=None, output="apple\npear\n"):
     try:
-        check_output(Source(text), "apple\npear\n", prefixes)
+        check_output(Source(text), output, prefixes)
     except mlirnb.Error as error:
         return error
     return None
@@ -56,3 +60,59 @@ def test_a_prefix_without_lines_is_a_slip(prefixes):
 def test_only_a_real_comment_hides_a_line():
     assert failure("// A: apple\n// COM: A: plum", "A") is None
     assert failure("// A: apple\n// COMMON: A plum", "A,COMMON").line == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "checks", "passes"),
+    [
+        ("--implicit-check-not=pear", "CHECK: apple", False),
+        ("--implicit-check-not apple", "CHECK: pear", False),
+        ("--implicit-check-not='{{plum|pear}}'", "CHECK: apple", False),
+        ("--implicit-check-not=pear", "CHECK: pear", True),
+        ("--implicit-check-not=pear", "", False),
+        ("--implicit-check-not=plum", "", True),
+        ("2>&1 --match-full-lines", "CHECK: app", False),
+        ("--match-full-lines", "CHECK: apple\nCHECK-NEXT: pear", True),
+        ("--match-full-lines", "CHECK: apple\nCHECK-NOT: ea", False),
+        ("-DFRUIT=pear", "CHECK: [[FRUIT]]", True),
+        ("-DFRUIT=plum", "CHECK: [[FRUIT]]", False),
+        ("", "CHECK: [[A:a]]\nCHECK-LABEL: pe\nCHECK: [[A]]", True),
+        ("-enable-var-scope", "CHECK: [[A:a]]\nCHECK-LABEL: pe\nCHECK: [[A]]", False),
+        ("--dump-input fail -vv", "CHECK: apple", True),
+    ],
+)
+def test_a_run_lines_flags_apply(flags, checks, passes):
+    text = f"// RUN: mlir-opt %s | FileCheck %s {flags}\n{checks}"
+    assert (failure(text) is None) == passes
+    if checks:
+        assert (failure(text, "CHECK") is None) == passes
+
+
+@pytest.mark.parametrize("flag", ["--ignore-case", "-D#N=1", "%{flags}", "--no-such-flag"])
+def test_a_flag_that_cannot_be_applied_is_refused(flag):
+    error = failure(f"// CHECK: apple\n// RUN: mlir-opt %s | FileCheck %s {flag}")
+    assert error.line == 2 and f"cannot apply `{flag}`" in str(error)
+
+
+def test_only_the_chosen_runs_flags_apply():
+    text = TWO_RUNS.replace("BOTH,CSE", "BOTH,CSE --ignore-case")
+    assert failure(text, "BOTH,PLAIN") is None
+    assert "--ignore-case" in str(failure(text, "BOTH,CSE"))
+
+
+def test_random_checks_get_filechecks_verdict(tmp_path):
+    filecheck = program("FileCheck")
+    rng, file = random.Random(0), tmp_path / "checks"
+    words = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu"]
+    output = "ant\n  bee cat\ndog\neel\nfox  gnu\n"
+    for _ in range(100):
+        flags = [f"--implicit-check-not={word}" for word in rng.sample(words, rng.randrange(2))]
+        flags += rng.sample(["--match-full-lines", "--strict-whitespace", "--enable-var-scope"], rng.randrange(2))
+        first, *others = sorted(rng.sample([*words, "bee cat", "fox gnu"], 3))
+        lines = [f"CHECK: {first}"]
+        for word in others:
+            kind = rng.choice(["", "-NEXT", "-NOT", "-DAG", "-LABEL", "-SAME"])
+            lines.insert(0 if kind in ("-NOT", "-DAG") and rng.random() < 0.3 else len(lines), f"CHECK{kind}: {word}")
+        file.write_text("\n".join([f"RUN: FileCheck %s {' '.join(flags)}", *lines]))
+        real = subprocess.run([filecheck, file, *flags], input=output, text=True, capture_output=True, check=False)
+        assert (failure(file.read_text(), output=output) is None) == (real.returncode == 0), file.read_text()
