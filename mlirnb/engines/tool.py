@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -153,7 +153,11 @@ class LlvmTool(Tool):
     def run(self, text: str, spec: PassSpec) -> Output:
         if spec.name == AMDGPU_PREPARE.name:
             return EmbeddedLlvm().run(text, spec)
-        return self._llvm(text, f"-passes={spec}")
+        return self.run_together(text, [spec])
+
+    def run_together(self, text: str, specs: Sequence[PassSpec]) -> Output:
+        """Runs the passes in one process, where they share their analyses."""
+        return self._llvm(text, f"-passes={','.join(map(str, specs))}")
 
     def passes(self) -> Mapping[str, PassInfo]:
         listed = self.ask("", "--print-passes")

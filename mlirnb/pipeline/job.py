@@ -12,6 +12,7 @@ from mlirnb.ir.language import Language
 from mlirnb.ir.mlir.aliases import check_aliases
 from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.catalog import Step, find_step
+from mlirnb.pipeline.required import RequiredAnalyses
 from mlirnb.pipeline.stage import Stage
 
 Progress = Callable[[str], None]
@@ -20,6 +21,8 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Job:
+    """All that decides what the stages of a run will be."""
+
     language: Language
     source: Source
     passes: tuple[PassSpec, ...] = ()
@@ -33,6 +36,7 @@ class PassError(Error):
 
 
 def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
+    """The input's stage, and one for each pass."""
     collect_earlier_runs()
     text = job.source.text
     try:
@@ -41,15 +45,17 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
         if job.language.name == "mlir":
             check_aliases(text)
         accepted = job.language.accept(text)
+        # A stage takes an empty source to mean that it is not the input.
         stages = [Stage(job.language, accepted, job.assume_noalias, text or " ")]
         steps = []
         for spec in job.passes:  # a slip in the last name must not cost the passes before it
             with _blamed_on(spec, stages):
                 steps.append(find_step(spec, job.language, accepted))
+        required = RequiredAnalyses()
         for number, (spec, step) in enumerate(zip(job.passes, steps, strict=True), 1):
             progress(f"{spec.name} ({number} of {len(steps)})")
             with _blamed_on(spec, stages):
-                stages.append(run_step(stages[-1], step))
+                stages.append(required.run(stages[-1], step) or run_step(stages[-1], step))
     except Error as error:
         error.quote(text, job.source.file)
         raise
@@ -62,6 +68,7 @@ def run_pass(stage: Stage, spec: PassSpec) -> Stage:
 
 @contextmanager
 def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
+    """Makes an error name the pass, and carry the stages that were finished before it."""
     try:
         yield
     except Error as error:
@@ -71,6 +78,7 @@ def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
 
 
 def run_step(stage: Stage, step: Step) -> Stage:
+    """The stage that the pass makes of `stage`, which stays as it is."""
     if not step.core_pass:
         output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
         return stage.followed_by(step.spec, output.text, Outcome(log=output.log), Pass.view)

@@ -194,3 +194,29 @@ def test_a_path_names_that_file_and_no_namesake(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(mlirnb.Error, match="exit status 3"):
         mlirnb.mlir(SCALE, tool=Path(name))
+
+
+PRIVATE_COUNTER = """
+@counter = internal global i8 0
+define i8 @reset(ptr %out) {
+  store i8 7, ptr @counter
+  store i8 0, ptr %out
+  %now = load i8, ptr @counter
+  ret i8 %now
+}"""
+
+
+@pytest.mark.parametrize(
+    ("passes", "is_folded"),
+    [
+        ("function(gvn)", False),
+        ("require<globals-aa>,function(gvn)", True),
+        ("require<globals-aa>,function(dce),globaldce,function(gvn)", True),
+        ("require<globals-aa>,licm,function(gvn)", True),
+        ("require<globals-aa>,invalidate<globals-aa>,function(gvn)", False),
+    ],
+)
+def test_a_required_analysis_reaches_the_passes_after_it(passes, is_folded):
+    result = mlirnb.llvm(PRIVATE_COUNTER, passes, tool=program("opt"))
+    assert ("ret i8 7" in result.ir) == is_folded
+    assert len(result.stages) == passes.count(",") + 2

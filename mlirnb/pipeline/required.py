@@ -1,0 +1,45 @@
+"""Lets opt's `require<...>` reach the passes after it, though each pass gets a process of its own.
+
+An analysis lives only as long as its process. So each later pass runs behind all those since the `require`, from the IR
+that the `require` was given. To compute the analysis afresh for each pass could tell that pass more than opt does.
+"""
+
+from mlirnb.engines.embedded import AMDGPU_PREPARE
+from mlirnb.engines.tool import LlvmTool
+from mlirnb.input.spec import PassSpec
+from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.catalog import Step
+from mlirnb.pipeline.stage import Stage
+
+
+class RequiredAnalyses:
+    """Follows one pipeline, and remembers what opt must run again before its next pass."""
+
+    def __init__(self) -> None:
+        self._specs: list[PassSpec] = []
+        self._text: str | None = None
+        self._log = ""
+
+    def run(self, stage: Stage, step: Step) -> Stage | None:
+        """The next stage, or `None` if no `require` bears on the step, which is then still to be run."""
+        engine, spec = stage.language.engine, step.engine_spec
+        if not isinstance(engine, LlvmTool):
+            return None
+        if step.core_pass or spec.name == AMDGPU_PREPARE.name:
+            self._start_over()
+            return None
+        if not self._specs and not spec.name.startswith("require<"):
+            return None
+        if self._text is None:
+            self._text = stage.exchange_text
+        self._specs.append(spec)
+        output = engine.run_together(self._text, self._specs)
+        own_log = output.log.removeprefix(self._log).strip()
+        self._log = output.log
+        return stage.followed_by(step.spec, output.text, Outcome(log=own_log), Pass.view)
+
+    def _start_over(self) -> None:
+        """opt cannot repeat a pass that is not its own, so the analyses are computed anew from that pass's result."""
+        self._specs = [spec for spec in self._specs if spec.name.startswith(("require<", "invalidate<"))]
+        self._text = None
+        self._log = ""
