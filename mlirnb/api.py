@@ -29,7 +29,7 @@ def mlir(
 def llvm(
     source: Input, passes: str | Iterable[str] = (), assume_noalias: bool = False, tool: ToolName = None
 ) -> Result:
-    """Run passes on LLVM IR: text, bitcode, a path, the module of a result or an earlier result."""
+    """Run passes on LLVM IR: text, bitcode, a path, the module of a result, or a result in either language."""
     job = make_job("llvm", source, passes, assume_noalias, tool)
     return Result(job, run_job(job))
 
@@ -51,6 +51,10 @@ def source_of(given: object, language: Language) -> Source:
             return language.decode(given, None)
         case os.PathLike():
             return language.decode(read_file(Path(given)), str(given))
+        case Result() if (given.job.language.name, language.name) == ("mlir", "llvm"):
+            from mlirnb.questions.execution.mlir.lowering import continued_in_llvm
+
+            return continued_in_llvm(given.stages[-1], given.job.source)
         case Result():
             return Source.of(given.ir)
         case Operation():

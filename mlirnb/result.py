@@ -22,6 +22,8 @@ from mlirnb.views.table import build_report, check_view
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
+    from mlirnb.questions.execution.program import Run
+    from mlirnb.questions.execution.verdict import Verdict
     from mlirnb.questions.perf import PerfReport
 
 Show = str | Iterable[str] | None
@@ -76,6 +78,16 @@ class Result(HoldsIr):
         check_view("perf", self.job.language.name)
         return perf_of(self.stages, stage_for("perf", self.stages), function)
 
+    def run(self, *arguments: object, function: str | None = None, timeout: float = 10) -> "Run":
+        """Call a function of the final IR: the one that is named, or `main`, or the only public one."""
+        return self.stages[-1].run(*arguments, function=function, timeout=timeout)
+
+    def compare(self, *arguments: object, function: str | None = None, timeout: float = 10) -> "Verdict":
+        """Call that function at every stage, and find the first that differs. Without arguments, they are generated."""
+        from mlirnb.questions.execution.comparison import compare
+
+        return compare(self.stages, arguments, function, timeout)
+
     def views(self, show: Show = None) -> list[str]:
         """The names in `show`, checked; by default the view that belongs to the last pass."""
         names = [name.strip() for name in show.split(",")] if isinstance(show, str) else list(show or ())
@@ -111,3 +123,12 @@ class Result(HoldsIr):
 
     def __repr__(self) -> str:
         return f"<mlirnb.Result of {', '.join(map(str, self.job.passes)) or 'no pass'}>"
+
+
+def _run_stage(stage: Stage, arguments: Sequence[object], function: str | None, timeout: float) -> "Run":
+    from mlirnb.questions.execution.running import run
+
+    return run(stage, arguments, function, timeout)
+
+
+Stage.runner = _run_stage

@@ -17,10 +17,18 @@ _LOG_LIMIT = 20_000
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, main_module: str = "mlir") -> None:
+        """`main_module` is the one of `engines.native` that is imported at the start."""
+        self._main_module = main_module
+        self._log: IO[bytes]
+        self._forget_child()
+        atexit.register(self.stop)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._forget_child)  # a fork must not share the pipes
+
+    def _forget_child(self) -> None:
         self._lock = threading.Lock()
         self._child: Child | None = None
-        self._log: IO[bytes]
 
     def start(self) -> None:
         """Start early, so that the worker's imports overlap the caller's."""
@@ -60,7 +68,7 @@ class Worker:
             self.stop()
         if not self._child:
             self._log = tempfile.TemporaryFile("w+b", buffering=0)  # noqa: SIM115
-            command = [sys.executable, "-P", "-m", "mlirnb.engines.native"]
+            command = [sys.executable, "-P", "-m", "mlirnb.engines.native", self._main_module]
             self._child = Child(command, self._log, os.environ | {"PYTHONPATH": _import_path()})
         return self._child
 
@@ -80,6 +88,3 @@ def _import_path() -> str:
 
 
 WORKER = Worker()
-atexit.register(WORKER.stop)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=WORKER.__init__)  # type: ignore[misc]  # a child must not share the pipes

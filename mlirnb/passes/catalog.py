@@ -1,6 +1,7 @@
 """Looks a pass name up: among ours, then the engine's, then xDSL's."""
 
 import inspect
+import re
 from dataclasses import dataclass, replace
 
 from mlirnb.engines.base import PassInfo
@@ -74,12 +75,25 @@ def _check_with_engine(spec: PassSpec, language: Language, text: str) -> None:
 def _xdsl_step(spec: PassSpec, language: Language) -> Step:
     name = spec.name.removeprefix(_XDSL)
     if language.name != "mlir" or name not in stock_passes():
-        near = suggestion(name, set(pass_names(language)) - {name})
+        near = _lowering_hint(name, language) or suggestion(name, set(pass_names(language)) - {name})
         raise Error(f"there is no such pass.{near}\n{_elsewhere(language)}")
     try:
         return Step(spec, XdslPass.of(stock_passes()[name](), spec))
     except ImportError as error:
         raise Error(f"xDSL needs the package {error.name} for it") from None
+
+
+def _lowering_hint(name: str, language: Language) -> str:
+    """Many of upstream's lowerings are missing from the embedded MLIR."""
+    if language.name != "mlir":
+        return ""
+    if re.search(r"(?:hlo|tosa|torch)\b.*-to-(?:linalg|arith|scf|tensor)", name):
+        return " mlirnb's to-linalg lowers StableHLO, TOSA and Torch to linalg."
+    if re.search(r"-bufferize$|(?:tensor|bufferization)-to-(?:linalg|memref)$", name):
+        return " mlirnb's to-loops lowers tensors and linalg to buffers and loops."
+    if name.endswith("-to-llvm"):
+        return " %llvm --from RESULT and mlirnb.llvm(result) lower MLIR to LLVM IR."
+    return ""
 
 
 def _without_prefix(spec: PassSpec) -> PassSpec:

@@ -13,6 +13,8 @@ _PASSES = {
     "amdgpu-perf-hint": ("perf_hint", "PerfHint", ("llvm",)),
     "set-runtime-call-attrs": ("runtime_calls", "SetRuntimeCallAttributes", ("mlir",)),
     "decompose-tuples": ("conversion.stock", "DecomposeTuples", ("mlir",)),
+    "to-linalg": ("lowering", "ToLinalg", ("mlir",)),
+    "to-loops": ("lowering", "ToLoops", ("mlir",)),
     "split-wide-ints": ("conversion.stock", "SplitWideInts", ("mlir",)),
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from xdsl.ir import Operation
 
@@ -16,10 +16,16 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.passes.base import Outcome, Remark
 
+if TYPE_CHECKING:
+    from mlirnb.questions.execution.program import Run
+
 Kept = TypeVar("Kept")
 
 
 class Stage(HoldsIr):
+    runner: ClassVar["Callable[[Stage, Sequence[object], str | None, float], Run]"]
+    """Running is built on stages, so `result.py` supplies it from above."""
+
     def __init__(self, language: Language, content: str | Operation, assume_noalias: bool, source: str = "") -> None:
         """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
         self.language, self.assume_noalias = language, assume_noalias
@@ -83,6 +89,10 @@ class Stage(HoldsIr):
     def lineage(self) -> Lineage:
         assert self.previous
         return Lineage(self.previous.module, self.module)
+
+    def run(self, *arguments: object, function: str | None = None, timeout: float = 10) -> "Run":
+        """Call a function of this stage's IR. The caller's arrays are not changed."""
+        return Stage.runner(self, arguments, function, timeout)
 
     def remember(self, kind: type[Kept], compute: Callable[[], Kept]) -> Kept:
         """The one object of this kind that has been worked out about this stage."""

@@ -27,7 +27,7 @@ def workers(parent=None):
     return [
         child
         for child in children
-        if child.status() != psutil.STATUS_ZOMBIE and "mlirnb.engines.native" in child.cmdline()
+        if child.status() != psutil.STATUS_ZOMBIE and child.cmdline()[-2:] == ["mlirnb.engines.native", "mlir"]
     ]
 
 

@@ -12,9 +12,9 @@ from mlirnb.errors import Error
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what native code prints must not mix with the replies
-    mlir = import_module("mlirnb.engines.native.mlir")
+    main_module = import_module(f"mlirnb.engines.native.{sys.argv[1]}")
     while True:
-        mlir.between_calls()
+        main_module.between_calls()
         name, arguments = pickle.load(sys.stdin.buffer)
         module, function = name.split(".")
         try:

@@ -14,7 +14,7 @@ from mlirnb.errors import Error
 _CONTEXT_BUDGET = 2_000_000
 # These are bound to their name for the life of a context, so they would leak from one cell into the next.
 _NAMED = ("dense_resource<", 'struct<"', "spirv.struct<")
-_PLACE = re.compile(r'"-":(\d+):(\d+)')
+PLACE = re.compile(r'"-":(\d+):(\d+)')
 
 
 class _Contexts:
@@ -37,7 +37,7 @@ class _Contexts:
 
 
 def _log_diagnostic(diagnostic: Any) -> bool:
-    place = _PLACE.search(str(diagnostic.location))
+    place = PLACE.search(str(diagnostic.location))
     sys.stderr.write(f"line {place[1]}: {diagnostic.message}\n" if place else f"{diagnostic.message}\n")
     return True
 
@@ -52,23 +52,27 @@ def between_calls() -> None:
 
 
 def read(source: str) -> str:
-    return _generic(_parse(source))
+    return generic(parse(source))
 
 
 def custom(text: str, inline: bool) -> str:
     flags = {"binary": True, "use_name_loc_as_prefix": True, "assume_verified": True}
-    return _decode(_parse(text).get_asm(use_local_scope=inline, **flags))
+    return _decode(parse(text).get_asm(use_local_scope=inline, **flags))
 
 
 def run(text: str, pipeline: str) -> str:
-    module = _parse(text)
+    module = parse(text)
+    apply(module, pipeline)
+    return generic(module)
+
+
+def apply(module: Any, pipeline: str) -> None:
     try:
         passmanager.PassManager.parse(pipeline, module.context).run(module)
     except ir.MLIRError as error:
         raise _diagnosis(error) from None
     except ValueError as error:
         raise Error(str(error).strip().split("\n")[0].removeprefix("<Pass-Options-Parser>: ")) from None
-    return _generic(module)
 
 
 def help_text() -> str:
@@ -76,14 +80,14 @@ def help_text() -> str:
     return subprocess.run([find_tool("iree-opt"), "--help"], capture_output=True, text=True, check=True).stdout
 
 
-def _parse(text: str) -> Any:
+def parse(text: str) -> Any:
     try:
         return ir.Module.parse(text.encode(errors="replace"), _contexts.for_text(text)).operation
     except ir.MLIRError as error:
         raise _diagnosis(error) from None
 
 
-def _generic(module: Any) -> str:
+def generic(module: Any) -> str:
     flags = {"binary": True, "print_generic_op_form": True, "assume_verified": True}
     text = _decode(module.get_asm(enable_debug_info=True, use_local_scope=True, **flags))
     if "dense_resource<" in text:  # only a print of the whole file has the blobs
@@ -102,7 +106,7 @@ def _diagnosis(error: Any) -> Error:
     lines = [first.message]
     for note in first.notes:
         if not note.message.startswith(("see current operation", "Available dialects")):
-            place = _PLACE.search(str(note.location))
+            place = PLACE.search(str(note.location))
             lines.append(f"note: {note.message}" + (f" (line {place[1]})" if place else ""))
-    place = _PLACE.search(str(first.location))
+    place = PLACE.search(str(first.location))
     return Error("\n".join(lines), int(place[1]), int(place[2])) if place else Error("\n".join(lines))

@@ -1,0 +1,112 @@
+"""The process that compiles and runs programs, and what is sent to it and back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple, cast
+
+from mlirnb.engines.worker import Worker
+
+ENTRY = "mlirnb.entry"
+"""The function that each program has: `void (ptr slots)`. The slots point to the parameters, then to the results."""
+
+MEMORY_LIMIT = 4 << 30
+ARGUMENTS_LIMIT = 1 << 30
+OUTPUT_LIMIT = 1 << 20
+
+
+class Cause(IntEnum):
+    """Why a run was cut short. `native/runtime.ll` uses the first five by number."""
+
+    OUT_OF_BOUNDS = 1
+    MISALIGNED = 2
+    OVERLAPPING_COPY = 3
+    STEPS = 4
+    MEMORY = 5
+    UNDEFINED_VALUE = 6
+    DIVISION = 7
+    UNREACHABLE = 8
+    ASSUMPTION = 9
+    SHAPE = 10
+    LOOP_STEP = 11
+    DANGLING_RESULT = 12
+    CRASH = 13
+    TIME = 14
+    OUTPUT = 15
+    MISSING_FUNCTION = 16
+    UNDEFINED_OUTPUT = 17
+    AFFINE_DIVISOR = 18
+
+
+class Fault(NamedTuple):
+    cause: Cause
+    line: int = 0
+    detail: str = ""
+    """The signal of a crash, or the name of a missing function."""
+
+
+class Address(NamedTuple):
+    """A pointer parameter, as an offset into the memory that holds the arguments."""
+
+    offset: int
+
+
+class ResultSlot(NamedTuple):
+    size: int
+    """In bytes: of the value, or of one element of a memref."""
+    rank: int | None = None
+    """Of a memref."""
+
+
+@dataclass(frozen=True)
+class Call:
+    program: str
+    """LLVM IR that defines `ENTRY`."""
+    buffers: Mapping[int, bytes]
+    """The arguments' memory, by offset."""
+    parameters: Sequence[bytes | Address]
+    results: Sequence[ResultSlot]
+    variables: Mapping[str, int]
+    """The size of each global variable to read back."""
+    timeout: float
+    is_checked: bool = False
+    """Whether the program tells the runtime of its objects and accesses."""
+    step_limit: int | None = None
+    counters: int = 0
+    variant: int = 0
+    """Picks what a correct program cannot depend on: addresses, the fill of new memory, the noise in rounding."""
+
+
+class Memory(NamedTuple):
+    """Bytes after a run. For a memref they reach from its first element to its last."""
+
+    data: bytes
+    undefined: bytes
+    """Nonzero for each byte that is poison or was never written. Empty after a run without checks."""
+    shape: tuple[int, ...] = ()
+    strides: tuple[int, ...] = ()
+    start: int = 0
+    """Where the element with all indices zero is. It and the strides count bytes."""
+
+
+@dataclass
+class Trace:
+    """What a run did. After a fault it has only the output and the steps."""
+
+    fault: Fault | None = None
+    status: int | None = None
+    output: str = ""
+    steps: int = 0
+    """Calls and trips of loops: a measure of work that is the same on every machine."""
+    results: list[Memory] = field(default_factory=list)
+    buffers: dict[int, Memory] = field(default_factory=dict)
+    variables: dict[str, Memory] = field(default_factory=dict)
+    counts: list[int] = field(default_factory=list)
+
+
+RUNNER = Worker("jit")
+
+
+def execute(call: Call) -> Trace:
+    """Raises an `Error` if the program cannot be compiled."""
+    return cast("Trace", RUNNER.call("jit.execute", call, doing="compiling the program for this machine").text)

@@ -1,0 +1,1 @@
+"""Runs the IR of a stage, and compares what the stages of a pipeline compute."""

@@ -1,0 +1,1 @@
+"""From LLVM IR to a program that the runner can call."""

@@ -1,0 +1,110 @@
+"""The entry function as LLVM IR declares it, and the function through which the runner calls it."""
+
+import re
+from collections import Counter
+
+from mlirnb.engines.runner import ENTRY
+from mlirnb.errors import Error
+from mlirnb.ir.llvm.form import Slot
+from mlirnb.ir.llvm.syntax import NAME, split_type
+from mlirnb.questions.execution.llvm.module import Function, Module
+from mlirnb.questions.execution.types import Parameter, Pointer, Scalar, Signature, llvm_elements, llvm_type
+
+_CONVENTION = re.compile(r"\b(?:\w+cc|cc \d+)\b")
+_ABI_ATTRIBUTE = re.compile(r"\b(?:zeroext|signext|inreg|(?:byval|sret)\(.*\))")
+_CONSTRUCTOR = re.compile(rf"\{{ i32 (\d+), ptr (@{NAME}),")
+
+
+def signature_of(module: Module, function: Function) -> Signature:
+    name, result = function.signature.name, _result_of(function)
+    results = [] if result == "void" else module.layout.fields(result) or [result]
+    parameters = tuple(_parameter(module, function, slot) for slot in function.signature.parameters)
+    return Signature(name, parameters, tuple(map(llvm_type, results)))
+
+
+def _result_of(function: Function) -> str:
+    return split_type(function.signature.head)[1]
+
+
+def _parameter(module: Module, function: Function, slot: Slot) -> Parameter:
+    kind, attributes = llvm_type(slot.type), slot.attributes
+    if isinstance(kind, Pointer):
+        sizes = [int(size) for size in re.findall(r"dereferenceable(?:_or_null)?\((\d+)", attributes)]
+        sizes += map(module.size_of, re.findall(r"(?:byval|sret)\(([^()]*)\)", attributes))
+        alignment = re.search(r"align (\d+)", attributes)
+        is_nonnull = bool(re.search(r"nonnull|dereferenceable\(|byval|sret", attributes))
+        element = _element_at(function, slot.value)
+        kind = Pointer(element, max(sizes, default=0), is_nonnull, int(alignment[1]) if alignment else 1)
+    bounds = re.search(r"range\(i\d+ (-?\d+), (-?\d+)\)", attributes)
+    is_noalias = bool(re.search(r"noalias|sret", attributes))
+    return Parameter(slot.value, kind, is_noalias, (int(bounds[1]), int(bounds[2])) if bounds else None)
+
+
+def _element_at(function: Function, pointer: str) -> Scalar | None:
+    """The kind of number that is most often accessed through the pointer, or else through any."""
+    derived, own, others = {pointer}, Counter[Scalar](), Counter[Scalar]()
+    for instruction in function.instructions():
+        opcode, operands = instruction.form.opcode, instruction.operands
+        if opcode in ("getelementptr", "phi", "select") and derived.intersection(slot.value for slot in operands):
+            derived.add(instruction.result)
+        elif opcode in ("load", "store") and (
+            element := llvm_elements(instruction.form.subject or operands[0].type)[1]
+        ):
+            (own if operands[-1].value in derived else others)[element] += 1
+    floats = Counter({element: uses for element, uses in others.items() if element.dtype.kind == "f"})
+    commonest = (own or floats or others).most_common(1)
+    return commonest[0][0] if commonest else None
+
+
+def caller_of(module: Module, function: Function, signature: Signature, is_checked: bool) -> str:
+    """The definition of `ENTRY`."""
+    parameters, result = function.signature.parameters, _result_of(function)
+    if len(parameters) != signature.lowered_count:
+        raise Error(f"the lowering has changed the parameters of @{signature.name}")
+    lines = [f"define void @{ENTRY}(ptr %slots) {{"]
+    for number in range(len(parameters) + len(signature.results)):
+        lines.append(f"%place{number} = getelementptr ptr, ptr %slots, i64 {number}")
+        lines.append(f"%slot{number} = load ptr, ptr %place{number}")
+    lines += [f"%in{n} = load {slot.type}, ptr %slot{n}, align 1" for n, slot in enumerate(parameters)]
+    if is_checked:
+        lines += _registrations(module)
+    lines += _constructor_calls(module)
+    lines.append(_call(function, result))
+    fields = module.layout.fields(result) or []
+    if len(signature.results) == 1:
+        lines.append(f"store {result} %out, ptr %slot{len(parameters)}, align 1")
+    elif len(fields) != len(signature.results):
+        raise Error(f"the lowering has changed the results of @{signature.name}")
+    else:
+        for number, kind in enumerate(fields):
+            lines.append(f"%out{number} = extractvalue {result} %out, {number}")
+            lines.append(f"store {kind} %out{number}, ptr %slot{len(parameters) + number}, align 1")
+    return "\n".join([*lines, "ret void", "}", ""])
+
+
+def _call(function: Function, result: str) -> str:
+    keywords, _, name = function.signature.head.partition("@")
+    arguments = ", ".join(
+        f"{slot.type} {' '.join(_ABI_ATTRIBUTE.findall(slot.attributes))} %in{number}"
+        for number, slot in enumerate(function.signature.parameters)
+    )
+    convention = "".join(_CONVENTION.findall(keywords)[:1])
+    call = f"call {convention} {result} @{name}{arguments})"
+    return call if result == "void" else f"%out = {call}"
+
+
+def _registrations(module: Module) -> list[str]:
+    lines = []
+    for variable in module.variables:
+        if not variable.name.startswith("@llvm."):
+            place = f"{variable.pointer_type} {variable.name}, i64 {module.allocated_size_of(variable.type)}"
+            lines.append(f"call void @mlirnb.object({place})")
+            if variable.initializer.startswith(("undef", "poison")) and not variable.is_constant:
+                lines.append(f"call void @mlirnb.undefine(i1 true, {place})")
+    return lines
+
+
+def _constructor_calls(module: Module) -> list[str]:
+    tables = (variable.initializer for variable in module.variables if variable.name == "@llvm.global_ctors")
+    constructors = sorted(_CONSTRUCTOR.findall("".join(tables)), key=lambda entry: int(entry[0]))
+    return [f"call void {name}()" for _, name in constructors]

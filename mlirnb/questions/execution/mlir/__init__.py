@@ -1,0 +1,1 @@
+"""From a stage in MLIR to LLVM IR."""

@@ -1,0 +1,179 @@
+"""A stage made ready to run, and what a call of it gives."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from mlirnb.engines.embedded import EmbeddedLlvm
+from mlirnb.engines.runner import RUNNER, Call, Cause, Fault, Trace, execute
+from mlirnb.errors import Error
+from mlirnb.ir.syntax import unquoted
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.arguments import Binding, decode, is_undefined, slot_for
+from mlirnb.questions.execution.entry import entry_op, mlir_signature
+from mlirnb.questions.execution.llvm.checks import DECLARATIONS, Checker
+from mlirnb.questions.execution.llvm.entry import caller_of, signature_of
+from mlirnb.questions.execution.llvm.module import Function, Module, plain_body
+from mlirnb.questions.execution.llvm.poison import StrictChecker
+from mlirnb.questions.execution.llvm.rounding import add_noise
+from mlirnb.questions.execution.mlir.lowering import to_llvm
+from mlirnb.questions.execution.types import Array, Scalar, Signature, Value, llvm_elements
+
+
+class Checks(Enum):
+    NONE = auto()
+    FAULTS = auto()
+    """For what no correct pass introduces."""
+    STRICT = auto()
+    """Also for all that leaves a result undefined."""
+
+
+class Noise(Enum):
+    """Which float ops get noise in their rounding."""
+
+    NONE = auto()
+    LOOSE_OPS = auto()
+    ALL_OPS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What one call of a function did."""
+
+    values: tuple[Value, ...]
+    """Its results. Empty if it called `exit`."""
+    arguments: tuple[Value, ...]
+    """The arguments after the call."""
+    output: str
+    """What it printed, to stdout and stderr."""
+    status: int | None
+    """What it passed to `exit`, if it called that."""
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A call that may have been cut short. It has either a `run` or a `fault`."""
+
+    run: Run | None
+    fault: Fault | None
+    output: str
+    steps: int
+    variables: dict[str, Array] = field(default_factory=dict)
+    """The public global variables that hold defined numbers after the call."""
+    counts: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Program:
+    """Two programs are equal if they are the same code."""
+
+    llvm: str
+    """As LLVM prints it, without our checks."""
+    entry: str
+    checks: Checks
+    mlir_signature: Signature | None = None
+    assume_noalias: bool = False
+    noise: Noise = Noise.NONE
+
+    @staticmethod
+    def of(stage: Stage, entry: str, checks: Checks, text: str | None = None) -> "Program":
+        """`text` stands in for the stage's own, in the form that its engine takes."""
+        RUNNER.start()  # its start overlaps the lowering
+        entry_op(stage, entry)
+        text = text or stage.exchange_text
+        if stage.language.name == "llvm":
+            return Program(EmbeddedLlvm().read(text), entry, checks, None, stage.assume_noalias)
+        signature = mlir_signature(stage, entry)
+        return Program(to_llvm(text, entry, checks is Checks.STRICT), entry, checks, signature, stage.assume_noalias)
+
+    @cached_property
+    def module(self) -> Module:
+        return Module(self.llvm, self.entry)
+
+    @cached_property
+    def _function(self) -> Function:
+        for function in self.module.functions:
+            if unquoted(function.signature.name) == self.entry:
+                return function
+        raise Error(f"the lowering has removed @{self.entry}")
+
+    @cached_property
+    def signature(self) -> Signature:
+        stated = self.mlir_signature
+        if stated and stated.lowered_count == len(self._function.signature.parameters):
+            return stated
+        own = signature_of(self.module, self._function)
+        if self.assume_noalias:
+            return replace(own, parameters=tuple(replace(one, is_noalias=True) for one in own.parameters))
+        return own
+
+    @cached_property
+    def _text(self) -> str:
+        module = self.module
+        if self.noise is not Noise.NONE:
+            add_noise(module, everywhere=self.noise is Noise.ALL_OPS)
+        caller = caller_of(module, self._function, self.signature, self.checks is not Checks.NONE)
+        if self.checks is Checks.NONE:
+            return module.text(plain_body) + caller
+        checker = StrictChecker if self.checks is Checks.STRICT else Checker
+        text = module.text(lambda function: checker(module, function).body())
+        return re.sub(r"(?m)^declare .*@mlirnb\.forbid\(.*", "", text) + caller + DECLARATIONS
+
+    @cached_property
+    def _observed_variables(self) -> dict[str, tuple[Scalar, tuple[int, ...], int]]:
+        """Each one's element, shape and size. Structs are left out: they may hold addresses and padding."""
+        observed = {}
+        for variable in self.module.variables if self.checks is not Checks.NONE else ():
+            shape, element = llvm_elements(variable.type)
+            if variable.is_public and not variable.is_constant and element and "<" not in variable.type:
+                observed[unquoted(variable.name[1:])] = element, shape, self.module.allocated_size_of(variable.type)
+        return observed
+
+    def call(
+        self,
+        values: Sequence[Value],
+        timeout: float,
+        step_limit: int | None = None,
+        variant: int = 0,
+        counters: int = 0,
+    ) -> Attempt:
+        """`values` have been accepted for the signature."""
+        binding = Binding(self.signature, values)
+        call = Call(
+            self._text,
+            binding.buffers,
+            binding.parameters,
+            list(map(slot_for, self.signature.results)),
+            {name: size for name, (_, _, size) in self._observed_variables.items()},
+            timeout,
+            self.checks is not Checks.NONE,
+            step_limit,
+            counters,
+            variant,
+        )
+        trace = execute(call)
+        fault = trace.fault or self._undefined_output(binding, trace)
+        if fault:
+            return Attempt(None, fault, trace.output, trace.steps)
+        results = tuple(map(decode, self.signature.results, trace.results))
+        run = Run(results, binding.after(trace.buffers), trace.output, trace.status)
+        return Attempt(run, None, trace.output, trace.steps, self._variables(trace), trace.counts)
+
+    def _undefined_output(self, binding: Binding, trace: Trace) -> Fault | None:
+        if self.checks is not Checks.STRICT:
+            return None
+        if binding.holds_undefined(trace.buffers) or any(map(is_undefined, self.signature.results, trace.results)):
+            return Fault(Cause.UNDEFINED_OUTPUT)
+        return None
+
+    def _variables(self, trace: Trace) -> dict[str, Array]:
+        arrays = {}
+        for name, (element, shape, _) in self._observed_variables.items():
+            memory = trace.variables[name]
+            if self.checks is not Checks.STRICT or 1 not in memory.undefined:
+                arrays[name] = element.decode(np.frombuffer(memory.data, element.stored)).reshape(shape)
+        return arrays

@@ -1,0 +1,151 @@
+"""The first stage as the judge of the others: what it computes, and how much of that a pass must keep."""
+
+import re
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from mlirnb.engines.runner import Cause
+from mlirnb.errors import Error
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.arguments import accept
+from mlirnb.questions.execution.differences import first_difference
+from mlirnb.questions.execution.faults import describe
+from mlirnb.questions.execution.inputs import Freedom
+from mlirnb.questions.execution.llvm.rounding import has_loose_ops
+from mlirnb.questions.execution.program import Attempt, Checks, Noise, Program
+from mlirnb.questions.execution.types import Value
+from mlirnb.questions.execution.verdict import Difference
+
+# These ops leave open the order of a sum, or the formula of a function.
+_OPEN_ORDER = re.compile(
+    r'"(?:linalg\.|stablehlo\.|chlo\.|tosa\.|torch\.|complex\.(?!create|re"|im"|add|sub|constant|neg|conj)|math\.rsqrt'
+    r"|vector\.(?:contract|reduction|multi_reduction|outerproduct|scan|fma)|scf\.reduce\"\(%|affine\.parallel)"
+)
+# These take it for granted that buffers are apart, without saying which.
+_ASSUMES_APART = re.compile(
+    r'"(?:linalg\.(?!fill|yield|index)|scf\.parallel|scf\.forall|affine\.parallel|memref\.distinct_objects'
+    r'|(?:affine|memref)\.dma_start|bufferization\.)|"memref\.copy".*strided<'
+    r"|!alias\.scope|alias_scopes|!invariant\.|llvm\.invariant\.start|separate_storage|llvm\.access\.group"
+)
+_ASSUMES_ALIGNED = re.compile(r'assume_alignment|"align"\(|llvm\.align')
+_OTHER_PLACES = (1, 2, 3)
+_NOISY_RUNS = range(1, 9)
+_LIMITS = (Cause.TIME, Cause.MEMORY, Cause.OUTPUT, Cause.MISSING_FUNCTION)
+_STEP_FACTOR, _SPARE_STEPS = 100, 200_000_000
+
+
+class ProvesNothing(Exception):
+    """The first stage does not define what must happen on this input. The argument says what it does."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    stage: Stage
+    program: Program
+    timeout: float
+
+    @staticmethod
+    def of(stage: Stage, entry: str, timeout: float) -> "Reference":
+        return Reference(stage, Program.of(stage, entry, Checks.STRICT), timeout)
+
+    @cached_property
+    def freedom(self) -> Freedom:
+        text = self.stage.exchange_text
+        # Accesses with different type-based alias tags must not meet.
+        tags = {one.metadata["tbaa"] for one in self.program.module.instructions() if "tbaa" in one.metadata}
+        return Freedom(
+            may_overlap=not _ASSUMES_APART.search(text) and len(tags) < 2,
+            may_be_unaligned=not _ASSUMES_ALIGNED.search(text),
+            may_be_special=self.noise_beside(self.stage) is Noise.NONE,
+        )
+
+    @cached_property
+    def _has_loose_ops(self) -> bool:
+        return has_loose_ops(self.program.module)
+
+    def noise_beside(self, other: Stage) -> Noise:
+        """Which ops may round differently in the other stage."""
+        if any(_OPEN_ORDER.search(stage.exchange_text) for stage in (self.stage, other)):
+            return Noise.ALL_OPS
+        return Noise.LOOSE_OPS if self._has_loose_ops else Noise.NONE
+
+    @cached_property
+    def noisy_programs(self) -> dict[Noise, Program]:
+        return {noise: replace(self.program, noise=noise) for noise in (Noise.LOOSE_OPS, Noise.ALL_OPS)}
+
+    def trial(self, values: tuple[Value, ...], step_limit: int | None) -> "Trial":
+        return Trial(self, values, self.program.call(values, self.timeout, step_limit))
+
+    def check_layout(self) -> None:
+        """Passes work out offsets by the module's data layout, but the first stage runs under this machine's."""
+        module = self.program.module
+        own = module.context.layout
+        used = {one.form.subject for one in module.instructions()}
+        for kind in sorted(used - {""}) if self.stage.language.name == "llvm" else ():
+            there, here = own.measure(kind), module.layout.measure(kind)
+            if there and here and (there.offsets, there.allocated) != (here.offsets, here.allocated):
+                raise Error(f"its data layout lays out {kind} unlike this machine. Give it a target datalayout.")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One input, and what the first stage did with it."""
+
+    reference: Reference
+    values: tuple[Value, ...]
+    expected: Attempt
+    _known_noisy_runs: dict[Noise, list[Attempt]] = field(default_factory=dict)
+
+    def attempt(self, program: Program) -> Attempt:
+        """Raises an `Error` if a limit or a missing function keeps the program from being judged."""
+        try:
+            values = accept(program.signature, self._with_tensors_apart)
+        except Error as error:
+            raise Error(f"its function has another signature: {error.cause}") from None
+        attempt = program.call(values, self.reference.timeout, self._step_limit)
+        if attempt.fault and attempt.fault.cause in _LIMITS:
+            raise Error(f"it {describe(attempt.fault)}")
+        return attempt
+
+    @property
+    def _with_tensors_apart(self) -> list[Value]:
+        """A stage that has turned tensors into buffers takes it for granted that those do not overlap."""
+        pairs = zip(self.reference.program.signature.parameters, self.values, strict=True)
+        return [copy(value) if one.type.text.startswith("tensor") else value for one, value in pairs]
+
+    @property
+    def _step_limit(self) -> int:
+        return _STEP_FACTOR * self.expected.steps + _SPARE_STEPS
+
+    def judge(self, stage: Stage, actual: Attempt) -> Difference | None:
+        """A difference counts only if the first stage itself cannot be made to show it. Raises `ProvesNothing`."""
+        reference, signature = self.reference, self.reference.program.signature
+        noise = reference.noise_beside(stage)
+        is_exact = noise is Noise.NONE
+        difference = first_difference(signature, self.expected, actual, is_exact)
+        if difference and not is_exact:
+            difference = first_difference(signature, self.expected, actual, is_exact, self._noisy_runs(noise))
+        if difference:
+            reference.check_layout()
+            if self._depends_on_chance:
+                raise ProvesNothing("depends on addresses or on what fresh memory holds")
+        return difference
+
+    @cached_property
+    def _depends_on_chance(self) -> bool:
+        program = self.reference.program
+        repeats = (program.call(self.values, self.reference.timeout, self._step_limit, n) for n in _OTHER_PLACES)
+        return any(first_difference(program.signature, self.expected, repeat, is_exact=True) for repeat in repeats)
+
+    def _noisy_runs(self, noise: Noise) -> list[Attempt]:
+        if noise not in self._known_noisy_runs:
+            program, timeout = self.reference.noisy_programs[noise], self.reference.timeout
+            self._known_noisy_runs[noise] = [
+                program.call(self.values, timeout, self._step_limit, n) for n in _NOISY_RUNS
+            ]
+        runs = self._known_noisy_runs[noise]
+        assert self.expected.run
+        if not all(attempt.run and attempt.run.status == self.expected.run.status for attempt in runs):
+            raise ProvesNothing("ends in a way that depends on rounding")
+        return runs
