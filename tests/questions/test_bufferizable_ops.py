@@ -85,3 +85,17 @@ def test_a_function_without_a_body_may_write_its_argument():
     result = bufferized(f"func.func private @unseen({T})\n{function(body, 'f32')}")
     assert list(copy_rows(result)) == [3]
     assert "line 4" in str(copy_rows(result)[3])
+
+
+def test_a_copy_that_the_input_has_is_called_that():
+    body = f"%m = memref.alloc() : memref<8xf32>\n%n = memref.alloc() : memref<8xf32>\nmemref.copy %m, %n : memref<8xf32> to memref<8xf32>\n%r = tensor.insert %s into %t[%i] : {T}"
+    assert "before bufferization" in str(copy_rows(bufferized(function(body)))[4])
+
+
+def test_a_buffer_of_complex_numbers_has_two_parts_an_element():
+    kind = "tensor<8xcomplex<f32>>"
+    source = f"""func.func @f(%t: {kind}, %z: complex<f32>, %i: index) -> ({kind}, {kind}) {{
+      %new = tensor.insert %z into %t[%i] : {kind}
+      return %new, %t : {kind}, {kind}
+    }}"""
+    assert copy_rows(bufferized(source))[2]["margin"].startswith("copies 64 B")

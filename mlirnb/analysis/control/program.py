@@ -61,10 +61,8 @@ class Program:
         return self._flows[region]
 
     def loop_around(self, block: Block) -> NaturalLoop | None:
-        region = block.parent
-        if region is None or region.first_block is region.last_block:
-            return None
-        return self.flow(region).innermost.get(block)
+        assert block.parent
+        return self.flow(block.parent).innermost.get(block)
 
     def bounds(self, loop: Operation) -> Sequence[Bounds] | None:
         if loop not in self._bounds:

@@ -4,6 +4,7 @@ A memref argument is taken to be alive, and as large as its type says, when its 
 """
 
 from functools import cached_property
+from itertools import takewhile
 
 from xdsl.ir import Operation
 
@@ -66,14 +67,12 @@ class Validity:
         """Whether `later` can only run after every run of `op` and of the loops around it."""
         around = {op, *ancestors(op)}
         common = next(parent for parent in ancestors(later) if parent in around)
-        for shared in (common, *ancestors(common)):
-            model = model_of(shared)
-            if any(region.first_block is not region.last_block for region in shared.regions):
-                return False
-            if shared is self.function:
-                break
-            if not model.is_branching:
-                return False
+        shared = list(takewhile(lambda parent: parent is not self.function, (common, *ancestors(common))))
+        if not all(model_of(parent).is_branching for parent in shared):
+            return False
+        regions = (region for parent in (*shared, self.function) for region in parent.regions)
+        if any(region.first_block is not region.last_block for region in regions):
+            return False
         return self._positions[later] > self._positions[op]
 
 

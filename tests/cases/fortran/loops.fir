@@ -60,3 +60,12 @@ func.func @entered_by_a_select(%x: i32, %c: i1) {
 ^never:
   fir.unreachable
 }
+func.func @a_real_may_not_fit_an_integer(%n: index, %x: i32, %real: f32) {
+  %one = arith.constant 1 : i32
+  %rounded = fir.convert %real : (f32) -> i32
+  %positive = arith.maxsi %rounded, %one : i32
+  fir.do_loop %i = %n to %n step %n {
+    arith.divui %x, %positive : i32 // blocked: through %rounded
+  }
+  return
+}

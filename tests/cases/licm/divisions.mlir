@@ -210,3 +210,13 @@ func.func @by_a_counter_or_an_exact_quotient(%n: index, %x: i32, %byte: i8) {
   }
   return
 }
+func.func @by_what_an_unknown_branch_hands_on(%n: index, %x: i32) {
+  %one = arith.constant 1 : i32
+  "other.br"(%x)[^next] : (i32) -> ()
+^next(%unknown: i32):
+  %positive = arith.maxsi %unknown, %one : i32
+  affine.for %i = 0 to %n {
+    arith.divui %x, %positive : i32 // blocked: through %unknown
+  }
+  return
+}

@@ -44,3 +44,13 @@ func.func @a_wait_for_a_transfer_that_is_out_of_sight(%tag: memref<1xi32>, %to: 
   }
   return
 }
+func.func private @anything()
+func.func @a_wait_lets_no_address_out(%size: index) {
+  %tag = memref.alloca() : memref<1xi32>
+  affine.dma_wait %tag[0], %size : memref<1xi32>
+  affine.for %i = 0 to 4 {
+    func.call @anything() : () -> () // blocked: cannot be seen from here
+    affine.load %tag[0] : memref<1xi32> // hoisted: never escapes
+  }
+  return
+}

@@ -25,6 +25,10 @@ func.func @affine_divisions(%m: memref<64xi32>, %v: i32, %s: index) {
     affine.load %m[63] : memref<64xi32> // blocked: may overwrite
   }
   affine.for %i = 0 to 4 {
+    affine.store %v, %m[%i floordiv -1 + 63] : memref<64xi32>
+    affine.load %m[60] : memref<64xi32> // blocked: may overwrite
+  }
+  affine.for %i = 0 to 4 {
     affine.store %v, %m[%i * symbol(%s)] : memref<64xi32>
     affine.load %m[63] : memref<64xi32> // blocked: may overwrite
   }

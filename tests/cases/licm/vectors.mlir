@@ -123,3 +123,13 @@ func.func @on_tensors(%n: index, %t: tensor<8xi32>, %x: i32, %v: !four) {
   }
   return
 }
+func.func @a_mask_that_may_be_poison(%n: index, %v: !four, %m: memref<4xi32>) {
+  %c0 = arith.constant 0 : index
+  %promised = arith.trunci %v overflow<nuw> : !four to vector<4xi1>
+  %plain = arith.trunci %v : !four to vector<4xi1>
+  affine.for %i = 0 to %n {
+    vector.maskedload %m[%c0], %promised, %v : memref<4xi32>, vector<4xi1>, !four into !four // blocked: %promised is poison
+    vector.maskedload %m[%c0], %plain, %v : memref<4xi32>, vector<4xi1>, !four into !four // hoisted
+  }
+  return
+}

@@ -14,6 +14,7 @@ def test_the_suggested_edit_frees_the_load():
     edited = mlirnb.mlir(SCALE.replace("%w: memref<64xf32>", "%w: memref<64xf32> {llvm.noalias}"), ["licm"])
     assumed = mlirnb.mlir(SCALE, ["licm"], assume_noalias=True)
     assert [remark.verdict for remark in edited.remarks + assumed.remarks] == ["hoisted"] * 4
+    assert "are assumed never to alias" in str(assumed.remarks[1].reason)
 
 
 def test_an_edit_that_would_not_help_is_not_offered():
