@@ -10,10 +10,12 @@ from typing import NoReturn
 
 from mlirnb.errors import Error
 from mlirnb.input.source import looks_like_file_name
+from mlirnb.views.table import VIEWS
 
 # As mlir-opt and opt spell it. Without the forms with one dash, those would read as `-p ass...`.
 _PIPELINE_FLAGS = ("--pass-pipeline", "-pass-pipeline", "--passes", "-passes", "-pass")
 PASS_FLAGS = ("-p", "--pass", *_PIPELINE_FLAGS)
+_PATH_IN_VARIABLE = re.compile(r"(?:.*/)?(?:\$?\{[^{}]*\}|\$\w+)")
 
 
 class OptionError(Error):
@@ -25,6 +27,8 @@ class OptionError(Error):
 
 
 class _Parser(argparse.ArgumentParser):
+    """Raises an error where argparse would end the process."""
+
     def error(self, message: str) -> NoReturn:
         argument = re.match(r"argument (\S+):", message)
         raise OptionError(message, argument[1].split("/") if argument else ())
@@ -46,7 +50,7 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     )
     for flag in _PIPELINE_FLAGS:
         add(flag, dest="passes", action="append", help=argparse.SUPPRESS)
-    add("--show", metavar="VIEW,...", help="ir, changes, hoisting, effects, aliases, buffers, mapping or perf")
+    add("--show", metavar="VIEW,...", help=f"any of {', '.join(VIEWS)}")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
     add("--function", metavar="NAME", help="show one function")
@@ -72,7 +76,7 @@ def option_names(for_magic: bool) -> list[str]:
 
 def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
     options, unknown = option_parser(for_magic).parse_known_args(words)
-    if for_magic and unknown and not options.file and looks_like_file_name(unknown[0]):
+    if for_magic and unknown and not options.file and _is_path(unknown[0], for_magic):
         options.file = unknown.pop(0)
     if unknown:
         word = unknown[0].partition("=")[0]
@@ -82,9 +86,16 @@ def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
     return options
 
 
+def _is_path(word: str, for_magic: bool) -> bool:
+    """Whether a word is taken for a file without `--file`. In a magic, a variable may stand for the file's name."""
+    if for_magic and _PATH_IN_VARIABLE.fullmatch(word):
+        return True
+    return looks_like_file_name(word)
+
+
 def _advice(word: str, for_magic: bool) -> str:
     """What to write in place of a word that is no option."""
-    if looks_like_file_name(word):
+    if _is_path(word, for_magic):
         return " Give one file at a time."
     if word.startswith("-"):
         flag, _, pass_options = word.lstrip("-").partition("=")

@@ -1,13 +1,15 @@
-"""Finds functions and values by the names that a listing gives them."""
+"""Finds functions and values by the names that a listing gives them, and follows ops from stage to stage."""
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.errors import Error, suggestion
 from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import attribute_text, symbol_name
+from mlirnb.ir.message import first_few
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.syntax import unquoted
 from mlirnb.ir.traverse import ancestors, children, definer
@@ -44,22 +46,71 @@ def functions_in(module: Operation) -> dict[str, Operation]:
     return {names[function]: function for function in paths}
 
 
+def function_name(module: Operation, function: Operation) -> str | None:
+    """The name that `functions_in` gives it."""
+    return next((name for name, op in functions_in(module).items() if op is function), None)
+
+
 def find_function(module: Operation, name: str) -> Operation:
     """`name` is one that `functions_in` gives, or a reference such as `@f`, `@"größe"` or `@a::@k`."""
+    matches, bare = _functions_called(module, name), name.removeprefix("@")
+    if not matches:
+        raise Error(f"there is no function '{bare}' with a body.{suggestion(bare, functions_in(module))}")
+    if len(matches) > 1:
+        raise Error(f"{len(matches)} functions are called '{bare}'. Say which: {_listed(list(matches))}")
+    (function,) = matches.values()
+    return function
+
+
+def locate_function(stages: Sequence[Stage], at: int, name: str) -> tuple[int, Operation] | None:
+    """The last stage up to `at` that knows the name, and the function that it means there, if it means only one."""
+    for home in reversed(range(at + 1)):
+        matches = list(_functions_called(stages[home].module, name).values())
+        if len(matches) == 1:
+            return home, matches[0]
+        if matches:
+            break
+    return None
+
+
+def current_name(stages: Sequence[Stage], at: int, name: str) -> str:
+    """What stage `at` calls the function that has or had this name. `k#2` becomes `k` once its namesake is gone.
+
+    If the stage has no such function, the name comes back as it is, for `find_function` to refuse.
+    """
+    found = locate_function(stages, at, name)
+    if not found:
+        return name
+    home, function = found
+    twin = follow(function, stages, home, at)
+    if not twin:
+        return name
+    return function_name(stages[at].module, twin) or name
+
+
+def follow(op: Operation, stages: Sequence[Stage], home: int, target: int) -> Operation | None:
+    """What an op of stage `home` is in stage `target`, which may be earlier or later."""
+    steps = [stages[at].lineage.later for at in range(home + 1, target + 1)]
+    steps += [stages[at].lineage.earlier for at in range(home, target, -1)]
+    for twins in steps:
+        if op not in twins:
+            return None
+        op = twins[op]
+    return op
+
+
+def _functions_called(module: Operation, name: str) -> dict[str, Operation]:
+    """The entries of `functions_in` that a name or reference may mean."""
     functions, bare = functions_in(module), name.removeprefix("@")
     if bare in functions:
-        return functions[bare]
+        return {bare: functions[bare]}
     wanted = tuple(unquoted(part) for part in _PATH_PART.findall(f"{name}::"))
     paths, root = _function_paths(module), _own_name(module)
-    matches = [key for key, function in functions.items() if _refers_to(wanted, paths[function], root)]
-    if not matches:
-        raise Error(f"there is no function '{bare}' with a body.{suggestion(bare, functions)}")
-    if len(matches) > 1:
-        raise Error(f"{len(matches)} functions are called '{bare}'. Say which: {_listed(matches)}")
-    return functions[matches[0]]
+    return {key: function for key, function in functions.items() if _refers_to(wanted, paths[function], root)}
 
 
 def _function_paths(module: Operation) -> dict[Operation, SymbolPath]:
+    """Each function that has a body, in source order. One that no model describes is known by its `function_type`."""
     paths: dict[Operation, SymbolPath] = {}
     pending: list[tuple[Operation, SymbolPath]] = [(op, ()) for op in reversed(children(module))]
     while pending:
@@ -91,10 +142,11 @@ def _refers_to(wanted: SymbolPath, path: SymbolPath, root: str) -> bool:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:_LISTED]) + (", ..." if len(names) > _LISTED else "")
+    return str(first_few(names, _LISTED, last=", "))
 
 
 def find_value(stage: Stage, name: str | SSAValue, function: str | None = None) -> SSAValue:
+    """The one value of this name, in the function if one is named."""
     if isinstance(name, SSAValue):
         return name
     if not name.startswith(("%", "@")):
@@ -124,10 +176,12 @@ def _ops_around(value: SSAValue) -> list[Operation]:
 
 def value_seen_from(stage: Stage, name: str, op: Operation | None) -> SSAValue | None:
     """The value that `name` means on the line of `op`: the one defined nearest around it."""
-    depths = {outer: depth for depth, outer in enumerate((op, *ancestors(op)))} if op else {}
+    around = [op, *ancestors(op)] if op else []
+    depths = {outer: depth for depth, outer in enumerate(around)}
 
     def distance(value: SSAValue) -> int:
         owner = definer(value)
-        return min((depths[o] for o in (owner, owner.parent_op()) if o in depths), default=len(depths))
+        scopes = (owner, owner.parent_op())
+        return min((depths[scope] for scope in scopes if scope in depths), default=len(depths))
 
     return min((value for value, own in stage.listing.names.items() if own == name), key=distance, default=None)

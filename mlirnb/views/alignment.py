@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from mlirnb.analysis.lineage import Lineage
-from mlirnb.pipeline.lookup import functions_in
+from mlirnb.pipeline.lookup import function_name
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Row
 from mlirnb.views.sheet import Sheet
@@ -18,8 +18,8 @@ def sheet_before(stage: Stage, new: Sheet) -> Sheet | None:
     if new.is_whole:
         return Sheet(stage.previous)
     earlier = stage.lineage.earlier.get(new.root)
-    names = [name for name, function in functions_in(stage.previous.module).items() if function is earlier]
-    return Sheet(stage.previous, names[0]) if names else None
+    name = function_name(stage.previous.module, earlier) if earlier else None
+    return Sheet(stage.previous, name) if name else None
 
 
 def align(old: Sheet | None, new: Sheet, lineage: Lineage) -> Iterator[tuple[Row | None, Row | None]]:

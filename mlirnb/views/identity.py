@@ -1,6 +1,7 @@
 """Ties what is drawn to the very ops and values that it stands for, since many values may share one name."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
@@ -30,7 +31,7 @@ class Ids:
         return self._subjects.get(number)
 
     def successor(self) -> "Ids":
-        """For another stage or view, in which the numbers given so far mean nothing."""
+        """Ids for another stage or view. They repeat none of the numbers given so far."""
         return Ids(self._first + len(self._numbers))
 
 
@@ -54,6 +55,8 @@ class NameResolver:
     def values(self, place: RowPlace, names: Sequence[str]) -> list[SSAValue | None]:
         """One for each of the row's names, in order. A name such as that of an LLVM type gives None."""
         row = self._row(place)
+        if row.original and row.original in self._positions:
+            return self.values(RowPlace(self._positions[row.original]), names)
         if not row.op:
             around = self._by_name(self._values_around(place))
             return [around.get(name) for name in names]
@@ -62,12 +65,18 @@ class NameResolver:
         others = self._by_name([*operands_of(row.op), *values_of(row.op)[len(row.op.results) :]])
         return [results.pop(name, None) or others.get(name) for name in names]
 
+    @cached_property
+    def _positions(self) -> dict[Row, int]:
+        return {row: position for position, row in enumerate(self._report.rows)}
+
     def _row(self, place: RowPlace) -> Row:
         row = self._report.rows[place.position]
-        return (row.beside or Row("")) if place.is_left else row
+        if place.is_left:
+            return row.beside or Row("")
+        return row
 
     def _by_name(self, values: Iterable[SSAValue]) -> dict[str, SSAValue]:
-        """The first of each name."""
+        """The values by their names. Of several with one name, the first counts."""
         before = self._compared.previous if self._compared else None
         named: dict[str, SSAValue] = {}
         for value in values:
@@ -79,9 +88,7 @@ class NameResolver:
         return named
 
     def _values_around(self, place: RowPlace) -> Iterator[SSAValue]:
-        """A row on which no op starts is a block's label, or goes on with an op above it."""
-        if self._row(place).tone == "ghost":
-            return  # only a picture of where an op's body was
+        """The values that a row without an op may name: it is a block's label, or continues an op above it."""
         below = self._nearest_op(place, range(place.position + 1, len(self._report.rows)))
         if below and below.parent and below.parent.first_op is below:
             yield from below.parent.args

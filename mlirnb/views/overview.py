@@ -3,25 +3,38 @@
 from collections.abc import Sequence
 
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.table import VIEWS
+from mlirnb.views.table import VIEWS, Shown
 
 
 def stage_for(view: str, stages: Sequence[Stage]) -> int:
-    """The last stage whose pass the view belongs to, or else the last of all."""
-    owners = [at for at, stage in enumerate(stages) if stage.view == view and view not in ("ir", "changes")]
-    if view == "buffers":
-        owners = [at - 1 for at, stage in enumerate(stages) if stage.name == "one-shot-bufferize"][:1]
+    """The stage that a view opens on: the last one whose pass it belongs to, or else the last of all."""
+    kind = VIEWS[view]
+    for at, stage in enumerate(stages):
+        if stage.name == kind.opens_before:
+            return at - 1
+    owners = _stages_that_own(view, stages)
     return owners[-1] if owners else len(stages) - 1
 
 
+def stage_after_tab(view: str, stages: Sequence[Stage], at: int) -> int:
+    """The stage to show when a reader at stage `at` turns to a view."""
+    owners = _stages_that_own(view, stages)
+    belongs_elsewhere = bool(owners) and at not in owners
+    if belongs_elsewhere or not VIEWS[view].suits_stage(stages[at]):
+        return stage_for(view, stages)
+    return at
+
+
 def views_of(stages: Sequence[Stage], at: int, language: str, source: str) -> list[str]:
-    """The views that have something to say about a stage."""
+    """The views that get a tab at a stage."""
     owned = {stage.view for stage in stages}
-    worthwhile = {
-        "changes": len(stages) > 1,
-        "hoisting": "hoisting" in owned,
-        "buffers": "tensor<" in source,
-        "mapping": "mapping" in owned or stages[at].mentions("unrealized_conversion_cast"),
-        "perf": "perf" in owned or "amdg" in source,
-    }
-    return [name for name, view in VIEWS.items() if language in view.languages and worthwhile.get(name, True)]
+    shown = Shown(stages[at], stages, source)
+    return [
+        name for name, kind in VIEWS.items() if language in kind.languages and (name in owned or kind.has_tab(shown))
+    ]
+
+
+def _stages_that_own(view: str, stages: Sequence[Stage]) -> list[int]:
+    if VIEWS[view].suits_any_pass:
+        return []
+    return [at for at, stage in enumerate(stages) if stage.view == view]

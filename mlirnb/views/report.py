@@ -13,6 +13,8 @@ Text = Message | str
 
 
 class Note(NamedTuple):
+    """Sentences that stand under a row."""
+
     tone: Tone
     lines: Sequence[Text] | Callable[[], Sequence[Text]]
     """A function, if the words take work that a folded note should not cost."""
@@ -23,6 +25,8 @@ class Note(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Row:
+    """One line of a listing, with what a view says about it."""
+
     text: str
     op: Operation | None = None
     """The op that starts on this row."""
@@ -37,6 +41,8 @@ class Row:
     """For value names on this row, the numbered group that each belongs to."""
     beside: "Row | None" = None
     """What stands to its left when two listings are side by side."""
+    original: "Row | None" = None
+    """The row of the same report that this one repeats, to show where a moved op used to stand."""
 
     @property
     def sides(self) -> "tuple[Row, ...]":
@@ -44,6 +50,8 @@ class Row:
 
 
 class Cell(NamedTuple):
+    """A cell of a table that has a colour, a tooltip or a click."""
+
     text: Text
     tone: Tone = ""
     hint: Text = ""
@@ -53,6 +61,8 @@ class Cell(NamedTuple):
 
 @dataclass
 class Table:
+    """A panel of rows and columns. A grid is drawn as a matrix."""
+
     title: Text
     header: Sequence[Text]
     rows: Sequence[Sequence[Cell | Text]]
@@ -61,6 +71,8 @@ class Table:
 
 @dataclass
 class Outline:
+    """A panel of indented sentences."""
+
     title: Text
     items: Sequence[tuple[int, Text]]
     """Each with its depth."""
@@ -68,6 +80,8 @@ class Outline:
 
 @dataclass
 class Figure:
+    """A panel with a picture."""
+
     title: str
     svg: Callable[[], str]
     """Not called for the text form."""
@@ -84,14 +98,21 @@ class Setting(NamedTuple):
     value: int
     high: int = 1
 
+    @property
+    def is_switch(self) -> bool:
+        return self.high == 1
+
 
 @dataclass
 class Report:
+    """All that one view says about one stage. Text, HTML, JSON and the widget are drawn from it."""
+
     headline: Text
     detail: Text = ""
     rows: list[Row] = field(default_factory=list)
     names: Mapping[SSAValue, str] = field(default_factory=dict)
     arrows: list[tuple[Row, Row]] = field(default_factory=list)
+    """Each from an op's old row to its new one."""
     above: list[Panel] = field(default_factory=list)
     below: list[Panel] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
@@ -99,6 +120,11 @@ class Report:
     """The function whose values the panels name."""
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
+
+
+def unavailable(cause: str) -> Report:
+    """What stands in for a view that cannot be built at some stage."""
+    return Report("This view is not available here.", cause)
 
 
 @dataclass(frozen=True)

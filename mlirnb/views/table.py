@@ -1,33 +1,75 @@
-"""The one table of views. A view's file is imported when the view is first opened."""
+"""The one table of views. A view is a line here and a file of its name in `kinds/`, with a `build` function.
 
-from collections.abc import Sequence
+The command reads this table before it has loaded anything else, so all that needs xDSL is imported on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlirnb.errors import Error, suggestion
-from mlirnb.ir.collector import collector_paused
-from mlirnb.pipeline.stage import Stage
-from mlirnb.views.history import add_history
-from mlirnb.views.report import Outline, Report, Request
+
+if TYPE_CHECKING:
+    from mlirnb.pipeline.stage import Stage
+    from mlirnb.views.report import Report, Request
 
 
-class ViewKind(NamedTuple):
+class Shown(NamedTuple):
+    """The stage that is on show, with all stages of its pipeline and the user's text."""
+
+    stage: Stage
+    stages: Sequence[Stage]
+    source: str
+
+
+@dataclass(frozen=True)
+class ViewKind:
+    """All that the front ends know of a view."""
+
     title: str
     languages: tuple[str, ...] = ("mlir", "llvm")
-    uses_aliases: bool = False
+    has_tab: Callable[[Shown], bool] = lambda shown: True
+    """Whether it is offered. A view that belongs to a pass of the pipeline always is."""
+    suits_any_pass: bool = False
+    """It does not turn to a pass that it belongs to, as other views do when they are opened."""
+    needs_its_pass: bool = False
+    """It has nothing to say about a stage whose pass it does not belong to."""
+    opens_before: str | None = None
+    """It opens on the IR that reaches the first pass of this name."""
+    suits_stage: Callable[[Stage], bool] = lambda stage: True
+    """If the stage on show does not suit it, a click on its tab turns to the stage that it opens on."""
     compares: bool = False
-    """Whether it also lists the stage before."""
+    """It also lists the stage before."""
+    shows_history: bool = False
+    """A click on an op's name shows the op's history."""
+    uses_aliases: bool = False
+    """It has the switch for `--assume-noalias`."""
 
 
 VIEWS = {
-    "ir": ViewKind("IR"),
-    "changes": ViewKind("Changes", compares=True),
-    "hoisting": ViewKind("Hoisting", uses_aliases=True),
+    "ir": ViewKind("IR", suits_any_pass=True, shows_history=True),
+    "changes": ViewKind(
+        "Changes", has_tab=lambda shown: len(shown.stages) > 1, suits_any_pass=True, compares=True, shows_history=True
+    ),
+    "hoisting": ViewKind(
+        "Hoisting", has_tab=lambda shown: False, needs_its_pass=True, shows_history=True, uses_aliases=True
+    ),
     "effects": ViewKind("Effects", uses_aliases=True),
     "aliases": ViewKind("Aliases", uses_aliases=True),
-    "buffers": ViewKind("Buffers", ("mlir",)),
-    "mapping": ViewKind("Mapping", ("mlir",), compares=True),
-    "perf": ViewKind("Perf", ("llvm",)),
+    "buffers": ViewKind(
+        "Buffers",
+        ("mlir",),
+        has_tab=lambda shown: "tensor<" in shown.source,
+        opens_before="one-shot-bufferize",
+        suits_stage=lambda stage: stage.mentions("tensor<"),
+    ),
+    "mapping": ViewKind(
+        "Mapping", ("mlir",), has_tab=lambda shown: shown.stage.mentions("unrealized_conversion_cast"), compares=True
+    ),
+    "perf": ViewKind("Perf", ("llvm",), has_tab=lambda shown: "amdg" in shown.source),
 }
 
 
@@ -38,11 +80,19 @@ def check_view(name: str, language: str) -> None:
         raise Error(f"the view '{name}' is only for %%{VIEWS[name].languages[0]}")
 
 
-@collector_paused()
 def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) -> Report:
-    report: Report = import_module(f"{__package__}.kinds.{view}").build(stages, at, request)
-    if request.op and view in ("ir", "changes", "hoisting"):
-        add_history(report, stages, at, request.op)
+    """Has the view's own file build its report on stage `at`, and adds what all views share."""
+    from mlirnb.ir.collector import collector_paused
+    from mlirnb.pipeline.lookup import current_name
+    from mlirnb.views.history import add_history
+    from mlirnb.views.report import Outline
+
+    with collector_paused():
+        if request.function:
+            request = replace(request, function=current_name(stages, at, request.function))
+        report: Report = import_module(f"mlirnb.views.kinds.{view}").build(stages, at, request)
+        if request.op and VIEWS[view].shows_history:
+            add_history(report, stages, at, request.op)
     if log := stages[at].outcome.log:
         report.below.append(Outline(f"What {stages[at].name} printed", [(0, line) for line in log.split("\n")]))
     return report

@@ -170,12 +170,16 @@ def test_a_line_link_opens_the_file_wherever_the_kernel_has_gone(lab, tmp_path):
     [
         ("%%mlir --pass split-wi", "", "%%mlir --pass split-wide-ints"),
         ("%mlir --file tab", "", "%mlir --file 'tab me.mlir'"),
+        ("%mlir --file sub/m", "", "%mlir --file sub/'my k.mlir'"),
+        ("%%mlir -p engine:symbol-dc", "", "%%mlir -p engine:symbol-dce"),
         ("%%mlir --function sc", f"\n{SCALE}", "%%mlir --function scale"),
     ],
-    ids=["pass", "path", "function"],
+    ids=["pass", "path", "path in a folder", "engine's pass", "function"],
 )
 def test_tab_completes(lab, typed, body, completed):
-    (lab.root / "tab me.mlir").write_text(SCALE)
+    (lab.root / "sub").mkdir(exist_ok=True)
+    for name in ("tab me.mlir", "sub/my k.mlir"):
+        (lab.root / name).write_text(SCALE)
     listing, cell = lab.notebook("%mlir --list-passes licm", body)
     expect(listing).to_contain_text("Hoist loop-invariant")
     cell.locator(".cm-line").first.click()

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support import SCALE, STRIDES, many_functions
+from tests.views.test_function_choice import THREE_NAMESAKES
 
 STRIDE = "Large stride over bytes"
 
@@ -79,6 +80,32 @@ def test_the_notebook_keeps_its_own_keys(lab):
         place.press("Shift+Enter")
         expect(cell.locator(".jp-InputPrompt")).to_have_text(f"[{count}]:")
         expect(view.locator(".tabs button").first).to_be_visible()
+
+
+def test_the_picker_follows_a_function_whose_name_a_pass_changes(lab):
+    (view,) = lab.views(f"%%mlir -p symbol-dce --show ir --function k#1\n{THREE_NAMESAKES}")
+    picker, listing = view.get_by_label("Function"), view.locator(".listing")
+
+    def turn_to(stage):
+        view.locator(".stages button", has_text=stage).click()
+        expect(view.locator(".stages [aria-current]")).to_contain_text(stage)
+
+    turn_to("input")
+    expect(picker).to_have_value("k#2")
+    expect(listing).to_contain_text("arith.mulf")
+    picker.select_option("k#3")
+    expect(listing).to_contain_text("arith.divf")
+    turn_to("symbol-dce")
+    expect(picker).to_have_value("k#2")
+    expect(listing).not_to_contain_text("arith.mulf")
+
+    turn_to("input")
+    picker.select_option("k#1")
+    expect(listing).to_contain_text("arith.addf")
+    turn_to("symbol-dce")
+    expect(view).to_contain_text("@k#1 of line 2 is gone after symbol-dce")
+    picker.select_option(label="All functions")
+    expect(view).not_to_contain_text("is gone")
 
 
 def test_search_counts_and_folds_open_from_either_end(lab):

@@ -65,6 +65,26 @@ def test_a_loops_result_and_its_argument_may_share_a_name():
     assert result == returned != argument == yielded
 
 
+def test_names_in_the_struck_out_body_of_a_hoisted_op_are_those_of_its_new_place():
+    source = """func.func @f(%m: memref<8xf32>, %c: i1, %x: f32) {
+      affine.for %i = 0 to 8 {
+        %r = scf.if %c -> f32 {
+          %t = arith.addf %x, %x : f32
+          scf.yield %t : f32
+        } else {
+          %t = arith.mulf %x, %x : f32
+          scf.yield %t : f32
+        }
+        affine.store %r, %m[%i] : memref<8xf32>
+      }
+      return
+    }"""
+    html = html_of(Session(mlirnb.mlir(source, ["licm"]), "hoisting", None))
+    struck_out = "".join(re.findall("<s>.*?</s>", html))
+    assert "<var>" not in html and len(set(ids(html, "%t"))) == 2
+    assert ids(struck_out, "%t") == ids(html, "%t")[:4]
+
+
 def test_a_click_that_comes_after_the_stage_has_changed_selects_nothing():
     session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "ir", None)
     late = ids(html_of(session), "%w")[0]

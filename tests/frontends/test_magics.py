@@ -89,6 +89,8 @@ def marked(error):
         ("--file k.mlir -p 'cse", "'cse", "quote"),
         ("--file k.mlir -p cse,lcim --function lcim", "lcim", "Did you mean 'licm'"),
         ("--file k.mlir --pass-pipeline='builtin.module(func.func(cse, nothing))'", "nothing", "no such pass"),
+        ("k.mlir -pnope", "nope", "no such pass"),
+        ("k.mlir -passes=cse -plicm{fast=1}", "fast", "no option 'fast'"),
         ("--file k.mlir -p licm{fast}", "fast", "no option 'fast'"),
         ("--file k.mlir -p cse -p cse,,cse", "cse,,cse", "expected a pass name"),
         ("--file k.mlir --show=ir,hoistng", "hoistng", "Did you mean 'hoisting'"),
@@ -111,6 +113,11 @@ def test_an_error_of_the_magics_line_points_at_its_word(shell, arguments, word, 
     assert (error.file, error.line, marked(error)) == (None, 3, [word]) and says in str(error)
 
 
+def test_an_error_on_a_continued_line_points_at_its_word(shell):
+    _, error, _ = run(shell, "x = 1\n%mlir k.mlir \\\n  -p cse\\\n  -p nope \\\n  --quiet\n")
+    assert (error.line, error.column, marked(error)) == (4, 6, ["nope"])
+
+
 def test_of_two_passes_with_one_name_the_one_that_failed_is_blamed(shell):
     line = "%mlir k.mlir -p affine-loop-tile{tile-size=8} -p affine-loop-tile{tile-size=big}"
     assert run(shell, line)[1].column == line.rindex("tile-size") + 1
@@ -129,6 +136,10 @@ def test_of_two_passes_with_one_name_the_one_that_failed_is_blamed(shell):
         "%mlir --file {p} -p licm",
         "%mlir --file $p -p licm",
         "%mlir {folder}/k.mlir -p licm",
+        "%mlir {p} -p licm",
+        "%mlir -p licm $p",
+        "%mlir {folder}/{p} -plicm",
+        "%mlir \\\n  k.mlir \\\n  -p licm",
         "%mlir --from p -p licm",
     ],
 )
@@ -226,7 +237,10 @@ def test_listing_passes(shell):
         ("%mlir --file ", "%mlir --file k.mlir"),
         ("%mlir --file=./k", "%mlir --file=./k.mlir"),
         ("%mlir --file my", "%mlir --file 'my kernels'/"),
-        ("%mlir --file 'my kernels'/r", "%mlir --file 'my kernels/ratio.mlir'"),
+        ("%mlir --file 'my kernels'/r", "%mlir --file 'my kernels'/ratio.mlir"),
+        ("%mlir --file ./m", "%mlir --file ./'my kernels'/"),
+        ('%mlir --file "my kernels/r', '%mlir --file "my kernels/ratio.mlir"'),
+        ("%mlir k.mlir -p engine:cs", "%mlir k.mlir -p engine:cse"),
         ("%mlir --file 'my k", "%mlir --file 'my kernels'/"),
         ("x = 1\n%mlir k.mlir --function ", "x = 1\n%mlir k.mlir --function scale"),
         ("%mlir k.mlir --function @s", "%mlir k.mlir --function @scale"),

@@ -117,6 +117,17 @@ def test_the_magic_line_keeps_the_other_options():
     assert session.handle({"action": "copy", "value": "magic"})["copy"] == "%mlir --pass licm --file 'a b.mlir' --check"
 
 
+def test_a_view_that_lost_its_tab_to_the_switches_comes_back():
+    session = Session(mlirnb.mlir(SCALE, ["cse", "licm"]), "hoisting", None)
+    for number, is_on, view in [(1, 0, "changes"), (0, 0, "ir"), (0, 1, "changes"), (1, 1, "hoisting")]:
+        session.handle({"action": "set", "key": f"pass-{number}", "value": is_on})
+        assert session.view == view
+    session.handle({"action": "set", "key": "pass-1", "value": 0})
+    session.handle({"action": "view", "value": "ir"})
+    session.handle({"action": "set", "key": "pass-1", "value": 1})
+    assert session.view == "ir"
+
+
 def test_sliders_tabs_and_steps_that_were_seen_ask_no_engine(monkeypatch):
     session = Session(mlirnb.llvm(STRIDES, ["dce", "amdgpu-perf-hint"]), "perf", None)
     tour = [("view", "changes"), ("stage", 1), ("stage", 2), ("view", "perf")]

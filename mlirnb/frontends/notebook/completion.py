@@ -39,6 +39,8 @@ LanguageChoice = Callable[[str, str | None], Language]
 
 @dataclass(frozen=True)
 class Completer:
+    """Finds the words that may come next, whichever version of IPython asks."""
+
     choose_language: LanguageChoice
     variables: Namespace
 
@@ -70,22 +72,34 @@ class Completer:
         return sorted(name for name in holders if name.startswith(start) and not name.startswith("_"))
 
     def _functions(self, name: str, arguments: str, body: str) -> list[str]:
+        """The functions of the input that the magic would read."""
         options = parse_options([word.text for word in split_line(arguments)], for_magic=True)
         language = self.choose_language(name, options.tool)
         sections = read_input(options, body, body, language, self.variables).source.sections()
         modules = (run_job(Job(language, section))[0].module for section in sections)
-        return [_as_one_word(each) for each in sorted({each for module in modules for each in functions_in(module)})]
+        functions = {function for module in modules for function in functions_in(module)}
+        return [_as_one_word(function) for function in sorted(functions)]
 
 
 def _names(language: Language, before: str, fragment: str) -> list[str]:
+    """The passes, pass options, views or options that may follow the text `before`."""
     if inside := _IN_PASS.search(before):
         if not inside[1]:
-            return pass_names(language)
+            return _passes(language, fragment)
         info = describe_pass(inside[1], language)
         return [f"{option}=" for option in info.options] if info else []
     if re.search(r"--show[ =][\w,]*$", before):
         return [name for name, view in VIEWS.items() if language.name in view.languages]
     return option_names(for_magic=True) if fragment.startswith("-") else []
+
+
+def _passes(language: Language, fragment: str) -> list[str]:
+    """After a prefix such as `engine:`, the passes that it can stand before."""
+    prefix, colon, _ = fragment.partition(":")
+    if not colon:
+        return pass_names(language)
+    candidates = (f"{prefix}:{name}" for name in pass_names(language))
+    return [name for name in candidates if name.startswith(fragment) and describe_pass(name, language)]
 
 
 def _paths(written: str) -> list[str]:
@@ -96,9 +110,23 @@ def _paths(written: str) -> list[str]:
         return []
     words = []
     for name in sorted(glob.glob(f"{glob.escape(start)}*", root_dir=root)):  # noqa: PTH207  # Path's lists hidden files
-        word = _as_one_word(folder + slash + name)
+        word = _extended(written, name[len(start) :])
         words.append(f"{word}/" if (root / name).is_dir() else word)
     return words
+
+
+def _extended(written: str, rest: str) -> str:
+    """What was typed and the rest of it, as one word.
+
+    JupyterLab replaces only the last run of letters and digits, so a new quote must not open before that.
+    """
+    if open_quote := re.search("['\"]", re.sub(r"""(['"]).*?\1""", "", written)):
+        quote = open_quote[0]
+        if quote in rest:
+            return written + quote + _as_one_word(rest)
+        return written + rest + quote
+    kept = re.sub(r"\w+$", "", written)
+    return kept + _as_one_word(written[len(kept) :] + rest)
 
 
 def _as_one_word(text: str) -> str:

@@ -19,6 +19,7 @@ _LONG = 60
 
 
 def pass_switch(at: int) -> str:
+    """The key of the switch for one of the cell's passes."""
     return f"pass-{at}"
 
 
@@ -31,16 +32,22 @@ def live_html(scene: Scene, window: Window, ids: Ids) -> str:
 
 
 def _actions(scene: Scene) -> str:
+    """The switches and the button beside the headline."""
     report = scene.report
-    actions = [_switch(setting) for setting in report.settings if setting.high == 1]
+    actions = [_switch(setting) for setting in report.settings if setting.is_switch]
     if VIEWS[scene.view].uses_aliases:
         actions.append(_switch(Setting(NOALIAS, "Arguments never alias", scene.job.assume_noalias)))
-    copy = button(escape(report.offer[0]), "copy", "offer") if report.offer else button("Copy IR", "copy", "ir")
-    return "".join(actions) + copy
+    if report.offer:
+        label, _ = report.offer
+        actions.append(button(escape(label), "copy", "offer"))
+    else:
+        actions.append(button("Copy IR", "copy", "ir"))
+    return "".join(actions)
 
 
 def _tools(scene: Scene, listing: ListingDrawing) -> str:
-    sliders = (_slider(each, each.key in scene.settings) for each in scene.report.settings if each.high > 1)
+    """The rows of controls under the headline."""
+    sliders = (_slider(each, each.key in scene.settings) for each in scene.report.settings if not each.is_switch)
     groups = [_finder(scene, listing), _pass_switches(scene), "".join(sliders)]
     if scene.failure:
         groups.append(f'<span class="error">{escape(scene.failure)}</span>')
@@ -74,6 +81,7 @@ def _pass_switches(scene: Scene) -> str:
 
 
 def _finder(scene: Scene, listing: ListingDrawing) -> str:
+    """The function picker and the search box, which a short listing does without."""
     is_long = max(scene.job.source.text.count("\n"), len(scene.report.rows)) >= _LONG
     if not (is_long or scene.picked_function or listing.window.search):
         return ""
@@ -81,30 +89,27 @@ def _finder(scene: Scene, listing: ListingDrawing) -> str:
 
 
 def _function_picker(scene: Scene) -> str:
-    picked = _picked_name(scene)
-    labels = {"": "All functions"} | {name: name for name in functions_in(scene.stage.module)}
-    if picked and picked not in labels:
-        labels[picked] = picked if scene.request.function else f"All functions (no {picked} here)"
-    if len(labels) <= 2 and not picked:
+    picked, shown = scene.picked_function, scene.request.function
+    names = functions_in(scene.stage.module)
+    if len(names) < 2 and not picked:
         return ""
-    options = "".join(
-        f'<option value="{escape(name)}"{" selected" if name == picked else ""}>{escape(label)}</option>'
-        for name, label in labels.items()
-    )
-    return f'<select data-action="function" aria-label="Function">{options}</select>'
-
-
-def _picked_name(scene: Scene) -> str:
-    return (scene.picked_function or "").removeprefix("@").strip('"')
+    options = [
+        '<option value="">All functions</option>' if picked else '<option value="" selected>All functions</option>'
+    ]
+    for name in names:
+        selected = " selected" if name == shown else ""
+        options.append(f'<option value="{escape(name)}"{selected}>{escape(name)}</option>')
+    if picked and not shown:
+        options.append(
+            f"<option selected disabled>All functions (no {escape(picked.label(scene.stage))} here)</option>"
+        )
+    return f'<select data-action="function" aria-label="Function">{"".join(options)}</select>'
 
 
 def _missing_function(scene: Scene) -> str:
-    """Names the pass after which the picked function is gone."""
     if not scene.picked_function or scene.request.function:
         return ""
-    last = next((at for at in reversed(range(scene.at)) if scene.has_picked_function(at)), None)
-    where = "is not in this stage" if last is None else f"is gone after {scene.result.stages[last + 1].name}"
-    return notice(f"@{_picked_name(scene)} {where}, so all functions are shown.")
+    return notice(f"{scene.picked_function.absence(scene.result.stages, scene.at)}, so all functions are shown.")
 
 
 def _search_box(listing: ListingDrawing) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xdsl.ir import Operation
 
 from mlirnb.ir.traverse import definer, values_of
+from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.identity import Subject
 
@@ -15,9 +16,9 @@ def followed(subject: Subject, stages: Sequence[Stage], shown: int, target: int)
     if home is None:
         return None
     if isinstance(subject, Operation):
-        return _twin(subject, stages, home, target)
+        return follow(subject, stages, home, target)
     owner = definer(subject)
-    twin = _twin(owner, stages, home, target)
+    twin = follow(owner, stages, home, target)
     # Where a pass adds or drops values, as a conversion does, a position no longer tells which is which.
     if not twin or len(values_of(twin)) != len(values_of(owner)):
         return None
@@ -25,19 +26,9 @@ def followed(subject: Subject, stages: Sequence[Stage], shown: int, target: int)
 
 
 def _home(subject: Subject, stages: Sequence[Stage], shown: int) -> int | None:
-    """A view also draws the stage before, and IR that is in no stage, such as the back end's."""
+    """The stage that has the subject. A view may also draw the stage before, or IR of no stage, like the back end's."""
     for at in (shown, max(shown - 1, 0)):
         listing = stages[at].listing
         if subject in listing.starts or subject in listing.names:
             return at
     return None
-
-
-def _twin(op: Operation, stages: Sequence[Stage], home: int, target: int) -> Operation | None:
-    steps = [stages[at].lineage.later for at in range(home + 1, target + 1)]
-    steps += [stages[at].lineage.earlier for at in range(home, target, -1)]
-    for twins in steps:
-        if op not in twins:
-            return None
-        op = twins[op]
-    return op

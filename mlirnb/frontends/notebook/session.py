@@ -25,10 +25,13 @@ _ROWS_AROUND_LINE = 10
 
 
 class Session:
-    """`other_options` is the magic's name and those of its options that no control changes."""
+    """The state of one live view.
+
+    `other_options` is the magic's name and those of its options that no control changes.
+    """
 
     def __init__(self, result: Result, view: str, function: str | None, other_options: str = "") -> None:
-        self.scene = Scene(result.job, result, view, stage_for(view, result.stages), function, {})
+        self.scene = Scene(result.job, result, view, stage_for(view, result.stages), None, {}).with_function(function)
         self.window = Window(FIRST_ROWS)
         self.ids = Ids()
         self._other_options = other_options or f"%%{result.job.language.name}"
@@ -75,7 +78,7 @@ class Session:
             case "stage" if number is not None and number < len(scene.result.stages):
                 self._turn_to(scene.at_stage(number))
             case "function":
-                self._turn_to(replace(scene, picked_function=value or None, selected=None))
+                self._turn_to(scene.with_function(value))
             case "set" if number is not None:
                 self._set(key, min(number, MAX_SETTING))
             case "reset":
@@ -85,7 +88,8 @@ class Session:
             case "search":
                 self.window = Window(FIRST_ROWS, search=value)
             case "match":
-                self.window = self.window._replace(match=self.window.match + (-1 if value == "previous" else 1))
+                step = -1 if value == "previous" else 1
+                self.window = self.window._replace(match=self.window.match + step)
             case "unfold" if number is not None:
                 size = _whole_number(message.get("size")) or UNFOLD_ROWS
                 self._unfold(number, number + min(size, UNFOLD_ROWS))
@@ -93,11 +97,12 @@ class Session:
                 self._reveal(number)
 
     def _turn_to(self, scene: Scene) -> None:
-        """Shows other rows. What was opened, or clicked too late, was of the old ones."""
+        """Shows a scene with other rows. Opened folds are forgotten, and a late click on an old row selects nothing."""
         self.scene, self.ids = scene, self.ids.successor()
         self.window = Window(FIRST_ROWS, search=self.window.search)
 
     def _select(self, number: int, row: int | None) -> None:
+        """Selects the op or value with this id, or lets go of it if it was selected."""
         subject = self.ids.subject(number)
         if subject is None:
             return
@@ -114,6 +119,7 @@ class Session:
         self.window = self.window._replace(opened={*self.window.opened, *range(start, end)})
 
     def _reveal(self, line: int) -> None:
+        """Unfolds the first row that comes from this source line, with the rows around it."""
         for at, row in enumerate(self.report.rows):
             if any(side.op and side.numbered and line_of(side.op) == line for side in row.sides):
                 self._unfold(at - _ROWS_AROUND_LINE, at + _ROWS_AROUND_LINE)
@@ -125,13 +131,15 @@ class Session:
         if key == NOALIAS:
             self._rerun(replace(scene, job=replace(scene.job, assume_noalias=bool(number))))
         elif key in passes:
-            self._rerun(replace(scene, off=scene.off - {passes[key]} if number else scene.off | {passes[key]}))
+            off = scene.off - {passes[key]} if number else scene.off | {passes[key]}
+            self._rerun(replace(scene, off=off))
         else:
             self.scene = replace(scene, settings={**scene.settings, key: number})
 
     def _rerun(self, scene: Scene) -> None:
         passes = tuple(spec for at, spec in enumerate(scene.job.passes) if at not in scene.off)
-        self._turn_to(scene.with_result(*self._run(replace(scene.job, passes=passes))))
+        result, failure = self._run(replace(scene.job, passes=passes))
+        self._turn_to(scene.with_result(result, failure))
 
     def _run(self, job: Job) -> tuple[Result, str]:
         """The result, as far as the passes got, and the error that stopped them."""
@@ -146,17 +154,21 @@ class Session:
         if what == "magic":
             return self._magic_line()
         offer = self.report.offer
-        return offer[1]() if what == "offer" and offer else self.stage.ir
+        if what == "offer" and offer:
+            _, edited_ir = offer
+            return edited_ir()
+        return self.stage.ir
 
     def _magic_line(self) -> str:
+        """The line of a cell that would open on what is shown now."""
         scene, job = self.scene, self.scene.result.job
         words = [word for spec in job.passes for word in ("--pass", str(spec))]
         if job.assume_noalias:
             words.append("--assume-noalias")
         if scene.view != scene.result.stages[-1].view:
             words += ["--show", scene.view]
-        if scene.picked_function and scene.has_picked_function(stage_for(scene.view, scene.result.stages)):
-            words += ["--function", scene.picked_function]
+        if function := scene.function_name_at(stage_for(scene.view, scene.result.stages)):
+            words += ["--function", function]
         magic, _, rest = self._other_options.partition(" ")
         return " ".join(filter(None, (magic, shlex.join(words), rest)))
 

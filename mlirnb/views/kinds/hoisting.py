@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.runs import Runs
 from mlirnb.ir.listing import indent_of
-from mlirnb.ir.message import Message, counted, joined, mention, sentences
+from mlirnb.ir.message import Message, counted, first_few, mention, sentences
 from mlirnb.ir.traverse import blocks_of
 from mlirnb.passes.licm import LicmOutcome
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
@@ -30,9 +30,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         return sheet.report("Nothing was hoisted at this stage.", Message("This view shows what `--pass licm` does."))
     hoisted = [remark for remark in stage.remarks if isinstance(remark, Hoisted) and sheet.holds(remark.subject)]
     blocked = [remark for remark in stage.remarks if isinstance(remark, Blocked) and sheet.holds(remark.subject)]
-    texts = {remark: [row.text for row in sheet.rows_of(remark.subject)] for remark in hoisted}
-    arrows = [_draw_move(sheet, remark, texts[remark]) for remark in hoisted]
-    _draw_blocks(sheet, blocked)
+    arrows = [_draw_move(sheet, remark) for remark in hoisted]
+    _draw_blocked(sheet, blocked)
     work = [work for function, work in stage.outcome.work.items() if sheet.holds(function)]
     headline = f"{counted(len(hoisted), 'op')} hoisted, {len(blocked):,} blocked."
     owners = [op for op in sheet.ops() if op.regions]
@@ -43,8 +42,10 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         summary = None
     elif work:
         summary = Message("Each op that `licm` tried uses a value that its loop computes.")
+    elif unexplored:
+        summary = None
     else:
-        summary = None if unexplored else _no_loops(owners)
+        summary = _no_loops(owners)
     return sheet.report(headline, sentences(unexplored, summary), arrows=arrows)
 
 
@@ -82,7 +83,8 @@ def _may_be_a_loop(op: Operation) -> bool:
     return (model is UNDESCRIBED or isinstance(model, Described)) and bool(blocks_of(op))
 
 
-def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Row]:
+def _draw_move(sheet: Sheet, remark: Hoisted) -> tuple[Row, Row]:
+    """Marks the op at its new place and repeats it, struck out, at its old one. Gives the two ends of the arrow."""
     op, rows = remark.subject, sheet.rows_of(remark.subject)
     for row in rows:
         row.tone = "good"
@@ -93,8 +95,8 @@ def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Ro
     if not remark.plain:
         new.notes += (Note("good", [remark.reason]),)
     position, indent = _old_place(sheet, remark)
-    shift = indent_of(texts[0])
-    ghosts = [Row(" " * indent + text[shift:], tone="ghost") for text in texts]
+    shift = indent_of(new.text)
+    ghosts = [Row(" " * indent + row.text[shift:], tone="ghost", original=row) for row in rows]
     ghosts[0].op, ghosts[0].mark = op, "-"
     ghosts[0].margin = Message("pure: leaves {}", left) if remark.plain else ""
     sheet.insert(position, ghosts)
@@ -104,31 +106,32 @@ def _draw_move(sheet: Sheet, remark: Hoisted, texts: list[str]) -> tuple[Row, Ro
 def _old_place(sheet: Sheet, remark: Hoisted) -> tuple[int, int]:
     """The row before which the op stood, and its indentation there."""
     listing, neighbour, first = sheet.listing, remark.old_neighbour, remark.old_block.first_op
-    if neighbour in listing.starts:
-        assert neighbour
+    if neighbour and neighbour in listing.starts:
         return listing.span(neighbour).stop, indent_of(sheet.row(neighbour).text)
-    if first in listing.starts:
-        assert first
+    if first and first in listing.starts:
         return listing.starts[first], indent_of(sheet.row(first).text)
+    # Nothing is printed of the block any more, so the op goes just inside the braces of the op around it.
     owner = remark.old_block.parent_op()
     assert owner
-    is_first = remark.old_block.parent is owner.regions[0]
-    span = listing.span(owner)
-    return span.start + 1 if is_first else span.stop - 1, indent_of(sheet.row(owner).text) + 2
+    span, indent = listing.span(owner), indent_of(sheet.row(owner).text) + 2
+    if remark.old_block.parent is owner.regions[0]:
+        return span.start + 1, indent
+    return span.stop - 1, indent
 
 
-def _draw_blocks(sheet: Sheet, remarks: list[Blocked]) -> None:
-    victims: defaultdict[Operation, list[Operation]] = defaultdict(list)
+def _draw_blocked(sheet: Sheet, remarks: list[Blocked]) -> None:
+    """Marks each op that stays, and each op that keeps another in its loop."""
+    blocked_by: defaultdict[Operation, list[Operation]] = defaultdict(list)
     for remark in remarks:
         row = sheet.row(remark.subject)
         if row.tone != "good":
             sheet.paint(remark.subject, "warn", "■", "" if remark.runs.number is None else str(remark.runs))
         row.notes += (Note("warn", partial(_why_it_stays, remark)),)
         if remark.blocker:
-            victims[remark.blocker].append(remark.subject)
-    for blocker, ops in victims.items():
+            blocked_by[remark.blocker].append(remark.subject)
+    for blocker, ops in blocked_by.items():
         row = sheet.row(blocker)
-        links = joined(ops) if len(ops) <= _BLOCKED_LINKS else Message("{} and {} more", ops[0], len(ops) - 1)
+        links = first_few(ops, _BLOCKED_LINKS if len(ops) <= _BLOCKED_LINKS else 1)
         row.margin = Message("{} · blocks {}", row.margin, links) if row.margin else Message("blocks {}", links)
         if not row.tone:
             row.tone, row.mark = "bad", "✕"
@@ -136,4 +139,4 @@ def _draw_blocks(sheet: Sheet, remarks: list[Blocked]) -> None:
 
 def _why_it_stays(remark: Blocked) -> list[Text]:
     fix = remark.fix
-    return [remark.reason, *([fix] if fix else [])]
+    return [remark.reason, fix] if fix else [remark.reason]

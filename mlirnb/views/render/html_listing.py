@@ -12,7 +12,7 @@ from mlirnb.views.identity import RowPlace
 from mlirnb.views.render.folding import Fold, Window, fold, matching_rows
 from mlirnb.views.render.highlight import highlighted, with_matches_marked
 from mlirnb.views.render.html import TINTS, Drawing, tinted
-from mlirnb.views.render.words import clipped
+from mlirnb.views.render.words import clipped, line_number
 from mlirnb.views.report import Row
 
 UNFOLD_ROWS = 200
@@ -79,8 +79,9 @@ class ListingDrawing:
         attributes = f' class="{kinds}"' if kinds else ""
         attributes += tinted(row.tone, _HALF_WIDTH) if column else tinted(row.tone)
         if self.drawing.links:
-            attributes += f' data-row="{position}"{self.drawing.id_attribute(row.op)}'
-        line = (line_of(row.op) or "") if row.op and row.numbered else ""
+            op = row.original.op if row.original else row.op
+            attributes += f' data-row="{position}"{self.drawing.id_attribute(op)}'
+        line = line_number(row)
         gutter = f"<abbr>{line:>{self._digits}}</abbr><em> {row.mark or ' '} </em>"
         # Without the style sheet it must follow its own op: floated, it would drop beside the next.
         margin = f"<small><i>  ◂ </i>{self.drawing.markup(row.margin)}</small>" if row.margin else ""

@@ -7,13 +7,14 @@ from string import Template
 from mlirnb.errors import Error
 from mlirnb.input.source import Source
 from mlirnb.pipeline.stage import Stage
+from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Ids, NameResolver
 from mlirnb.views.overview import stage_for, views_of
 from mlirnb.views.render.folding import Fold, Window
 from mlirnb.views.render.frame import asset, framed, notice, strip, tabs
 from mlirnb.views.render.html import Drawing, Links
 from mlirnb.views.render.html_listing import ListingDrawing
-from mlirnb.views.report import Report, Request
+from mlirnb.views.report import Report, Request, unavailable
 from mlirnb.views.table import VIEWS, build_report
 
 _ROWS = 5_000
@@ -29,20 +30,23 @@ def to_page(articles: Sequence[str], title: str) -> str:
 
 
 def article(stages: Sequence[Stage], source: Source, first: str, function: str | None) -> str:
-    """The part of a page for one input."""
+    """The part of a page for one input. It opens on the view `first`, and only an error of that view is raised."""
+    opening = stage_for(first, stages)
+    first_report = build_report(first, stages, opening, Request(function))
+    picked = FunctionChoice.named(function, stages, opening)
     sections, ids = [], Ids()
     for at, stage in enumerate(stages):
-        views = list(dict.fromkeys([*views_of(stages, at, stage.language.name, source.text), first]))
+        views = views_of(stages, at, stage.language.name, source.text)
+        if first not in views:
+            views.append(first)
         for view in views:
-            is_first = view == first and at == stage_for(first, stages)
-            if view == "hoisting" and stage.view != "hoisting" and not is_first:
+            is_first = view == first and at == opening
+            if is_first:
+                report = first_report
+            elif VIEWS[view].needs_its_pass and stage.view != view:
                 continue
-            try:
-                report = build_report(view, stages, at, Request(function))
-            except Error as error:
-                if is_first:
-                    raise
-                report = Report("This view is not available here.", str(error))
+            else:
+                report = _report_if_available(view, stages, at, picked)
             resolver = NameResolver(report, stage if VIEWS[view].compares else None)
             listing = ListingDrawing(Drawing(report, Links(ids, resolver, has_kernel=False)), Window(_ROWS))
             chips = strip(stages, at, live=True)
@@ -51,6 +55,16 @@ def article(stages: Sequence[Stage], source: Source, first: str, function: str |
             hidden = "" if is_first else " hidden"
             sections.append(f'<section data-stage="{at}" data-view="{view}"{own}{hidden}>{html}</section>')
     return f"<article>{''.join(sections)}</article>"
+
+
+def _report_if_available(view: str, stages: Sequence[Stage], at: int, picked: FunctionChoice | None) -> Report:
+    function = picked.name_at(stages, at) if picked else None
+    if picked and not function:
+        return unavailable(f"{picked.absence(stages, at)}.")
+    try:
+        return build_report(view, stages, at, Request(function))
+    except Error as error:
+        return unavailable(str(error))
 
 
 def failed_article(error: Error) -> str:

@@ -1,6 +1,7 @@
-"""A report's sentences as plain text."""
+"""A report's sentences, rows and tables as plain text."""
 
-from mlirnb.views.report import Report, Text
+from mlirnb.ir.origin import line_of
+from mlirnb.views.report import Cell, Report, Row, Table, Text
 
 _LONGEST_ROW = 400
 
@@ -9,6 +10,19 @@ def plain(text: Text, report: Report) -> str:
     return text if isinstance(text, str) else text.text(report.names)
 
 
+def plain_rows(table: Table, report: Report) -> list[list[str]]:
+    """The table's header and rows."""
+    rows = (table.header, *table.rows)
+    return [[plain(cell.text if isinstance(cell, Cell) else cell, report) for cell in row] for row in rows]
+
+
+def line_number(row: Row) -> str:
+    """The source line to show beside a row, or nothing."""
+    if row.op and row.numbered and (line := line_of(row.op)):
+        return str(line)
+    return ""
+
+
 def clipped(row: str) -> str:
-    """A constant can fill megabytes."""
+    """The row without its middle if it is very long, since a constant can fill megabytes."""
     return row if len(row) <= _LONGEST_ROW else f"{row[: _LONGEST_ROW - 100]} … {row[-90:]}"
