@@ -10,9 +10,19 @@ from mlirnb.analysis.runs import RunCounts
 
 
 class Analyses:
+    """The analyses of one module, which build on each other and share one set of caches."""
+
     def __init__(self, module: Operation, assume_noalias: bool = False) -> None:
         self.program = Program(module)
         self.places = Places(self.program)
         self.aliases = Aliases(self.places, assume_noalias)
         self.effects = Effects(self.aliases)
         self.runs = RunCounts(self.effects)
+
+    def invalidate(self, function: Operation) -> None:
+        """Forget what is known of a function that was edited, and of its callers. The rest is kept.
+
+        The module must still have the same symbols. An object that was made from answers, such as a `Validity` or an
+        `AccessIndex`, is not updated: make a new one.
+        """
+        self.program.caches.invalidate(function)

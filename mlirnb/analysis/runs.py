@@ -1,7 +1,9 @@
 """How often each op runs in one call of its function.
 
-A count is the product of the trip counts around the op. It is an upper bound if a branch may skip the op, or if
-something that may not return can come before the op's last run.
+A count is the product of the trip counts around the op. It is only an upper bound if a branch may skip the op, or if
+something that may not return can come before the op's last run. One unknown trip count makes it unknown.
+
+How often the function is called is left out, and so is how likely a branch is.
 """
 
 import math
@@ -36,13 +38,14 @@ class Runs(NamedTuple):
 
 
 class RunCounts:
-    """Valid while no op with regions moves."""
+    """Counts the runs of ops and blocks. The counts are stale once an op with regions has moved."""
 
     def __init__(self, effects: Effects) -> None:
         self.effects, self.program = effects, effects.program
-        self._blocks: dict[Block, Runs] = {}
-        self._one_exit: dict[NaturalLoop, bool] = {}
-        self._after_exits: dict[Region, set[Operation]] = {}
+        self._blocks: dict[Block, Runs] = self.program.caches.by_block()
+        self._one_exit: dict[Block, bool] = self.program.caches.by_block()
+        """For each loop, by its header."""
+        self._after_exits: dict[Region, set[Operation]] = self.program.caches.by_region()
 
     def of_op(self, op: Operation) -> Runs:
         if op.parent is None or op.parent.parent is None:
@@ -57,16 +60,19 @@ class RunCounts:
         return self.of_op(block.last_op) if block and block.last_op else Runs()
 
     def _of_entry(self, block: Block) -> Runs:
+        """How often the block is entered."""
         if block not in self._blocks:
             self._blocks[block] = self._in_region(block).times(self._of_region(block.parent_op()))
         return self._blocks[block]
 
     def _of_region(self, op: Operation | None) -> Runs:
+        """How often a region of the op is entered."""
         if op is None or op.parent is None or (model := model_of(op)).is_function:
             return Runs()
         if model.is_loop:
             trips = trip_count(op, self.program)
-            own = Runs(trips, exact=not (trips and self.effects.may_not_return(op)), in_loop=True)
+            may_end_early = bool(trips) and self.effects.may_not_return(op) is not None
+            own = Runs(trips, exact=not may_end_early, in_loop=True)
         elif model.is_branching:
             own = Runs(1, exact=not model.is_conditional)
         else:
@@ -94,6 +100,7 @@ class RunCounts:
         return self._after_exits[region]
 
     def _in_region(self, block: Block) -> Runs:
+        """How often the block is entered each time that its region is."""
         region = block.parent
         if region is None or region.first_block is region.last_block:
             return Runs()
@@ -106,14 +113,16 @@ class RunCounts:
             if counter and counter.exact:
                 after_test = counter.test is not latch and block is not loop.header
                 exact = self._has_one_exit(loop) and flow.dominates(block, latch)
-                runs = runs.times(Runs(counter.passes + (not after_test), exact, in_loop=True))
+                # What comes before the test also runs on the trip in which the test fails.
+                count = counter.passes if after_test else counter.passes + 1
+                runs = runs.times(Runs(count, exact, in_loop=True))
             else:
                 runs = Runs(None, in_loop=True)
             block, loop = loop.header, loop.parent
         return runs.times(Runs(1, flow.is_on_every_path(block)))
 
     def _has_one_exit(self, loop: NaturalLoop) -> bool:
-        if loop not in self._one_exit:
+        if loop.header not in self._one_exit:
             leaving = [b for b in loop.blocks if any(target not in loop.blocks for target in successors(b))]
-            self._one_exit[loop] = len(leaving) == 1
-        return self._one_exit[loop]
+            self._one_exit[loop.header] = len(leaving) == 1
+        return self._one_exit[loop.header]

@@ -12,7 +12,8 @@ from mlirnb.analysis.bufferization.attribution import EmittedCopy, attribute_cop
 from mlirnb.analysis.bufferization.copies import Copy
 from mlirnb.analysis.bufferization.decisions import Decisions, read_decisions
 from mlirnb.analysis.bufferization.emitted import Emitted, numbered
-from mlirnb.analysis.bufferization.state import AnalysisState, is_on
+from mlirnb.analysis.bufferization.options import is_on, list_option
+from mlirnb.analysis.bufferization.state import AnalysisState
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.build import insert_before, operands_of
@@ -57,9 +58,12 @@ class Bufferization:
 
     def __init__(self, stages: Sequence[Stage], at: int) -> None:
         self.stage = stages[at]
-        own = next((stage.spec for stage in (*stages[at + 1 :], *stages) if stage.name == PASS), None)
-        self.spec = own or PassSpec(PASS, _DEFAULT_OPTIONS)
+        later = stages[at + 1 :]
+        own = next((stage for stage in (*later, *stages) if stage.name == PASS), None)
+        self.spec = own.spec if own and own.spec else PassSpec(PASS, _DEFAULT_OPTIONS)
         self.is_in_pipeline = own is not None
+        self.other_passes = [stage.name for stage in later if stage is not own]
+        """The names of the passes that the pipeline runs after this stage, besides the one that is asked."""
 
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "Bufferization":
@@ -91,6 +95,11 @@ class Bufferization:
         """The ops that stay as they are, but for function boundaries that the options leave out."""
         return [op for op in self.emitted.left_on_tensors if not self.state.is_outside_scope(op)]
 
+    def is_filtered_out(self, op: Operation) -> bool:
+        """Whether the pass has a `dialect-filter` that does not list the op's dialect."""
+        listed = list_option(self.spec.options, "dialect-filter")
+        return bool(listed) and op.name.partition(".")[0] not in listed
+
     @cached_property
     def cleaned_up(self) -> set[EmittedCopy]:
         """The copies that the passes in `CLEANUP` remove, such as that of a slice onto itself."""
@@ -105,6 +114,7 @@ class Bufferization:
 
     @cached_property
     def savings(self) -> Savings:
+        """Tries, for each copy that a conflict causes, to move the read above the write."""
         found, fewest = Savings(), len(self.copies)
         made: list[Move] = []
         trials = min(_MAX_TRIALS, max(1, _OPS_IN_TRIALS // len(self.emitted.sources)))
@@ -149,6 +159,7 @@ class Bufferization:
 
     @collector_paused()
     def _run(self, module: Operation, *specs: PassSpec) -> Emitted:
+        """Run passes on a numbered copy of the module, so that each op of the result can be traced back."""
         language, sources = self.stage.language, walk(module)
         text = language.write(numbered(module))
         try:
@@ -177,7 +188,7 @@ def _refusal(error: Error, sources: list[Operation]) -> Refusal:
 
 
 def _legal_move(read: Operation, write: Operation, stage: Stage) -> Move | None:
-    """The read, with the ops that it depends on, and the op to put them before."""
+    """The move that puts the read and the ops that it depends on before the write, if that is safe."""
     reads = {op.parent: op for op in (read, *ancestors(read))}
     anchor = next(op for op in (write, *ancestors(write)) if op.parent in reads)
     read, between, op = reads[anchor.parent], [], anchor.next_op

@@ -13,6 +13,7 @@ from mlirnb.errors import Error
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.copy import copy_op
+from mlirnb.ir.message import first_few
 from mlirnb.passes.perf_hint import PerfHintOutcome
 from mlirnb.pipeline.job import run_pass
 from mlirnb.pipeline.lookup import find_function, functions_in
@@ -22,7 +23,7 @@ from mlirnb.semantics.amdgpu import has_hint, hints_set, is_entry_point, set_hin
 
 @dataclass(frozen=True)
 class PerfReport:
-    """For one function."""
+    """The verdicts on one function, as written and as the back end sees it."""
 
     written: Hints
     backend: Hints | None
@@ -156,5 +157,5 @@ def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfRepor
     if not names:
         raise Error("there is no function")
     if len(names) > 1:
-        raise Error(f"say which function with function=: {', '.join(names[:8])}")
+        raise Error(f"say which function with function=: {first_few(names, 8, last=', ')}")
     return reports[functions[names[0]]]

@@ -231,6 +231,34 @@ def test_a_selected_half_gets_only_the_accesses_to_that_half():
     assert grid(session)["line 11 memref.copy", "%lo"].text == "R"
 
 
+BOUNDED_WRITES = """\
+func.func private @set_twelfth(%m: memref<16xi8>, %x: i8) {
+  affine.store %x, %m[12] : memref<16xi8>
+  return
+}
+func.func @f(%a: memref<16xi8>, %x: i8) {
+  %hi = memref.subview %a[8] [8] [1] : memref<16xi8> to memref<8xi8, strided<[1], offset: 8>>
+  %odd = memref.subview %a[1] [8] [2] : memref<16xi8> to memref<8xi8, strided<[2], offset: 1>>
+  call @set_twelfth(%a, %x) : (memref<16xi8>, i8) -> ()
+  affine.for %i = 8 to 16 {
+    memref.store %x, %a[%i] : memref<16xi8>
+    affine.store %x, %a[%i - 1] : memref<16xi8>
+    affine.store %x, %a[2 * %i - 15] : memref<16xi8>
+  }
+  return
+}"""
+
+
+@pytest.mark.parametrize(
+    ("view", "expected"),
+    [("%hi", {8: "W", 10: "W", 11: "w", 12: "w"}), ("%odd", {10: "w", 11: "w", 12: "W"})],
+)
+def test_a_write_is_certain_just_if_its_bound_is_inside_the_selection(view, expected):
+    session = Session(mlirnb.mlir(BOUNDED_WRITES), "effects", "f")
+    select(session, view)
+    assert marks(session) == expected
+
+
 def test_a_write_through_another_name_is_only_possible():
     session = Session(mlirnb.mlir(HALVES), "effects", None)
     select(session, "%arg")

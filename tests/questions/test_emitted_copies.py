@@ -169,6 +169,27 @@ def test_a_copy_that_the_input_asks_for_is_named():
     assert "leaves out the linalg.copy on line 2" in view(mlirnb.mlir(source))["headline"]
 
 
+def test_ops_that_the_filter_leaves_are_not_called_impossible_to_bufferize():
+    source = function(f"%r = tensor.insert %s into %t[%i] : {T}")
+    filtered = "one-shot-bufferize{dialect-filter=arith allow-unknown-ops}"
+    for later in ([], [f"one-shot-bufferize{{{OPTIONS}}}"]):
+        headline = view(mlirnb.mlir(source, [filtered, *later]))["headline"]
+        assert headline.startswith("This pass does not bufferize 1 op")
+        assert "dialect-filter excludes" in headline and "Lower" not in headline
+        assert ("again later" in headline) == bool(later)
+
+
+def test_ops_that_later_passes_bufferize_are_not_called_impossible_to_bufferize():
+    source = function(f"%r = math.exp %t : {T}")
+    passes = [
+        "one-shot-bufferize{allow-unknown-ops}",
+        "convert-elementwise-to-linalg",
+        f"one-shot-bufferize{{{OPTIONS}}}",
+    ]
+    headline = view(mlirnb.mlir(source, passes))["headline"]
+    assert "cannot" not in headline and "Lower" not in headline
+
+
 def test_ops_that_cannot_be_bufferized_are_named_and_nothing_is_counted():
     source = function(f'%a = "my.op"(%t) : ({T}) -> {T}\n%b = math.exp %a : {T}\n%r = arith.addf %a, %b : {T}') + UPDATE
     result = mlirnb.mlir(source)

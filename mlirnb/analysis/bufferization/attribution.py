@@ -26,6 +26,8 @@ from mlirnb.semantics.shapes import is_tensor, size_in_bytes
 
 @dataclass(frozen=True, eq=False)
 class EmittedCopy:
+    """A copy in the bufferized IR, with the op on tensors that it is for."""
+
     emitted: Operation
     op: Operation
     """The op on tensors that needs it."""
@@ -55,7 +57,7 @@ def unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[Emitte
 
 
 class _Attribution:
-    """Takes the copies in the order in which they were emitted."""
+    """Matches copies with their reasons. It must be given them in the order in which they were emitted."""
 
     def __init__(self, state: AnalysisState, emitted: Emitted) -> None:
         self.state, self.emitted = state, emitted
@@ -72,12 +74,12 @@ class _Attribution:
             return EmittedCopy(copy, op, decision.index, decision.reason, decision)
         if _is_located_at_its_source(copy):
             return self._for_layout(copy, op)
-        found = self._for_loop(copy, op) or self._for_op_itself(copy, op)
-        return found or EmittedCopy(
-            copy, op, None, Message("Bufferizing this op emits a copy; mlirnb finds no reason.")
-        )
+        if found := self._for_loop(copy, op) or self._for_op_itself(copy, op):
+            return found
+        return EmittedCopy(copy, op, None, Message("Bufferizing this op emits a copy; mlirnb finds no reason."))
 
     def _take_decision(self, copy: Operation, op: Operation) -> Copy | None:
+        """The out-of-place operand of `op` that the copy carries out. Each is matched only once."""
         if not is_allocation(definer(copy.operands[1])):
             return None
         index = self._operand_index(copy, op)
@@ -96,6 +98,7 @@ class _Attribution:
         return None
 
     def _for_layout(self, copy: Operation, op: Operation) -> EmittedCopy:
+        """Blames a copy that only changes the layout on the first op that takes its target."""
         have, need = (Code(text_of(buffer.type)) for buffer in operands_of(copy))
         uses = _uses_of_target(copy)
         if not uses:
@@ -132,6 +135,7 @@ class _Attribution:
         return EmittedCopy(copy, op, index, Message(text, foreign, own))
 
     def _for_op_itself(self, copy: Operation, op: Operation) -> EmittedCopy | None:
+        """The next of the copies that the op's bufferized form makes even when its operands are in place."""
         model = self.state.model(op)
         indices, position = model.copied_operands(op), self.own_copies[op]
         if position >= len(indices):

@@ -1,9 +1,8 @@
 """Reads the marks that `one-shot-bufferize{test-analysis-only print-conflicts}` leaves on the IR."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
@@ -33,6 +32,8 @@ class ReadAfterWrite(NamedTuple):
 
 @dataclass
 class Decisions:
+    """What the pass decided for a module, and the conflicts that it reported."""
+
     out_of_place: dict[Operand, None] = field(default_factory=dict)
     conflicts: list[ReadAfterWrite] = field(default_factory=list)
     accesses: dict[Operation, list[str]] = field(default_factory=dict)
@@ -40,23 +41,41 @@ class Decisions:
 
 
 def read_decisions(module: Operation, annotated: Operation) -> Decisions:
+    """The marks on `annotated`, as decisions about the same ops of `module`."""
     ops, twins = walk(module), walk(annotated)
     if [op.name for op in ops] != [twin.name for twin in twins]:
         raise Error("the bufferization analysis changed the IR, so its decisions cannot be matched with it")
     decisions = Decisions()
-    parts: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+    # The three parts of each conflict, by its number.
+    definitions: dict[int, SSAValue] = {}
+    writes: dict[int, Operand] = {}
+    reads: dict[int, Operand] = {}
     for op, twin in zip(ops, twins, strict=True):
         marks = entry_texts(twin.attributes)
         for index, word in enumerate(split_list(marks.get("__inplace_operands_attr__", "[]")[1:-1])):
             if word == '"false"':
                 decisions.out_of_place[op, index] = None
         for number, role, kind, position in (found.groups() for found in map(_MARK.fullmatch, marks) if found):
-            parts[int(number)][role] = _value(op, kind, int(position)) if kind else (op, int(position))
+            if role == "DEF":
+                definitions[int(number)] = _value(op, kind, int(position))
+            elif role == "READ":
+                reads[int(number)] = op, int(position)
+            else:
+                writes[int(number)] = op, int(position)
         if op.regions and (arguments := attribute_text(twin, "arg_attrs")):
             decisions.accesses[op] = split_list(arguments[1:-1])
-    complete = (parts[number] for number in sorted(parts) if len(parts[number]) == 3)
-    decisions.conflicts = [ReadAfterWrite(part["DEF"], part["CONFL-WRITE"], part["READ"]) for part in complete]
+    for complete in sorted(definitions.keys() & writes.keys() & reads.keys()):
+        decisions.conflicts.append(ReadAfterWrite(definitions[complete], writes[complete], reads[complete]))
     return decisions
+
+
+def accessed_arguments(attributes: list[str]) -> tuple[frozenset[int], frozenset[int]]:
+    """The positions of the arguments that a function reads, and of those that it writes, by their attributes."""
+
+    def having(word: str) -> frozenset[int]:
+        return frozenset(at for at, text in enumerate(attributes) if f'"{word}"' in text or '"read-write"' in text)
+
+    return having("read"), having("write")
 
 
 def _value(op: Operation, kind: str, position: int) -> SSAValue:

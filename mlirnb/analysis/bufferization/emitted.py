@@ -23,7 +23,7 @@ def numbered(module: Operation) -> Operation:
         set_origin(op, Origin(number, 1))
         for block in blocks_of(op):
             for argument in block.args:
-                vars(argument)["location"] = Origin(number, 2)
+                set_origin(argument, Origin(number, 2))
     return twin
 
 
@@ -36,6 +36,7 @@ class Emitted:
     """The ops that went in, by position."""
 
     def source_of(self, op: Operation) -> Operation:
+        """The op that this one was made from. One with no location goes with the op around it."""
         number = line_of(op)
         if number:
             return self.sources[number - 1]

@@ -1,14 +1,21 @@
-"""Summaries of functions, computed callees first and without recursion, so call chains may be any length."""
+"""The call graph, and summaries of functions that are computed along it.
+
+Callees are summarized before their callers. The functions of a cycle start from the empty summary and are summarized
+again until nothing changes, which is sound because a summary only grows. No Python recursion is used, so call chains
+may be any length.
+
+A call through a pointer, or of a body that the linker may replace, has no edge here: its model answers for it.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.program import Program
 from mlirnb.ir.origin import place_of
-from mlirnb.ir.traverse import ancestors, walk
+from mlirnb.ir.traverse import walk
 from mlirnb.semantics.registry import model_of
 
 Summary = TypeVar("Summary")
@@ -16,17 +23,18 @@ Summary = TypeVar("Summary")
 
 def function_of(op: Operation) -> Operation:
     """The function around the op, or else the outermost op."""
-    for op in (op, *ancestors(op)):  # noqa: B020
-        if model_of(op).is_function:
-            break
+    while not model_of(op).is_function and (parent := op.parent_op()) is not None:
+        op = parent
     return op
 
 
 def callee_of(op: Operation, program: Program) -> Operation | None:
     """The function whose body the call runs, if that body is at hand."""
     call = model_of(op).call(op)
-    callee = call and program.symbol(op, call.callee)
-    if not call or not callee or not model_of(callee).is_function or model_of(callee).is_replaceable(callee):
+    if not call:
+        return None
+    callee = program.symbol(op, call.callee)
+    if not callee or not model_of(callee).is_function or model_of(callee).is_replaceable(callee):
         return None
     entry = callee.regions[0].first_block
     return callee if entry and len(entry.args) == len(call.arguments) else None
@@ -36,17 +44,28 @@ def callees_in(function: Operation, program: Program) -> list[Operation]:
     return [callee for op in walk(function) if (callee := callee_of(op, program))]
 
 
+class _Visit(NamedTuple):
+    """A function on the stack of the depth-first search."""
+
+    function: Operation
+    position: int
+    pending_callees: list[Operation]
+    calls_itself: bool
+
+
 def callees_first(
     starts: Iterable[Operation], callees: Callable[[Operation], list[Operation]]
 ) -> Iterator[tuple[list[Operation], bool]]:
     """Each cycle of calls or lone function, after all that it calls, and whether it is recursive (Tarjan)."""
-    lowest: dict[Operation, float] = {}
     unfinished: list[Operation] = []
+    # For each function that was entered, the lowest position in `unfinished` that it is known to reach.
+    lowest: dict[Operation, float] = {}
 
-    def enter(function: Operation) -> tuple[Operation, int, list[Operation], bool]:
-        lowest[function], called = len(unfinished), callees(function)
+    def enter(function: Operation) -> _Visit:
+        position, called = len(unfinished), callees(function)
+        lowest[function] = position
         unfinished.append(function)
-        return function, len(unfinished) - 1, called, function in called
+        return _Visit(function, position, called, calls_itself=function in called)
 
     for start in starts:
         stack = [] if start in lowest else [enter(start)]
@@ -59,17 +78,21 @@ def callees_first(
             else:
                 stack.pop()
                 if lowest[function] == position:
-                    cycle, unfinished[position:] = unfinished[position:][::-1], []
+                    cycle = unfinished[position:][::-1]
+                    del unfinished[position:]
                     lowest.update(dict.fromkeys(cycle, math.inf))
                     yield cycle, calls_itself or len(cycle) > 1
 
 
 class Summaries(Generic[Summary]):
-    """`summarize(function, recursive)` may look up its callees here. It must only grow as their summaries do."""
+    """A summary for each function, made when it is first looked up.
+
+    `summarize(function, recursive)` may look up its callees here. Its result must only grow as their summaries do.
+    """
 
     def __init__(self, program: Program, summarize: Callable[[Operation, bool], Summary], empty: Summary) -> None:
         self.program, self.summarize, self.empty = program, summarize, empty
-        self._known: dict[Operation, Summary] = {}
+        self._known: dict[Operation, Summary] = program.caches.by_op()
 
     def __getitem__(self, function: Operation) -> Summary:
         if function not in self._known:
@@ -81,11 +104,13 @@ class Summaries(Generic[Summary]):
         return [callee for callee in callees_in(function, self.program) if callee not in self._known]
 
     def _solve(self, cycle: list[Operation], recursive: bool) -> None:
-        self._known.update(dict.fromkeys(cycle, self.empty))
+        for function in cycle:
+            self._known[function] = self.empty
         changed = True
         while changed:
             changed = False
             for function in cycle:
                 summary = self.summarize(function, recursive)
-                changed |= recursive and summary != self._known[function]
+                if recursive and summary != self._known[function]:
+                    changed = True
                 self._known[function] = summary

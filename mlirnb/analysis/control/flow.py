@@ -1,9 +1,15 @@
-"""Control flow between the blocks of one region: order, dominance and natural loops."""
+"""Control flow between the blocks of one region: order, dominance and natural loops.
+
+A block's successors are those of its last op, and every edge is taken to be possible, so what dominates here does so
+in every run. A natural loop is a header with all the blocks from which a branch back to it can be reached.
+
+Blocks that the entry cannot reach are left out. A cycle with several ways in is no natural loop: `is_irreducible` says
+that there is one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 from xdsl.ir import Block, BlockArgument, Operation, Region, SSAValue
 
@@ -32,6 +38,8 @@ def incoming(value: SSAValue) -> Sequence[tuple[Block, SSAValue]] | None:
 
 @dataclass(eq=False)
 class NaturalLoop:
+    """A cycle of blocks that is entered only at its header. A latch is a block that branches back to it."""
+
     header: Block
     latches: list[Block]
     blocks: dict[Block, None] = field(default_factory=dict)
@@ -40,7 +48,7 @@ class NaturalLoop:
 
 
 class Flow:
-    """Blocks that the entry cannot reach are left out. So are irreducible cycles: they are no natural loops."""
+    """The order, dominator tree and loops of a region's reachable blocks."""
 
     def __init__(self, region: Region) -> None:
         assert region.first_block
@@ -53,10 +61,13 @@ class Flow:
         """Inner loops come before the loops around them."""
 
     def dominates(self, first: Block, second: Block) -> bool:
-        """Every block dominates one that is never reached."""
-        if first not in self._intervals or second not in self._intervals:
-            return second not in self._intervals
-        (start, end), (inner, _) = self._intervals[first], self._intervals[second]
+        """Whether every path to `second` goes through `first`. Any block dominates one that is never reached."""
+        if second not in self._intervals:
+            return True
+        if first not in self._intervals:
+            return False
+        start, end = self._intervals[first]
+        inner, _ = self._intervals[second]
         return start <= inner <= end
 
     @cached_property
@@ -68,12 +79,15 @@ class Flow:
         return [block for block in self.order if not successors(block)]
 
     def is_on_every_path(self, block: Block) -> bool:
+        """Whether the region cannot be left without running the block."""
         return all(self.dominates(block, last) for last in self._exits)
 
     def back_edges(self, block: Block) -> list[Block]:
+        """The block's successors that do not come after it in the order. Every cycle has such an edge."""
         return [target for target in successors(block) if self.rank[target] <= self.rank[block]]
 
     def add_preheader(self, loop: NaturalLoop, block: Block) -> None:
+        """Take in a new block through which the loop is entered. Its half numbers spare renumbering the rest."""
         start, end = self._intervals[loop.header]
         self._intervals[block], self.rank[block] = (start - 0.5, end), self.rank[loop.header] - 0.5
         outer = loop.parent
@@ -87,23 +101,14 @@ class Flow:
         return sorted(loop.blocks, key=self.rank.__getitem__)
 
     def _dominator_intervals(self) -> dict[Block, tuple[float, float]]:
-        """Cooper, Harvey and Kennedy's iteration, then a numbering of the tree that makes each query O(1)."""
+        """Numbers the dominator tree in pre-order, so that a block dominates just those in its interval."""
         predecessors = [[int(self.rank[p]) for p in self._predecessors[block]] for block in self.order]
-        parents: list[Any] = [0] + [None] * (len(self.order) - 1)
-        changed = True
-        while changed:
-            changed = False
-            for node in range(1, len(parents)):
-                common, *others = sorted((p for p in predecessors[node] if parents[p] is not None), reverse=True)
-                for other in others:
-                    while other != common:
-                        other, common = (parents[other], common) if other > common else (other, parents[common])
-                changed |= parents[node] != common
-                parents[node] = common
+        parents = _immediate_dominators(predecessors)
         sizes = [1] * len(parents)
         for node in range(len(parents) - 1, 0, -1):
             sizes[parents[node]] += sizes[node]
-        starts, free = [0] * len(parents), [1] * len(parents)
+        starts = [0] * len(parents)
+        free = [1] * len(parents)  # for each node, the number that its next child gets
         for node in range(1, len(parents)):
             starts[node] = free[parents[node]]
             free[parents[node]] += sizes[node]
@@ -111,6 +116,7 @@ class Flow:
         return {block: (s, s + size - 1) for block, s, size in zip(self.order, starts, sizes, strict=True)}
 
     def _find_loops(self) -> list[NaturalLoop]:
+        """Later headers come first, so an inner loop claims its blocks before the loops around it can."""
         loops = []
         for header in reversed(self.order):
             latches = [p for p in self._predecessors[header] if self.dominates(header, p)]
@@ -127,6 +133,27 @@ class Flow:
                     inner.parent = loop
             loops.append(loop)
         return loops
+
+
+def _immediate_dominators(predecessors: list[list[int]]) -> dict[int, int]:
+    """Each node's parent in the dominator tree, for nodes numbered in reverse post-order (Cooper, Harvey, Kennedy)."""
+    parents = {0: 0}
+    changed = True
+    while changed:
+        changed = False
+        for node in range(1, len(predecessors)):
+            common, *others = sorted((p for p in predecessors[node] if p in parents), reverse=True)
+            for other in others:
+                # Climb from both until they meet. The later node cannot dominate the earlier, so it climbs.
+                while other != common:
+                    if other > common:
+                        other = parents[other]
+                    else:
+                        common = parents[common]
+            if parents.get(node) != common:
+                parents[node] = common
+                changed = True
+    return parents
 
 
 def _reverse_post_order(entry: Block) -> list[Block]:

@@ -1,6 +1,14 @@
-"""Counters of loops that are built from branches: where they start, how they step and when they end the loop."""
+"""Counters of loops that are built from branches: where they start, how they step and when they end the loop.
+
+A counter is a phi of the header that gains a constant on each trip, and that the header or the one latch compares with
+a value that does not change in the loop. That test is on every way around the loop, so it bounds the trips, provided
+that the counter cannot wrap round past its limit. Either the ranges show this, or the increment promises it.
+
+Loops with several latches, other exits' tests and steps that are not constant are left out.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -12,11 +20,14 @@ from mlirnb.semantics.model import Comparison
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import integer_width
 
+_BELOW = ("slt", "sle", "ult", "ule")
+_ABOVE = ("sgt", "sge", "ugt", "uge")
 _PAIRS = {"eq": "ne", "slt": "sge", "sle": "sgt", "ult": "uge", "ule": "ugt"}
 NEGATED = _PAIRS | {b: a for a, b in _PAIRS.items()}
 
 
 def swapped(test: Comparison) -> Comparison:
+    """The same test with its sides exchanged: `a < b` as `b > a`."""
     return Comparison(test.predicate.translate(str.maketrans("lg", "gl")), test.right, test.left)
 
 
@@ -49,13 +60,15 @@ def find_counter(loop: NaturalLoop, flow: Flow, facts: Facts) -> Counter | None:
     if len(loop.latches) != 1:
         return None
     for block in dict.fromkeys((loop.header, loop.latches[0])):
-        inside = [target in loop.blocks for target in successors(block)]
-        if flow.innermost[block] is not loop or sorted(inside) != [False, True] or not block.last_op:
+        stays = [target in loop.blocks for target in successors(block)]
+        decides_on_exit = stays in ([True, False], [False, True])
+        if flow.innermost[block] is not loop or not decides_on_exit or not block.last_op:
             continue
-        test = comparison_of(block.last_op, inside[0])
-        for oriented in (test, swapped(test)) if test else ():
-            if counter := _counter(loop, block, oriented, facts):
-                return counter
+        test = comparison_of(block.last_op, taken=stays[0])
+        if not test:
+            continue
+        if counter := _counter(loop, block, test, facts) or _counter(loop, block, swapped(test), facts):
+            return counter
     return None
 
 
@@ -68,7 +81,7 @@ def _is_invariant(value: SSAValue, loop: NaturalLoop) -> bool:
 
 
 class _Relative:
-    """Facts in which each value of the header is only a symbol, so that a step shows as an offset."""
+    """Facts in which each value that changes in the loop is a bare unknown, so that a step shows as an offset."""
 
     def __init__(self, loop: NaturalLoop, facts: Facts) -> None:
         self.loop, self.facts, self.symbol = loop, facts, facts.symbol
@@ -78,56 +91,97 @@ class _Relative:
     def integer(self, value: SSAValue) -> Linear:
         if _is_invariant(value, self.loop):
             return self.facts.integer(value)
-        self.seen.append((value, Linear.between(*signed_range(integer_width(value) or 64))))
-        return self.seen[-1][1]
+        unknown = Linear.between(*signed_range(integer_width(value) or 64))
+        self.seen.append((value, unknown))
+        return unknown
 
 
-def _increment(value: SSAValue, loop: NaturalLoop, facts: Facts) -> tuple[SSAValue, int] | None:
-    """`(x, step)` if the value is `x + step`."""
+class _Increment(NamedTuple):
+    """A value that is `operand + step`."""
+
+    operand: SSAValue
+    step: int
+
+
+def _increment(value: SSAValue, loop: NaturalLoop, facts: Facts) -> _Increment | None:
     if not isinstance(value.owner, Operation):
         return None
     relative = _Relative(loop, facts)
     form = model_of(value.owner).integer(value.owner, relative)
-    if form is None or len(relative.seen) != 1 or relative.seen[0][0].type != value.type:
+    if form is None or len(relative.seen) != 1:
         return None
-    step = (form - relative.seen[0][1]).constant
-    return (relative.seen[0][0], step) if step else None
+    operand, unknown = relative.seen[0]
+    step = (form - unknown).constant
+    return _Increment(operand, step) if step and operand.type == value.type else None
 
 
-def _counter(loop: NaturalLoop, block: Block, test: Comparison, facts: Facts) -> Counter | None:
-    stepped = _increment(test.left, loop, facts)
-    variable = stepped[0] if stepped else test.left
+def _start_and_next(variable: SSAValue, loop: NaturalLoop) -> tuple[SSAValue, SSAValue] | None:
+    """For a phi of the header: its one value on entry, and its one value from the latch."""
     edges = incoming(variable) if block_of(variable) is loop.header else None
     starts = {value for source, value in edges or () if source not in loop.blocks}
     nexts = {value for source, value in edges or () if source in loop.blocks}
-    if len(starts) != 1 or len(nexts) != 1 or not _is_invariant(test.right, loop):
+    if len(starts) != 1 or len(nexts) != 1:
         return None
-    following = nexts.pop()
+    return starts.pop(), nexts.pop()
+
+
+def _counter(loop: NaturalLoop, block: Block, test: Comparison, facts: Facts) -> Counter | None:
+    """The counter on the left of `test`, which holds while the loop goes on. It may be tested after its increment."""
+    tested_increment = _increment(test.left, loop, facts)
+    variable = tested_increment.operand if tested_increment else test.left
+    values = _start_and_next(variable, loop)
+    if not values or not _is_invariant(test.right, loop):
+        return None
+    initial, following = values
     increment = _increment(following, loop, facts)
-    if not increment or increment[0] is not variable or (stepped and test.left is not following):
+    if not increment or increment.operand is not variable:
         return None
-    start, limit, step = facts.integer(starts.pop()), facts.integer(test.right), increment[1]
-    first = start + step * bool(stepped)
+    if tested_increment and test.left is not following:
+        return None
+
+    start, limit, step = facts.integer(initial), facts.integer(test.right), increment.step
+    first = start + step if tested_increment else start
     assert isinstance(following.owner, Operation)
-    trusted = model_of(following.owner).never_wraps(following.owner)
+    never_wraps = model_of(following.owner).never_wraps(following.owner)
     least, greatest = signed_range(integer_width(variable) or 64)
     passes = _passes(test.predicate, first, limit, step)
     if passes is not None:
+        # The forms are signed. An unsigned test agrees with them only from 0 up, and `nsw` does not promise that.
+        is_unsigned = test.predicate.startswith("u")
+        lowest, highest = _tested_range(test.predicate, first, limit, step)
         # The first value that fails the test must still fit, or the counter wraps round and passes again.
-        last = max(first.high, limit.high + step - 1 + test.predicate.endswith("le")) if step > 0 else first.high
-        lowest = min(first.low, limit.low + step + 1 - test.predicate.endswith("ge")) if step < 0 else first.low
-        floor = 0 if test.predicate.startswith("u") else least
-        if (trusted and floor) or (floor <= min(lowest, limit.low) and last <= greatest):
-            return Counter(variable, start, step, block, passes, (limit - first).constant is not None)
-    return Counter(variable, start, step, block, (greatest - least) // abs(step), False) if trusted else None
+        fits = min(lowest, limit.low) >= (0 if is_unsigned else least) and highest <= greatest
+        if fits or (never_wraps and not is_unsigned):
+            return Counter(variable, start, step, block, passes, exact=(limit - first).constant is not None)
+    if never_wraps:
+        return Counter(variable, start, step, block, (greatest - least) // abs(step), exact=False)
+    return None
+
+
+def _tested_range(predicate: str, first: Linear, limit: Linear, step: int) -> tuple[int, int]:
+    """The least and greatest value that the test may see, with the one that fails it."""
+    overshoot = abs(step) if _includes_limit(predicate) else abs(step) - 1
+    if step > 0:
+        return first.low, max(first.high, limit.high + overshoot)
+    return min(first.low, limit.low - overshoot), first.high
+
+
+def _includes_limit(predicate: str) -> bool:
+    return predicate in ("sle", "ule", "sge", "uge")
 
 
 def _passes(predicate: str, first: Linear, limit: Linear, step: int) -> int | None:
     """At most how many of `first, first + step, ...` pass `predicate` before one fails."""
-    distance = (limit - first) * (1 if step > 0 else -1)
+    distance = limit - first if step > 0 else first - limit
     if predicate == "ne":
-        lands = abs(step) == 1 or (distance.constant is not None and distance.constant % step == 0)
-        return distance.high // abs(step) if lands and distance.low >= 0 else None
-    if predicate[1] != ("l" if step > 0 else "g"):
+        lands_on_limit = abs(step) == 1 or (distance.constant is not None and distance.constant % step == 0)
+        return distance.high // abs(step) if lands_on_limit and distance.low >= 0 else None
+    if predicate not in (_BELOW if step > 0 else _ABOVE):
         return None
-    return max(0, -(-(distance.high + predicate.endswith("e")) // abs(step)))
+    length = distance.high + 1 if _includes_limit(predicate) else distance.high
+    return steps_within(length, abs(step))
+
+
+def steps_within(length: int, step: int) -> int:
+    """How many of `0, step, 2 * step, ...` are less than `length`."""
+    return max(0, (length + step - 1) // step)

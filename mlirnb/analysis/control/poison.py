@@ -19,12 +19,14 @@ _MAX_VALUES = 256
 
 
 class Poison:
+    """Searches for where poison may come from, and remembers the values that are free of it."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._clean: set[SSAValue] = set()
+        self._clean: dict[SSAValue, None] = program.caches.by_value()
 
     def source(self, value: SSAValue) -> SSAValue | None:
-        """A value that may be poison by itself and pass that on to this one, which may be this one."""
+        """A value that may be poison by itself and make `value` poison. It can be `value` itself."""
         pending, seen = [value], {value}
         for current in pending:
             if current in self._clean:
@@ -34,10 +36,13 @@ class Poison:
                 return current
             pending += [earlier for earlier in inputs if earlier not in seen]
             seen.update(inputs)
-        self._clean |= seen
+        for current in seen:
+            if current not in self._clean:
+                self._clean[current] = None
         return None
 
     def _inputs(self, value: SSAValue) -> list[SSAValue] | None:
+        """The values that this one inherits poison from; `None` if it can be poison by itself."""
         if edges := incoming(value):
             return [option for _, option in edges]
         if isinstance(value.owner, Block) and value.owner.prev_block is not None:

@@ -4,6 +4,8 @@ An integer is a `Linear` form over unknowns, and equals the value read as signed
 dropped for a fresh unknown; for an `index` it gains an unknown multiple of 2^64 instead, so that `k + 1` still
 differs from `k`. Ops marked `nsw`, affine maps and the counters of `index` loops are taken not to wrap. That trust
 is good only for code that really runs, so whether an op may be speculated is asked of `Program.strict`.
+
+Conditions are left out: a value has one form, whichever branches lead to its use.
 """
 
 import copy
@@ -12,6 +14,7 @@ from functools import cached_property
 
 from xdsl.ir import Block, Operation, Region, SSAValue
 
+from mlirnb.analysis.caches import Caches
 from mlirnb.analysis.control.flow import Flow, NaturalLoop, incoming
 from mlirnb.analysis.control.induction import Counter, find_counter
 from mlirnb.ir.attributes import symbol_name, text_of
@@ -27,33 +30,41 @@ _MAX_TERMS = 8
 
 
 class Program:
+    """Answers what models and other analyses ask about a module's symbols, loops and integers."""
+
     def __init__(self, module: Operation) -> None:
         self.module = module
+        self.caches = Caches()
         self.symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
-        self._flows: dict[Region, Flow] = {}
-        self._forget_integers(trusts_no_wrap=True)
+        self._flows: dict[Region, Flow] = self.caches.by_region()
+        self._reset_integers(trusts_no_wrap=True)
 
-    def _forget_integers(self, trusts_no_wrap: bool) -> None:
+    def _reset_integers(self, trusts_no_wrap: bool) -> None:
         self.trusts_no_wrap = trusts_no_wrap
         self.symbol_owners: dict[Symbol, SSAValue] = {}
         """For an unknown, the value that brought it in: it changes only when that value is computed again."""
-        self._counters: dict[NaturalLoop, Counter | None] = {}
-        self._bounds: dict[Operation, Sequence[Bounds] | None] = {}
-        self._integers: dict[SSAValue, Linear] = {}
+        self._counters: dict[Block, Counter | None] = self.caches.by_block()
+        """For each loop, by its header."""
+        self._bounds: dict[Operation, Sequence[Bounds] | None] = self.caches.by_op()
+        self._integers: dict[SSAValue, Linear] = self.caches.by_value()
         self._depth = 0
 
     @cached_property
     def strict(self) -> "Program":
         """The same symbols and control flow, with integers that may wrap wherever their ranges allow."""
         strict = copy.copy(self)
-        strict._forget_integers(trusts_no_wrap=False)
+        strict._reset_integers(trusts_no_wrap=False)
         return strict
 
     def symbol(self, user: Operation, name: str | None) -> Operation | None:
-        table = next((op for op in ancestors(user) if op.name.endswith("module")), self.module)
+        """The op that `name` refers to where `user` stands."""
+        table = next((op for op in ancestors(user) if model_of(op).is_symbol_table(op)), self.module)
         if table not in self.symbol_tables:
             self.symbol_tables[table] = {symbol_name(op): op for op in children(table)}
-        return self.symbol_tables[table].get(name) if name else None
+        definition = self.symbol_tables[table].get(name) if name else None
+        if definition is not None:
+            self.caches.record_use(user, definition)
+        return definition
 
     def flow(self, region: Region) -> Flow:
         if region not in self._flows:
@@ -70,13 +81,14 @@ class Program:
         return self._bounds[loop]
 
     def counter(self, loop: NaturalLoop) -> Counter | None:
-        if loop not in self._counters:
+        if loop.header not in self._counters:
             assert loop.header.parent
-            self._counters[loop] = None
-            self._counters[loop] = find_counter(loop, self.flow(loop.header.parent), self)
-        return self._counters[loop]
+            self._counters[loop.header] = None  # its own start or limit may lead back here
+            self._counters[loop.header] = find_counter(loop, self.flow(loop.header.parent), self)
+        return self._counters[loop.header]
 
     def integer(self, value: SSAValue) -> Linear:
+        """The value, read as a signed number."""
         known = self._integers.get(value)
         if known is not None:
             return known
@@ -88,10 +100,12 @@ class Program:
             self._integers[value] = form = self._derive(value, width) or form
             self._depth -= 1
         for symbol in form.terms:
-            self.symbol_owners.setdefault(symbol, value)
+            if symbol not in self.symbol_owners:
+                self.caches.store(self.symbol_owners, symbol, value, self.caches.function_of_value(value))
         return form
 
     def _derive(self, value: SSAValue, width: int) -> Linear | None:
+        """The value's form from how it is defined, or `None` if nothing is known beyond its width."""
         if incoming(value):
             return self._counted(value)
         op = definer(value)
@@ -99,8 +113,10 @@ class Program:
         if value.owner is not op:
             return self._induction_variable(value, op)
         form = model.integer(op, self) if len(op.results) == 1 else None
-        if form is None or form.constant is not None:
-            return form and Linear(wrapped(form.offset, width))
+        if form is None:
+            return None
+        if form.constant is not None:
+            return Linear(wrapped(form.offset, width))
         if not fits(form, width) and not (self.trusts_no_wrap and model.never_wraps(op)):
             if not _is_index(value):
                 return None
@@ -111,6 +127,7 @@ class Program:
         return Linear.between(max(form.low, least), min(form.high, greatest))
 
     def _induction_variable(self, value: SSAValue, loop: Operation) -> Linear | None:
+        """The form of a structured loop's variable: its lower bound plus some number of steps."""
         bounds = next((b for b in self.bounds(loop) or () if b.variable is value), None)
         if not bounds or not bounds.lower or not bounds.upper:
             return None
@@ -125,17 +142,17 @@ class Program:
         return lower + Linear.between(0, max(farthest // step, 0), limit) * step
 
     def _counted(self, value: SSAValue) -> Linear | None:
+        """The form of a phi that is its loop's counter."""
         header = block_of(value)
-        loop = header and self.loop_around(header)
-        counter = loop and self.counter(loop)
+        loop = self.loop_around(header) if header else None
+        counter = self.counter(loop) if loop else None
         if not loop or not counter or counter.variable is not value:
             return None
-        return (
-            counter.start + Linear.between(0, counter.passes - self._only_used_after_test(loop, counter)) * counter.step
-        )
+        most_steps = counter.passes - 1 if self._only_used_after_test(loop, counter) else counter.passes
+        return counter.start + Linear.between(0, most_steps) * counter.step
 
     def _only_used_after_test(self, loop: NaturalLoop, counter: Counter) -> bool:
-        """Then nothing sees the last value of a counter that is tested at the top."""
+        """Whether the counter is tested at the top, and no other op sees the value that fails the test."""
         branch = counter.test.last_op
         assert branch
         test = model_of(branch).condition(branch)

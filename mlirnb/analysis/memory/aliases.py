@@ -5,8 +5,12 @@ allocations, globals and `noalias` arguments are each alone, and a pointer of un
 them that escapes. `must` means that both start at the same element. Buffers that start apart and yet surely share
 an element (LLVM's partial alias) are `may`, with `surely_overlap` set.
 
-The indices of two places share an unknown only if they share the value behind it. So an answer holds across
-the trips of a loop if one of the places is invariant in it, which is all that hoisting asks.
+Precondition: a value that both places depend on, as an index or as a base, is the same for both. That is so within one
+trip of a loop, and across its trips if one of the places is invariant in it. It is not so for two accesses that both
+vary in a loop, such as a loop inside an op that is to be hoisted: `a[j]` does meet `a[j + 1]`, one trip later. The
+caller must first widen one of them with `Places.over_all_runs`.
+
+The order of ops and the conditions around them are left out, and so are type-based tags, which `AccessIndex` applies.
 """
 
 from enum import Enum, StrEnum, auto
@@ -19,7 +23,7 @@ from mlirnb.analysis.memory.extents import UNBOUNDED, Extents, Frame
 from mlirnb.analysis.memory.indices import first_index, never_meet, spans_in
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.analysis.memory.wording import describe_box, describe_frame, describe_root
-from mlirnb.ir.message import Code, Message, joined, mention, sentences
+from mlirnb.ir.message import Code, Message, first_few, mention, sentences
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.semantics.linear import Linear
@@ -32,12 +36,16 @@ _MAX_CHAIN = 4
 
 
 class Verdict(StrEnum):
+    """Whether two places overlap."""
+
     NO = auto()
     MAY = auto()
     MUST = auto()
 
 
 class Alias(NamedTuple):
+    """A verdict with its reason."""
+
     verdict: Verdict
     reason: Message
     roots: tuple[Root, Root] | None = None
@@ -47,16 +55,21 @@ class Alias(NamedTuple):
 
 
 class Meeting(Enum):
+    """Whether two different roots can be the same memory."""
+
     NEVER = auto()
     IF_ESCAPED = auto()
     MAYBE = auto()
 
 
 def is_private(root: Root) -> bool:
+    """Whether other names can reach the root only if its address escapes."""
     return root.exclusive or root.storage in _LOCAL
 
 
 class Aliases:
+    """Compares places and values. With `assume_noalias`, different arguments are taken never to overlap."""
+
     def __init__(self, places: Places, assume_noalias: bool) -> None:
         self.places, self.assume_noalias = places, assume_noalias
         self.escapes = Escapes(places)
@@ -86,6 +99,7 @@ class Aliases:
         return self._with_chains(self.of(first, second), first, second)
 
     def of(self, first: Place, second: Place) -> Alias:
+        """Whether two places overlap, under the precondition at the top of this file."""
         if first.base == second.base and not (isinstance(first.base, Root) and first.base.subject is None):
             return _by_indices(first, second)
         answer = None
@@ -95,15 +109,12 @@ class Aliases:
                 if answer.verdict is not Verdict.NO:
                     return answer
         assert answer
-        several = len(first.roots) + len(second.roots) > 2
-        return (
-            Alias(Verdict.NO, Message("No buffer that one may be can overlap one of the other's."))
-            if several
-            else answer
-        )
+        if len(first.roots) > 1 or len(second.roots) > 1:
+            return Alias(Verdict.NO, Message("No buffer that one may be can overlap one of the other's."))
+        return answer
 
     def meeting(self, one: Root, other: Root) -> Meeting:
-        """For two different roots. It depends only on their storage and on `exclusive`."""
+        """Whether two different roots can overlap. It depends only on their storage and on `exclusive`."""
         kinds = {one.storage, other.storage}
         if Storage.HIDDEN in kinds:
             return Meeting.MAYBE if len(kinds) == 1 else Meeting.NEVER
@@ -128,7 +139,7 @@ class Aliases:
                 reason = Message("{} escapes through {}.", describe_root(own), mention(captor))
                 return Alias(Verdict.MAY, sentences(_why_unknown(stranger), reason), (one, other))
             return Alias(Verdict.NO, Message("The address of {} never escapes.", describe_root(own)))
-        if one.storage is other.storage is Storage.ARGUMENT:
+        if one.storage is Storage.ARGUMENT and other.storage is Storage.ARGUMENT:
             return Alias(Verdict.MAY, Message("Arguments {} and {} may be one buffer.", a, b), (one, other))
         if {one.storage, other.storage} == {Storage.ARGUMENT, Storage.GLOBAL}:
             passed, argument = (a, b) if one.storage is Storage.GLOBAL else (b, a)
@@ -188,16 +199,16 @@ class Aliases:
         return answer._replace(reason=sentences(self._chain(first, first_root), second_chain, answer.reason))
 
     def _chain(self, place: Place, root: Root) -> Message | None:
+        """A sentence on the views and choices through which the place comes from the root."""
         chain = self.places.chain(place.value, root) if place.value else []
-        named = chain[:-1]
-        if not named:
-            is_renamed = chain and isinstance(root.subject, str) and line_of(definer(chain[0]))
-            return Message("{} is {}.", chain[0], describe_root(root)) if is_renamed else None
-        steps = [mention(definer(value)) for value in named[:_MAX_CHAIN]]
-        if len(named) > _MAX_CHAIN:
-            steps.append(Message("{} more", len(named) - _MAX_CHAIN))
+        if not chain:
+            return None
+        if len(chain) == 1:
+            is_renamed_global = isinstance(root.subject, str) and line_of(definer(chain[0])) is not None
+            return Message("{} is {}.", chain[0], describe_root(root)) if is_renamed_global else None
+        steps = first_few([mention(definer(value)) for value in chain[:-1]], _MAX_CHAIN)
         verb = "comes" if len(place.roots) == 1 else "may come"
-        return Message("{} {} from {} through {}.", chain[0], verb, describe_root(root), joined(steps))
+        return Message("{} {} from {} through {}.", chain[0], verb, describe_root(root), steps)
 
 
 def _by_indices(first: Place, second: Place) -> Alias:
@@ -257,7 +268,8 @@ def _why_apart(own: Root, other: Root) -> Message:
     if own.storage in _LOCAL and other.storage in _LOCAL:
         return Message("{} and {} are separate allocations.", a, b)
     if own.storage in _LOCAL or other.storage in _LOCAL:
-        return Message("{} is allocated here, so it is not {}.", *((a, b) if own.storage in _LOCAL else (b, a)))
+        local, rest = (a, b) if own.storage in _LOCAL else (b, a)
+        return Message("{} is allocated here, so it is not {}.", local, rest)
     if own.exclusive:
         return Message("Argument {} is declared not to alias anything else.", a)
     if own.storage is Storage.GLOBAL:

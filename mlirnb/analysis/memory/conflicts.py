@@ -11,8 +11,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.aliases import Alias, Aliases, Meeting, Verdict, is_private
-from mlirnb.analysis.memory.effects import Access
 from mlirnb.ir.message import Message
 from mlirnb.semantics.memory import Box, Root, Storage
 
@@ -20,11 +20,14 @@ _MAX_COMPARISONS = 500
 
 
 class Conflict(NamedTuple):
+    """An access that may overlap the one asked about, and why."""
+
     access: Access
     alias: Alias
 
 
 def apart_by_tags(first: Access, second: Access) -> str | None:
+    """Why the tags of two accesses set them apart, if they do."""
     return first.tag.apart_from(second.tag) if first.tag and second.tag else None
 
 
@@ -37,12 +40,14 @@ class _Row:
 
     @cached_property
     def _sorted(self) -> tuple[int, list[int], list[int], list[Access]]:
+        """The dimension, and along it: the members' least indices, the greatest so far, and the members."""
         axis = max(range(len(self.named)), key=lambda n: len({rest[n].offset for rest, _ in self.members}))
         members = sorted(self.members, key=lambda member: member[0][axis].low)
         reach = accumulate((rest[axis].high for rest, _ in members), max)
         return axis, [rest[axis].low for rest, _ in members], list(reach), [access for _, access in members]
 
     def near(self, box: Box | None) -> Iterable[Access]:
+        """The members whose range in the sorted dimension may meet the box's."""
         if not box or len(box) != len(self.named) or len(self.members) == 1:
             return (access for _, access in self.members)
         axis, lows, reach, accesses = self._sorted
@@ -62,12 +67,15 @@ class _Group:
         for access in self.accesses:
             pairs = [at.split() for at in access.place.box or ()]
             key = tuple(frozenset(named.terms.items()) for named, _ in pairs)
-            row = rows.get(key) or rows.setdefault(key, _Row(tuple(named for named, _ in pairs)))
-            row.members.append((tuple(rest for _, rest in pairs), access))
+            if key not in rows:
+                rows[key] = _Row(tuple(named for named, _ in pairs))
+            rows[key].members.append((tuple(rest for _, rest in pairs), access))
         return list(rows.values())
 
 
 class AccessIndex:
+    """Accesses grouped by root, base, tag and indices, so that a search skips whole groups that are apart."""
+
     def __init__(self, accesses: Iterable[Access], aliases: Aliases) -> None:
         self.aliases = aliases
         self._groups: dict[Root, dict[object, _Group]] = {}
@@ -105,6 +113,7 @@ class AccessIndex:
                         yield from group.accesses
 
     def _roots_meeting(self, root: Root) -> Iterator[Root]:
+        """The indexed roots that may be the same memory as this one."""
         if root in self._groups:
             yield root
         for family, roots in self._families.items():

@@ -20,6 +20,8 @@ Element = tuple[int, ...]
 
 
 class Coverage:
+    """The exact boxes of a root's views, and the indices at which a picture of them must be sampled."""
+
     def __init__(self, root: Root, views: Iterable[SSAValue], extents: Extents) -> None:
         self.shape = tuple(size or 0 for size in root.shape or ())
         self.boxes: dict[SSAValue, Box] = {}

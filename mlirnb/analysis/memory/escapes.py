@@ -1,7 +1,9 @@
-"""Which local buffers have an address that code elsewhere can get. The order of ops plays no part.
+"""Which local buffers have an address that code elsewhere can get.
 
 An address escapes through each use that `Places` cannot follow to every value that may then hold it. So an
 allocation that does not escape is never behind a root of unknown origin, and no unseen code can reach it.
+
+A buffer that escapes anywhere in its function counts as escaped everywhere in it.
 """
 
 from collections.abc import Sequence
@@ -21,6 +23,8 @@ from mlirnb.semantics.shapes import integer_width
 
 @dataclass(frozen=True)
 class _Escaped:
+    """The values of one function whose address gets out."""
+
     values: frozenset[SSAValue] = frozenset()
     """Captured or returned."""
     captors: dict[SSAValue, Operation] = field(default_factory=dict, compare=False)
@@ -28,6 +32,8 @@ class _Escaped:
 
 
 class Escapes:
+    """Finds the escaping values of each function, with those that it hands to callees that let them escape."""
+
     def __init__(self, places: Places) -> None:
         self.places = places
         self._functions = Summaries(places.program, self._summarize, _Escaped())
@@ -38,13 +44,17 @@ class Escapes:
         return self._functions[function_of(definer(root.subject))].captors.get(root.subject)
 
     def outlives_function(self, value: SSAValue) -> bool:
+        """Whether the value's address is captured or returned."""
         return value in self._functions[function_of(definer(value))].values
 
     def _summarize(self, function: Operation, recursive: bool) -> _Escaped:
         captors: dict[SSAValue, Operation] = {}
         returned: list[SSAValue] = []
         for op in walk(function):
-            if model_of(op).is_return:
+            model = model_of(op)
+            if model.is_function and op is not function:
+                self.places.program.caches.record_use(function, op)  # the code outside functions is one summary
+            if model.is_return:
                 returned += operands_of(op)
             else:
                 for value in self._captured_by(op):
@@ -55,6 +65,7 @@ class Escapes:
         return _Escaped(values, captors)
 
     def _captured_by(self, op: Operation) -> Sequence[SSAValue]:
+        """The values whose address the op lets out of sight."""
         model = model_of(op)
         if isinstance(model, Forwarding) and op.operands and self._has_unknown_receiver(op):
             return operands_of(op)
@@ -73,8 +84,12 @@ class Escapes:
         parent = terminator.parent_op()
         if terminator.next_op is not None or parent is None:
             return False
-        receivers = [argument for block in terminator.successors for argument in block.args]
-        for receiver in receivers if terminator.successors else values_of(parent):
+        receivers: Sequence[SSAValue]
+        if terminator.successors:
+            receivers = [argument for block in terminator.successors for argument in block.args]
+        else:
+            receivers = values_of(parent)
+        for receiver in receivers:
             source = None if integer_width(receiver) else self.places.source(receiver)
             if isinstance(source, Root) and source.storage is Storage.UNKNOWN:
                 return True
@@ -82,6 +97,7 @@ class Escapes:
 
 
 def _used_from_outside(op: Operation) -> list[SSAValue]:
+    """The values that the op's regions use but do not define."""
     inner = walk(op)[1:]
     blocks = {child.parent for child in inner}
     return [operand for child in inner for operand in operands_of(child) if block_of(operand) not in blocks]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xdsl.ir import SSAValue
 
-from mlirnb.analysis.memory.indices import common_index, first_index, is_evenly_spaced, spans_in, stride_of
+from mlirnb.analysis.memory.indices import common_index, first_index, is_evenly_spaced, is_subset, spans_in, stride_of
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Root, View
@@ -32,6 +32,8 @@ class Shared(NamedTuple):
 
 
 class Extents:
+    """Answers which elements a buffer holds, from the chain of views that leads to it."""
+
     def __init__(self, places: Places) -> None:
         self.places = places
 
@@ -74,7 +76,7 @@ class Extents:
         return any(0 in (shape_of(equal) or ()) for equal in self.equals(value))
 
     def has_elements(self, value: SSAValue) -> bool:
-        """Surely: a dynamic size may be zero."""
+        """Whether the buffer surely has an element. A dynamic size may be zero."""
         shape = static_shape(self._plainest(value))
         return shape is not None and 0 not in shape
 
@@ -97,6 +99,7 @@ class Extents:
         return _exact_boxes(self.places.place(plainest, box), box)
 
     def shared(self, first: SSAValue, second: SSAValue) -> Shared | None:
+        """An element that both buffers surely hold, if one is found."""
         for one in self._sure_parts(first):
             for other in self._sure_parts(second):
                 if found := shared_element(one, other):
@@ -135,6 +138,15 @@ def is_only_a_bound(place: Place) -> bool:
     return box is None or not all(map(is_evenly_spaced, box))
 
 
+def lies_within(place: Place, boxes: dict[Frame, Box]) -> bool:
+    """Whether all that the place may be is in a buffer with these exact boxes."""
+    for frame, bound in _boxes_of(place).items():
+        box = boxes.get(frame)
+        if box is not None and len(box) == len(bound) and all(map(is_subset, bound, box)):
+            return True
+    return False
+
+
 def shared_element(first: dict[Frame, Box], second: dict[Frame, Box]) -> Shared | None:
     for frame, box in first.items():
         if frame in second and (index := common_element(box, second[frame], _shape(frame))) is not None:
@@ -160,6 +172,7 @@ def common_element(first: Box, second: Box, shape: tuple[int | None, ...] | None
 
 
 def _fills(at: Linear, size: int | None) -> bool:
+    """Whether the indices are all those of a dimension of this size."""
     named, _ = at.split()
     return not named.terms and at.low == 0 and at.high + 1 == size and stride_of(at) == 1 and is_evenly_spaced(at)
 
@@ -168,13 +181,20 @@ def _shape(frame: Frame) -> tuple[int | None, ...] | None:
     return frame.shape if isinstance(frame, Root) else shape_of(frame)
 
 
-def _exact_boxes(place: Place, own: Box) -> dict[Frame, Box]:
-    """A view that cannot follow the spans of `own` puts unknowns in their stead, or the spans of its whole base."""
+def _boxes_of(place: Place) -> dict[Frame, Box]:
     frames: dict[Frame, Box] = dict(place.views)
     if place.box is not None:
         frames[place.base] = place.box
+    return frames
+
+
+def _exact_boxes(place: Place, own: Box) -> dict[Frame, Box]:
+    """The place's boxes that have just the elements of `own`, which is its box in its own value.
+
+    A view that cannot follow the spans of `own` puts unknowns in their stead, or the spans of its whole base.
+    """
     wanted, exact = set(spans_in(own)), {}
-    for frame, box in frames.items():
+    for frame, box in _boxes_of(place).items():
         spans = spans_in(box)
         are_independent = len(set(spans)) == len(spans)
         if are_independent and wanted <= set(spans) and (place.exact or len(spans) == len(wanted)):
@@ -183,6 +203,7 @@ def _exact_boxes(place: Place, own: Box) -> dict[Frame, Box]:
 
 
 def _is_as_large(view: SSAValue, base: SSAValue) -> bool:
+    """Whether the view has as many distinct elements as its base."""
     inner, outer = shaped(view), shaped(base)
     if not inner or not outer or inner.element != outer.element or may_overlap_itself(view):
         return False

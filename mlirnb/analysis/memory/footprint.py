@@ -1,11 +1,12 @@
-"""Many accesses in short."""
+"""Sums many accesses up: by their kinds and roots, or as LLVM's `memory(...)` attribute."""
 
 from collections.abc import Sequence
 
-from mlirnb.analysis.memory.effects import Access
+from mlirnb.analysis.memory.accesses import Access
 from mlirnb.semantics.memory import Kind, Root, Storage
 from mlirnb.semantics.registry import model_of
 
+# The locations of `memory(...)` that each storage may be in. "" is the default one, which has no name.
 _LOCATIONS = {
     Storage.ARGUMENT: ("argmem",),
     Storage.GLOBAL: ("",),
@@ -17,7 +18,7 @@ _LOCATIONS = {
 
 def is_only_assumed(access: Access) -> bool:
     """Whether the op is merely not known not to do it: it names no buffer, or is a free by a callee with no body."""
-    if access.place.value is None and access.place.roots[0].subject is None:
+    if access.place.names_no_buffer:
         return True
     return access.kind is Kind.FREE and model_of(access.cause).call(access.cause) is not None
 
@@ -34,9 +35,12 @@ def memory_attribute(accesses: Sequence[Access]) -> str:
         for root in roots:
             if kind in (Kind.ALLOCATE, Kind.FREE) and root.storage is not Storage.STACK:
                 done["inaccessiblemem"] |= {Kind.READ, Kind.WRITE}
-            for location in _LOCATIONS.get(root.storage, ()) if kind is not Kind.ALLOCATE else ():
+            if kind is Kind.ALLOCATE:
+                continue
+            for location in _LOCATIONS.get(root.storage, ()):
                 done[location].add(Kind.READ if kind is Kind.READ else Kind.WRITE)
     words = {location: "".join(sorted(kinds)) or "none" for location, kinds in done.items()}
     default = words.pop("")
     special = [f"{location}: {word}" for location, word in words.items() if word != default]
-    return f"memory({', '.join(special if special and default == 'none' else [default, *special])})"
+    entries = special if special and default == "none" else [default, *special]
+    return f"memory({', '.join(entries)})"

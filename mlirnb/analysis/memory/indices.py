@@ -1,4 +1,8 @@
-"""Whether two sets of indices meet, and where. A set is a `Linear` form with all the values of its spans."""
+"""Whether two sets of indices meet, and where. A set is a `Linear` form with all the values of its spans.
+
+Two sets meet where their difference is zero. Ranges and strides rule most of that out, and a search of limited length
+decides the rest. If the search gives up, the sets are said neither to meet nor to be apart.
+"""
 
 import math
 from collections.abc import Iterator
@@ -37,6 +41,7 @@ def is_evenly_spaced(at: Linear) -> bool:
 
 
 def never_meet(first: Linear, second: Linear) -> bool:
+    """Whether the sets are proved to have no index in common."""
     difference = first - second
     if not difference.may_be_zero():
         return True
@@ -45,6 +50,16 @@ def never_meet(first: Linear, second: Linear) -> bool:
         return False
     tries = _tries(difference)
     return len(tries) < _MAX_TRIES and all(attempt is None for attempt in tries)
+
+
+def is_subset(inner: Linear, outer: Linear) -> bool:
+    """Whether every index that `inner` may be is surely in `outer`, which must have no index too many."""
+    shift, indices = outer.split()
+    shifted, stride = inner - shift, stride_of(indices)
+    if not is_evenly_spaced(indices) or shifted.low < indices.low or shifted.high > indices.high:
+        return False
+    keeps_stride = all(factor % stride == 0 for factor in shifted.terms.values())
+    return keeps_stride and (shifted.low - indices.low) % stride == 0
 
 
 def common_index(first: Linear, second: Linear) -> Linear | None:
@@ -60,6 +75,7 @@ def _has_only_spans(at: Linear) -> bool:
 
 
 def _evaluated(at: Linear, assignment: Assignment) -> Linear:
+    """The index at which each span has its assigned value, or else its least."""
     named, rest = at.split()
     return named + rest.offset + sum(factor * assignment.get(span, span.low) for span, factor in rest.terms.items())
 

@@ -1,4 +1,11 @@
-"""Follows an address back through views and choices to the memory that it may point into."""
+"""Follows an address back through views and choices to the memory that it may point into.
+
+The model of a value's definition says whether it is a root, a view of another value, or a choice between several. A box
+of indices is translated through each view. Where a view cannot translate it, the box grows to all of the base, so a
+place always holds all that the address can reach.
+
+Addresses are not followed through memory or out of calls: such a value is a root of unknown origin.
+"""
 
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
@@ -36,15 +43,23 @@ class Place(NamedTuple):
     def of_root(root: Root, box: Box | None = None) -> "Place":
         return Place(None, (), root, box, (root,), exact=False)
 
+    @property
+    def names_no_buffer(self) -> bool:
+        """Whether it is only "any memory" or the like."""
+        return self.value is None and self.roots[0].subject is None
+
 
 class Places:
+    """Finds the place behind an address, and the values that the address comes from."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._sources: dict[SSAValue, Provenance] = {}
-        self._ends: dict[SSAValue, SSAValue] = {}
-        self._roots: dict[SSAValue, tuple[Root, ...]] = {}
+        self._sources: dict[SSAValue, Provenance] = program.caches.by_value()
+        self._ends: dict[SSAValue, SSAValue] = program.caches.by_value()
+        self._roots: dict[SSAValue, tuple[Root, ...]] = program.caches.by_value()
 
     def source(self, value: SSAValue) -> Provenance:
+        """Where the value comes from, one step back."""
         if (source := self._sources.get(value)) is None:
             self._sources[value] = source = self._find_source(value)
         return source
@@ -62,6 +77,7 @@ class Places:
         return source
 
     def place(self, value: SSAValue, box: Box | None) -> Place:
+        """The part `box` of the value, in the indices of each view behind it. `None` is anywhere in its roots."""
         views, exact, at = [], True, value
         for _ in range(_MAX_VIEWS):
             source = self.source(at)
@@ -70,8 +86,11 @@ class Places:
             box = _if_rank_agrees(box, at)
             if box is not None and not may_overlap_itself(at):
                 views.append((at, box))
-            if box is not None and source.lift and (box := source.lift(box)) is None:
-                exact, box = False, whole(source.base) if source.contained else None
+            if box is not None and source.lift:
+                box = source.lift(box)
+                if box is None:
+                    exact = False
+                    box = whole(source.base) if source.contained else None
             at = source.base
         else:
             at, box = self._end_of_views(at), None
@@ -112,15 +131,18 @@ class Places:
         return place._replace(views=views, box=box, exact=False)
 
     def _end_of_views(self, value: SSAValue) -> SSAValue:
+        """The first value on the way back that is no view."""
         chain: dict[SSAValue, None] = {}
         while value not in self._ends and value not in chain and type(source := self.source(value)) is View:
             chain[value] = None
             value = source.base
         end = self._ends.get(value, value)
-        self._ends.update(dict.fromkeys(chain, end))
+        for view in chain:
+            self._ends[view] = end
         return end
 
     def roots(self, value: SSAValue) -> tuple[Root, ...]:
+        """All the memory that the value may point into."""
         value = self._end_of_views(value)
         if value not in self._roots:
             roots: dict[Root, None] = {}
@@ -169,4 +191,8 @@ def _if_rank_agrees(box: Box | None, buffer: SSAValue) -> Box | None:
 
 
 def _inputs(source: Provenance) -> Iterable[SSAValue]:
-    return (source.base,) if type(source) is View else source.options if type(source) is Choice else ()
+    if type(source) is View:
+        return (source.base,)
+    if type(source) is Choice:
+        return source.options
+    return ()

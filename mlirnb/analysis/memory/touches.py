@@ -1,13 +1,18 @@
-"""Which accesses reach one buffer: those that are made to it, and those that only may land in it."""
+"""Which accesses reach one buffer: those that are made to it, and those that only may land in it.
+
+An access is left out only if `Aliases` sets it apart from the buffer. It is direct if each run of it is proved to reach
+the buffer: it goes through the buffer, lies wholly inside it, or surely shares an element with it. Whether the access
+runs at all is not asked.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
+from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.aliases import Aliases, Verdict
-from mlirnb.analysis.memory.effects import Access
-from mlirnb.analysis.memory.extents import accessed_boxes, shared_element
+from mlirnb.analysis.memory.extents import accessed_boxes, lies_within, shared_element
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.semantics.memory import Kind, Root
 from mlirnb.semantics.registry import model_of
@@ -15,6 +20,8 @@ from mlirnb.semantics.shapes import is_address, is_memref
 
 
 class Touches(NamedTuple):
+    """The accesses that reach one buffer."""
+
     direct: list[Access]
     possible: list[Access]
     """Those that reach it only if two names alias, or if indices that are not known meet."""
@@ -42,7 +49,10 @@ class Target:
     def touches(self, accesses: Iterable[Access]) -> Touches:
         found = Touches([], [])
         for access in filter(self._may_reach, accesses):
-            (found.direct if self._is_direct(access) else found.possible).append(access)
+            if self._is_direct(access):
+                found.direct.append(access)
+            else:
+                found.possible.append(access)
         return found
 
     def _may_reach(self, access: Access) -> bool:
@@ -57,17 +67,21 @@ class Target:
         place = access.place
         if isinstance(self.subject, Root) or self.root:
             return place.roots == (self.root,)
-        if place.base != self.place.base or not place.value:
+        if place.base != self.place.base:
             return False
         if access.kind in (Kind.ALLOCATE, Kind.FREE):
+            return place.value is not None
+        if place.value and self._goes_through(place.value, self.subject):
             return True
         if not is_memref(self.subject):
-            return place.value is self.subject or any(
-                view.base is self.subject for _, view in self.extents.views(place.value)
-            )
-        if self.extents.is_inside(place.value, self.subject):
-            return True
-        return shared_element(accessed_boxes(place), self.extents.boxes(self.subject)) is not None
+            return False
+        boxes = self.extents.boxes(self.subject)
+        return lies_within(place, boxes) or shared_element(accessed_boxes(place), boxes) is not None
+
+    def _goes_through(self, address: SSAValue, subject: SSAValue) -> bool:
+        if is_memref(subject):
+            return self.extents.is_inside(address, subject)
+        return address is subject or any(view.base is subject for _, view in self.extents.views(address))
 
 
 def roots_named(op: Operation, accesses: Iterable[Access], places: Places) -> list[Root]:

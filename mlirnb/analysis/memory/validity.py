@@ -1,6 +1,10 @@
 """Whether an access is sure to find its memory there, so that it may run where it did not before.
 
-A memref argument is taken to be alive, and as large as its type says, when its function starts.
+It is if it stays inside one root of known size and inside each view on the way, is aligned, and nothing may have freed
+that root. The indices come from `Program.strict`, since promises not to wrap hold only where the access used to run.
+
+A memref argument is taken to be alive, and as large as its type says, when its function starts. Other accesses that
+would prove an address valid are left out.
 """
 
 from functools import cached_property
@@ -9,8 +13,9 @@ from itertools import takewhile
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import callee_of
+from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.conflicts import AccessIndex
-from mlirnb.analysis.memory.effects import Access, Effects
+from mlirnb.analysis.memory.effects import Effects
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.analysis.memory.wording import name_place
 from mlirnb.ir.message import Message, mention
@@ -21,7 +26,7 @@ from mlirnb.semantics.shapes import shape_of, within
 
 
 class Validity:
-    """For the accesses of one function."""
+    """Judges the accesses of one function."""
 
     def __init__(self, function: Operation, effects: Effects) -> None:
         self.function, self.effects = function, effects

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mlirnb.analysis.memory.extents import UNBOUNDED, Frame, is_only_a_bound
 from mlirnb.analysis.memory.indices import stride_of
 from mlirnb.analysis.memory.places import Place
-from mlirnb.ir.message import Code, Message, joined
+from mlirnb.ir.message import Code, Message, first_few
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Root, Storage
 
@@ -47,9 +47,7 @@ def _describe_steps(at: Linear) -> str:
 
 
 def describe_roots(roots: Iterable[Root], last: str = " and ") -> Message:
-    names = list(map(describe_root, roots))
-    more = [Message("{} more", len(names) - _MAX_NAMES)] if len(names) > _MAX_NAMES else []
-    return joined(names[:_MAX_NAMES] + more, last=last)
+    return first_few(list(map(describe_root, roots)), _MAX_NAMES, last)
 
 
 def name_place(place: Place) -> Message:

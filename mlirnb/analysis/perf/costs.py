@@ -1,4 +1,8 @@
-"""What one function's instructions are and cost, before any threshold or weight comes in."""
+"""What one function's instructions are and cost, before any threshold or weight comes in.
+
+The model is that of LLVM's `AMDGPUPerfHintAnalysis`, and is right in so far as it gives the same sums: each instruction
+counts once, and a memory access once for each 32 bits. As there, how often an instruction runs is left out.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +18,8 @@ from mlirnb.semantics.registry import model_of
 
 
 class MemoryAccess(NamedTuple):
+    """A load, store or the like, with its address as a base and a constant offset."""
+
     op: Operation
     cost: int
     """One for each 32 bits."""
@@ -38,6 +44,8 @@ class Density(NamedTuple):
 
 @dataclass
 class Inventory:
+    """A function's instructions, sorted by how they are counted."""
+
     accesses: list[MemoryAccess] = field(default_factory=list)
     calls: list[tuple[Operation, Operation]] = field(default_factory=list)
     """Each with its callee, which has a body."""
@@ -52,17 +60,20 @@ def take_inventory(function: Operation, cpu: str, program: Program) -> Inventory
         instructions, dwords = list(filter(amdgpu.is_instruction, ops_in(block))), 0
         for op in instructions:
             call = model_of(op).call(op)
-            callee = call and program.symbol(op, call.callee)
+            callee = program.symbol(op, call.callee) if call else None
             if use := amdgpu.memory_use(op):
                 indirect = loads.behind(use.pointer) if use.space in (FLAT, GLOBAL) else None
                 inventory.accesses.append(
                     MemoryAccess(op, use.dwords, use.space, *addresses.split(use.pointer), indirect)
                 )
-                dwords += use.dwords * (amdgpu.is_global_load(op) and _is_used_in(op, block))
+                if amdgpu.is_global_load(op) and _is_used_in(op, block):
+                    dwords += use.dwords
             elif callee and callee.regions:
                 inventory.calls.append((op, callee))
+            elif addresses.is_free(op):
+                inventory.free.append(op)
             else:
-                (inventory.free if addresses.is_free(op) else inventory.others).append(op)
+                inventory.others.append(op)
         density = Density(instructions[0], dwords, len(instructions))
         if not inventory.densest or density.percent > inventory.densest.percent:
             inventory.densest = density
@@ -74,6 +85,8 @@ def _is_used_in(op: Operation, block: Block) -> bool:
 
 
 class _Loads:
+    """Finds the loads that addresses depend on, and visits each value once."""
+
     def __init__(self) -> None:
         self._found: dict[SSAValue, Operation | None] = {}
 

@@ -1,4 +1,8 @@
-"""Adds a function's costs up, with those of its callees, and holds them against the thresholds."""
+"""Adds a function's costs up, with those of its callees, and holds them against the thresholds.
+
+It follows LLVM's pass, down to its 32-bit sums and the functions that it skips. So a verdict says what the back end
+will assume, and not how fast the function is.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +26,8 @@ _UNSIGNED = 2**32  # LLVM's sums wrap
 
 @dataclass(frozen=True)
 class Thresholds:
+    """The options of LLVM's pass, with its defaults."""
+
     cpu: str = DEFAULT_CPU
     membound_threshold: int = 50
     limit_wave_threshold: int = 50
@@ -32,6 +38,8 @@ class Thresholds:
 
 
 class Costs(NamedTuple):
+    """The cost of all instructions, and of those among them that are accesses of each kind."""
+
     instructions: int = 0
     memory: int = 0
     indirect: int = 0
@@ -150,15 +158,18 @@ class PerfAnalysis:
         used = self._used()
         for cycle, _ in callees_first(self.functions, lambda f: [call[1] for call in self.inventories[f].calls]):
             for function in cycle:
-                reasons = {
-                    "it is in a cycle of calls": len(cycle) > 1,
-                    "nothing uses it": function not in used,
-                    "it has both hints": all(amdgpu.has_hint(function, hint) for hint in amdgpu.HINTS),
-                }
-                order[function] = next((reason for reason, holds in reasons.items() if holds), None)
+                if len(cycle) > 1:
+                    order[function] = "it is in a cycle of calls"
+                elif function not in used:
+                    order[function] = "nothing uses it"
+                elif all(amdgpu.has_hint(function, hint) for hint in amdgpu.HINTS):
+                    order[function] = "it has both hints"
+                else:
+                    order[function] = None
         return order
 
     def _used(self) -> set[Operation]:
+        """The symbols that can be reached from those that other modules can see."""
         if not any(map(amdgpu.is_local, self.functions)):
             return set(self.functions)
         pending = [
@@ -178,10 +189,10 @@ class PerfAnalysis:
             inventory = self.inventories[function]
             strides = _large_strides(inventory.accesses, thresholds)
             rows = [Costs(len(inventory.others))]
-            rows += [
-                Costs(a.cost, a.cost, a.cost * bool(a.indirect_from), a.cost * (a.op in strides))
-                for a in inventory.accesses
-            ]
+            for access in inventory.accesses:
+                indirect = access.cost if access.indirect_from else 0
+                large_stride = access.cost if access.op in strides else 0
+                rows.append(Costs(access.cost, access.cost, indirect, large_stride))
             rows += [
                 found[callee].costs for _, callee in inventory.calls if callee in found and not found[callee].skipped
             ]

@@ -16,17 +16,23 @@ from mlirnb.semantics.shapes import is_tensor
 
 
 class Relation(StrEnum):
+    """Whether two aliases are the very same buffer."""
+
     EQUIVALENT = auto()
     UNKNOWN = auto()
 
 
 class AliasingValue(NamedTuple):
+    """A value that shares an operand's buffer if the operand is in place."""
+
     value: SSAValue
     relation: Relation = Relation.EQUIVALENT
     is_definite: bool = True
 
 
 class AliasingOperand(NamedTuple):
+    """An operand that shares a value's buffer if the operand is in place."""
+
     op: Operation
     index: int  # type: ignore[assignment]
     relation: Relation = Relation.EQUIVALENT
@@ -44,6 +50,8 @@ class Signature(NamedTuple):
 
 
 class State(Protocol):
+    """What a model may ask of the analysis."""
+
     @property
     def facts(self) -> Facts: ...
 
@@ -58,6 +66,8 @@ class Bufferizable:
     """By default an op reads its tensor operands, and its results are new buffers that it fills."""
 
     allocates = True
+    is_cast = False
+    """Its result is its operand under another type."""
 
     def defines_contents(self, op: Operation) -> bool:
         return True
@@ -132,7 +142,7 @@ class Viewing(Inspecting):
         self.relation = relation
 
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
-        return () if index else [AliasingValue(op.results[0], self.relation)]
+        return [AliasingValue(op.results[0], self.relation)] if index == 0 else ()
 
 
 class Destination(Bufferizable):

@@ -27,11 +27,9 @@ class ToTensor(Bufferizable):
     allocates = False
 
     def why_read_only(self, value: SSAValue) -> Message | None:
-        return (
-            None
-            if attribute_text(definer(value), "writable")
-            else Message("comes from a `to_tensor` without `writable`")
-        )
+        if attribute_text(definer(value), "writable"):
+            return None
+        return Message("comes from a `to_tensor` without `writable`")
 
 
 class ToBuffer(Bufferizable):
@@ -41,7 +39,7 @@ class ToBuffer(Bufferizable):
 
 class Materialize(Destination):
     def reads(self, op: Operation, index: int, state: State) -> bool:
-        return not index
+        return index == 0
 
     def copied_operands(self, op: Operation) -> Sequence[int]:
         return (0,)

@@ -9,7 +9,14 @@ from mlirnb.semantics.bufferizable.base import FRESH, UNKNOWN, AliasingValue, Bu
 from mlirnb.semantics.dialects.func import argument_attributes
 
 
+def is_function_boundary(op: Operation) -> bool:
+    """Whether only `bufferize-function-boundaries` lets the pass touch the op. That goes for this whole dialect."""
+    return op.name.startswith("func.")
+
+
 class Function(Bufferizable):
+    """Its arguments are writable unless they are marked otherwise."""
+
     allocates = False
 
     def why_read_only(self, value: SSAValue) -> Message | None:
@@ -21,6 +28,8 @@ class Function(Bufferizable):
 
 
 class Call(Bufferizable):
+    """Reads, writes and aliases as its callee does. If that is not known, it may do all three."""
+
     allocates = False
 
     def reads(self, op: Operation, index: int, state: State) -> bool:

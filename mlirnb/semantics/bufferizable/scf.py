@@ -30,13 +30,16 @@ class Loop(Bufferizable):
 
 
 class For(Loop):
+    """Reads an initial value if its body does, or if it may make no trip and so give that value back."""
+
     def reads(self, op: Operation, index: int, state: State) -> bool:
         lower, upper = (state.facts.integer(bound).constant for bound in operands_of(op)[:2])
         return lower is None or upper is None or upper <= lower or state.is_value_read(self.carried(op, index)[0])
 
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
-        same = state.are_equivalent_bufferized_values(self.carried(op, index)[0], yielded(op)[0][index - 3])
-        return _tied(op.results[index - 3], same)
+        position = index - 3  # after the two bounds and the step
+        same = state.are_equivalent_bufferized_values(self.carried(op, index)[0], yielded(op)[0][position])
+        return _tied(op.results[position], same)
 
 
 class While(Loop):

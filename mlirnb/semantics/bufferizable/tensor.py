@@ -15,6 +15,10 @@ class Empty(Bufferizable):
         return False
 
 
+class Cast(Viewing):
+    is_cast = True
+
+
 class Assembling(Bufferizable):
     """Copies each tensor that it takes into a part of a new buffer."""
 
@@ -52,14 +56,16 @@ class Inserting(Destination):
 class InsertSlice(Inserting):
     def reads(self, op: Operation, index: int, state: State) -> bool:
         """The destination is read unless all of it is overwritten."""
+        if index == 0:
+            return True
         offsets, sizes, strides = ([n.constant for n in numbers] for numbers in Slice.of(op, state.facts))
         covers = None not in sizes and tuple(sizes) == shape_of(op.operands[1])
-        return not (index and covers and set(offsets) <= {0} and set(strides) <= {1})
+        return not (covers and set(offsets) <= {0} and set(strides) <= {1})
 
 
 class ParallelInsertSlice(Inserting):
     def reads(self, op: Operation, index: int, state: State) -> bool:
-        return not index
+        return index == 0
 
 
 MODELS = dict.fromkeys(("extract", "from_elements", "generate", "splat"), FRESH) | {
@@ -68,7 +74,7 @@ MODELS = dict.fromkeys(("extract", "from_elements", "generate", "splat"), FRESH)
     "empty": Empty(),
     "dim": Inspecting(),
     "rank": Inspecting(),
-    "cast": Viewing(),
+    "cast": Cast(),
     "extract_slice": Viewing(Relation.UNKNOWN),
     "collapse_shape": Reshaping(),
     "expand_shape": Reshaping(),

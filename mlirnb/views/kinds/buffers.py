@@ -8,9 +8,10 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.attribution import EmittedCopy
 from mlirnb.analysis.bufferization.decisions import ReadAfterWrite
+from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message, counted, joined, mention, sentences
+from mlirnb.ir.message import Code, Message, counted, first_few, joined, mention, sentences
 from mlirnb.ir.traverse import definer, values_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import CLEANUP, PASS, Bufferization, Refusal
@@ -50,23 +51,46 @@ def _tensors_of(op: Operation) -> list[SSAValue]:
 
 
 def _without_count(sheet: Sheet, run: Bufferization, left: list[Operation]) -> Report:
+    """The report for a pass that leaves ops on tensors: their copies cannot be counted yet."""
     functions = {function_of(op) for op in sheet.ops()}
     if not run.is_in_pipeline:
         # The copies around such ops only guard against what the pass does not know, and nobody has asked for them.
         functions -= {function_of(op) for op in left}
     _annotate(sheet, run, functions)
+    is_final = not run.other_passes and not any(map(run.is_filtered_out, left))
     for op in left:
-        sheet.paint(op, "bad", "✕", "" if sheet.row(op).mark else "stays on tensors")
-    kinds = [name for name, _ in Counter(op.name for op in left).most_common()]
-    named = [Message("{}", Code(name)) for name in kinds[:_MAX_NAMED]]
-    if len(kinds) > _MAX_NAMED:
-        named.append(Message("{}", counted(len(kinds) - _MAX_NAMED, "other kind")))
-    if all(function_of(op).parent_op() not in (run.stage.module, None) for op in left):
-        advice = "It does not enter nested modules."
+        if is_final:
+            sheet.paint(op, "bad", "✕", "" if sheet.row(op).mark else "stays on tensors")
+        else:
+            sheet.paint(op, "warn", "✕", "" if sheet.row(op).mark else "this pass leaves it on tensors")
+    number = counted(len(left), "op")
+    if is_final:
+        headline = f"{number} cannot be bufferized, so there is no count of copies."
     else:
-        advice = "Lower such ops first, for example to linalg."
-    detail = Message("{} leaves {} on tensors. {}", Code(PASS), joined(named), advice)
-    return sheet.report(f"{counted(len(left), 'op')} cannot be bufferized, so there is no count of copies.", detail)
+        headline = f"This pass does not bufferize {number}, so there is no count of copies."
+    what = Message("{} leaves {} on tensors.", Code(PASS), _kinds_of(left))
+    return sheet.report(headline, sentences(what, *_why_left(run, left)))
+
+
+def _kinds_of(ops: list[Operation]) -> Message:
+    return first_few([Code(name) for name, _ in Counter(op.name for op in ops).most_common()], _MAX_NAMED)
+
+
+def _why_left(run: Bufferization, left: list[Operation]) -> list[Message]:
+    parts = []
+    filtered = [op for op in left if run.is_filtered_out(op)]
+    allowed = [op for op in left if not run.is_filtered_out(op)]
+    if filtered:
+        parts.append(Message("Its `dialect-filter` excludes {}.", _kinds_of(filtered) if allowed else "them"))
+    is_nested = all(function_of(op).parent_op() not in (run.stage.module, None) for op in allowed)
+    if allowed and is_nested:
+        parts.append(Message("It does not enter nested modules."))
+    if PASS in run.other_passes:
+        parts.append(Message("The pipeline runs {} again later.", Code(PASS)))
+    elif allowed and not is_nested:
+        such = _kinds_of(allowed) if filtered else "such ops"
+        parts.append(Message("Lower {} first, for example to linalg.", such))
+    return parts
 
 
 def _headline(copies: list[EmittedCopy]) -> str:
@@ -80,12 +104,13 @@ def _headline(copies: list[EmittedCopy]) -> str:
 
 
 def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Message:
-    operands = sum(is_tensor(operand) for op in sheet.ops() for operand in operands_of(op))
-    in_place = operands - sum(sheet.holds(decision.op) for decision in run.state.copies)
-    parts = [Message("{} of {} in place.", in_place, counted(operands, "tensor operand"))]
+    operands = [operand for op in sheet.ops() for operand in operands_of(op) if is_tensor(operand)]
+    out_of_place = [decision for decision in run.state.copies if sheet.holds(decision.op)]
+    in_place = len(operands) - len(out_of_place)
+    parts = [Message("{} of {} in place.", in_place, counted(len(operands), "tensor operand"))]
     if any(_how_often(run.stage, copy.op) for copy in copies):
         parts.append(Message("A copy in a loop counts once."))
-    if removed := sum(copy in run.cleaned_up for copy in copies):
+    if removed := len(run.cleaned_up.intersection(copies)):
         parts.append(Message("Running {} afterwards removes {}.", _CLEANUP, counted(removed, "copy", "copies")))
     if others := [op for op in sheet.ops() if is_other_copy(op)]:
         more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
@@ -94,6 +119,7 @@ def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Mess
 
 
 def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
+    """Mark the buffers, conflicts, copies and new buffers of these functions in the listing."""
     copies = [copy for copy in run.copies if function_of(copy.op) in functions]
     unfilled = [decision for decision in run.unfilled if function_of(decision.op) in functions]
     _number_buffers(sheet, run, functions)
@@ -114,6 +140,7 @@ def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> No
 
 
 def _remedies(sheet: Sheet, run: Bufferization, copy: EmittedCopy) -> list[Message]:
+    """What a re-run has shown to remove the copy."""
     if copy in run.cleaned_up:
         return [Message("Running {} afterwards removes this copy (checked).", _CLEANUP)]
     if copy not in run.savings.moves:
@@ -163,8 +190,8 @@ def _mark_conflict(sheet: Sheet, conflict: ReadAfterWrite) -> None:
 
 
 def _number_buffers(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
-    """Buffers count from 1 in each function."""
-    buffers = run.state.sharing.buffers({(copy.op, copy.index) for copy in run.copies})
+    """Give each tensor the number of its buffer. The numbers start at 1 in each function."""
+    buffers = buffers_of(run.state, {(copy.op, copy.index) for copy in run.copies})
     numbers: defaultdict[Operation, dict[SSAValue, int]] = defaultdict(dict)
     names = sheet.listing.names
     for row in sheet.rows.values():
@@ -172,7 +199,7 @@ def _number_buffers(sheet: Sheet, run: Bufferization, functions: set[Operation])
             continue
         seen = numbers[function_of(row.op)]
         row.badges = {
-            names[value]: seen.setdefault(buffers.leader(value), len(seen) + 1) for value in _tensors_of(row.op)
+            names[value]: seen.setdefault(buffers.find(value), len(seen) + 1) for value in _tensors_of(row.op)
         }
         own = [str(row.badges[names[result]]) for result in row.op.results if is_tensor(result)]
         row.margin = f"buffer {', '.join(own)}" if own else ""

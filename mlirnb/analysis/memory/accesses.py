@@ -1,0 +1,183 @@
+"""Which memory each op reads, writes, allocates and frees.
+
+An op's model declares its effects, and `Places` traces each to its roots. A call whose callee has a body gets the
+accesses of that body instead, from a summary with one range of indices for each root and kind of access. Every step
+can only widen a place, so an op touches nothing outside its accesses.
+
+The order of a callee's accesses and the conditions on them are left out, and so are its indices if it is recursive.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xdsl.ir import BlockArgument, Operation, SSAValue
+
+from mlirnb.analysis.control.calls import Summaries, callee_of
+from mlirnb.analysis.memory.aliases import Aliases
+from mlirnb.analysis.memory.places import Place
+from mlirnb.analysis.memory.wording import describe_place
+from mlirnb.ir.message import Message
+from mlirnb.ir.origin import name_of
+from mlirnb.ir.traverse import walk
+from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.memory import VISIBLE, Box, Effect, Kind, Root, Storage, Tag
+from mlirnb.semantics.registry import model_of
+
+Hull = tuple[tuple[int, int], ...]
+"""The least and greatest index in each dimension."""
+
+
+class Access(NamedTuple):
+    """One thing that an op does to one place."""
+
+    kind: Kind
+    place: Place
+    op: Operation
+    cause: Operation
+    """The op in a callee that does it, or else `op`."""
+    alignment: int = 1
+    tag: Tag | None = None
+    certain: bool = True
+    """False where the op only may do this: a call by its attributes, a store by its mask."""
+
+    def described(self) -> Message:
+        """As in "reads %a[4..7] via %high"."""
+        reached = describe_place(self.place, with_part=self.kind in (Kind.READ, Kind.WRITE))
+        value = self.place.value
+        if value and value is not self.place.roots[0].subject and _has_local_name(value):
+            reached = Message("{} via {}", reached, value)
+        return Message("{}s {}" if self.certain else "may {} {}", self.kind, reached)
+
+    def __repr__(self) -> str:
+        return str(self.described())
+
+
+@dataclass
+class _Summary:
+    """The accesses of a function that its callers can see. Equal summaries may blame different ops."""
+
+    touched: dict[tuple[Kind, Root], Hull | None] = field(default_factory=dict)
+    synchronized: set[tuple[Kind, Root]] = field(default_factory=set)
+    """What other threads may do while the function waits for them."""
+    causes: dict[tuple[Kind, Root], Access] = field(default_factory=dict, compare=False)
+
+
+class Accesses:
+    """Finds the accesses of ops, through the functions that they call."""
+
+    def __init__(self, aliases: Aliases) -> None:
+        self.escapes, self.places, self.program = aliases.escapes, aliases.places, aliases.places.program
+        self._summaries = Summaries(self.program, self._summarize, _Summary())
+        self._own: dict[Operation, list[Access]] = self.program.caches.by_op()
+
+    def own(self, op: Operation) -> Sequence[Access]:
+        """The op's accesses, without those of the ops in its regions."""
+        effects = model_of(op).effects(op)
+        if not effects:
+            return ()
+        if op not in self._own:
+            self._own[op] = self._find(op, effects)
+        return self._own[op]
+
+    def within(self, ops: Iterable[Operation]) -> list[Access]:
+        return [access for op in ops for access in self.own(op)]
+
+    def _find(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
+        callee = callee_of(op, self.program)
+        if not callee:
+            return self._declared(op, effects)
+        derived = self._of_call(op, callee)
+        # No attribute of the call can hide that its callee waits for other threads.
+        synchronized = [access for access in derived if _synchronizes(access)]
+        is_body_vague = any(access.place.names_no_buffer for access in derived)
+        are_attributes_vague = any(effect.target == VISIBLE for effect in effects)
+        if is_body_vague and not are_attributes_vague:
+            return self._declared(op, effects) + synchronized
+        kinds = {effect.kind for effect in effects} | {Kind.ALLOCATE} | {access.kind for access in synchronized}
+        return [access for access in derived if access.kind in kinds]
+
+    def _declared(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
+        accesses = (
+            Access(effect.kind, self.places.of_effect(effect), op, op, effect.alignment, effect.tag, effect.certain)
+            for effect in effects
+        )
+        return list(filter(_is_possible, accesses))
+
+    def _of_call(self, op: Operation, callee: Operation) -> list[Access]:
+        """The callee's summary, with the call's arguments in place of its parameters."""
+        summary, call = self._summaries[callee], model_of(op).call(op)
+        assert call
+        accesses = []
+        for (kind, root), hull in summary.touched.items():
+            box = None if hull is None else _box_of(hull)
+            if root.storage is Storage.ARGUMENT and isinstance(root.subject, BlockArgument):
+                place = self.places.place(call.arguments[root.subject.index], box)._replace(exact=False)
+            else:
+                place = Place.of_root(root, box)
+            inner = summary.causes[kind, root]
+            accesses.append(Access(kind, place, op, inner.cause, certain=inner.certain))
+        return list(filter(_is_possible, accesses))
+
+    def _summarize(self, function: Operation, recursive: bool) -> _Summary:
+        ops = walk(function)[1:]
+        if recursive:
+            for op in ops:
+                self._own.pop(op, None)  # made from summaries that have grown since
+        summary = _Summary()
+        for access in self.within(ops):
+            # In a recursion the indices could grow on every round, and the summary would never settle.
+            hull = None if recursive else _hull_in_root(access.place)
+            for root in access.place.roots:
+                seen = self._as_callers_see(access.kind, root)
+                if seen is None:
+                    continue
+                key = (access.kind, seen)
+                summary.touched[key] = _union(summary.touched.get(key, hull), hull) if seen is root else None
+                summary.causes.setdefault(key, access)
+                if _synchronizes(access):
+                    summary.causes[key] = access
+                    summary.synchronized.add(key)
+        return summary
+
+    def _as_callers_see(self, kind: Kind, root: Root) -> Root | None:
+        """`None` for the function's own memory, of which callers see only that an allocation outlives the call."""
+        if root.storage in (Storage.HEAP, Storage.STACK):
+            assert isinstance(root.subject, SSAValue)
+            allocates_on_heap = kind is Kind.ALLOCATE and root.storage is Storage.HEAP
+            return VISIBLE if allocates_on_heap and self.escapes.outlives_function(root.subject) else None
+        return VISIBLE if root.storage is Storage.UNKNOWN else root
+
+
+def _has_local_name(value: SSAValue) -> bool:
+    name = name_of(value)
+    if not name:
+        return False
+    return not name.startswith("@")
+
+
+def _synchronizes(access: Access) -> bool:
+    return model_of(access.cause).synchronizes(access.cause)
+
+
+def _is_possible(access: Access) -> bool:
+    """Code that is allowed to free a pointer still cannot free a global or a variable on the stack."""
+    if access.certain or access.kind is not Kind.FREE:
+        return True
+    return any(root.storage not in (Storage.GLOBAL, Storage.STACK) for root in access.place.roots)
+
+
+def _hull_in_root(place: Place) -> Hull | None:
+    if place.box is None or not isinstance(place.base, Root):
+        return None
+    return tuple((index.low, index.high) for index in place.box)
+
+
+def _box_of(hull: Hull) -> Box:
+    return tuple(Linear.span(high - low + 1) + low for low, high in hull)
+
+
+def _union(first: Hull | None, second: Hull | None) -> Hull | None:
+    if first is None or second is None or len(first) != len(second):
+        return None
+    return tuple((min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(first, second, strict=True))
