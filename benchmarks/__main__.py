@@ -1,11 +1,22 @@
 """Prints the benchmark's tables as Markdown."""
 
 import argparse
+from collections.abc import Iterable
 
 from benchmarks.cases import CASES
 from benchmarks.interfaces import interfaces
 from benchmarks.scaling import scaling
 from benchmarks.targets import targets
+
+
+def print_table(rows: Iterable[list[str]]) -> None:
+    """Prints each row as soon as it has been measured. The first is the heading."""
+    for number, row in enumerate(rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+        if number == 0:
+            print("|" + "---|" * len(row))
+    print()
+
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks")
@@ -20,6 +31,4 @@ if __name__ == "__main__":
         "interfaces": interfaces(names, options.sizes),
     }
     for title in options.tables or tables:
-        for number, row in enumerate(tables[title]):
-            print(f"| {' | '.join(row)} |" + f"\n|{'---|' * len(row)}" * (not number), flush=True)
-        print()
+        print_table(tables[title])

@@ -18,6 +18,8 @@ from mlirnb.views.render.folding import FIRST_ROWS
 
 
 class Case(NamedTuple):
+    """A maker of inputs, the passes to run on them and the view to show."""
+
     shape: Callable[[int], str]
     passes: str = "licm"
     view: str = "hoisting"

@@ -30,7 +30,7 @@ memref.store %r{n}, %out[{i}] : {kind}
 """
         for n in range(statements)
     )
-    promise = " {llvm.noalias}" * (_rng.random() < 0.8)
+    promise = " {llvm.noalias}" if _rng.random() < 0.8 else ""
     return f"""func.func @f{next(_names)}(%in: {kind}, %weights: {kind}, %out: {kind}{promise}, %s: f32) {{
 %c0 = arith.constant 0 : index
 %c1 = arith.constant 1 : index

@@ -21,7 +21,7 @@ def _median(ratio: Callable[[], float], rounds: int) -> float:
 
 
 def _speedup(theirs: Callable[[str], object], ours: Callable[[str], object], ops: int, rounds: int) -> float:
-    """Of total times, with each side in a row, so that each pays for collecting its own garbage."""
+    """Their total time over ours. Each side runs all its rounds in a row, so it collects its own garbage."""
 
     def total(job: Callable[[str], object]) -> float:
         gc.collect()
@@ -31,6 +31,7 @@ def _speedup(theirs: Callable[[str], object], ours: Callable[[str], object], ops
 
 
 def _start_up() -> float:
+    """The time for `%load_ext` and a first cell, over the time to import xDSL."""
     timed = f"import time; start = time.perf_counter(); {_XDSL_IMPORTS}; print(time.perf_counter() - start)"
     theirs = float(subprocess.run([sys.executable, "-c", timed], capture_output=True, check=True).stdout)
     with Kernel() as kernel:
@@ -41,6 +42,7 @@ def _start_up() -> float:
 
 
 def _growth(kernel: Kernel) -> float:
+    """The kernel's memory after 1,200 runs of a cell, over that after 200."""
     sizes = []
     for runs in (200, 1000):
         for _ in range(runs):
@@ -52,7 +54,8 @@ def _growth(kernel: Kernel) -> float:
 def targets() -> Iterator[list[str]]:
     def full_view(text: str) -> None:
         result = LICM.result(text)
-        result.to_text(), result.to_html()
+        result.to_text()
+        result.to_html()
 
     for job in (full_view, stock_xdsl, mlir_opt):
         job(LICM.shape(40))

@@ -1,11 +1,14 @@
 """Run MLIR and LLVM passes in a notebook, and see why they did what they did."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from mlirnb.errors import Error
 
 if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
     from mlirnb.api import llvm, mlir, sections
     from mlirnb.extend import describe, register
     from mlirnb.passes.conversion import Conversion, TypeConverter, ValueMapping
@@ -33,18 +36,19 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'mlirnb' has no attribute '{name}'")
-    globals()[name] = found = getattr(_import_beside_worker(_HOMES[name]), name)
+    found = getattr(_import_beside_worker(_HOMES[name]), name)
+    globals()[name] = found
     return found
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: "InteractiveShell") -> None:
     _import_beside_worker("frontends.notebook.magics").install(shell)
 
 
-def _import_beside_worker(module: str) -> Any:
+def _import_beside_worker(module: str) -> ModuleType:
     """The worker starts first, so that its imports overlap ours."""
     import_module("mlirnb.engines.worker").WORKER.start()
     return import_module(f"mlirnb.{module}")

@@ -16,27 +16,36 @@ class Error(Exception):
         self.excerpt = ""
 
     def count_in_characters(self, text: str) -> None:
-        """MLIR and LLVM count columns in bytes."""
-        line = "".join(text.split("\n")[self.line - 1 : self.line] if self.line else ())
-        self.column = len(line.encode(errors="replace")[: self.column - 1].decode(errors="ignore")) + 1
+        """Turns the column from bytes, in which MLIR and LLVM count, into characters of `text`."""
+        line = self._line_in(text) or ""
+        before = line.encode(errors="replace")[: self.column - 1]
+        self.column = len(before.decode(errors="ignore")) + 1
+
+    def _line_in(self, text: str) -> str | None:
+        lines = text.split("\n")
+        if not self.line or self.line > len(lines):
+            return None
+        return lines[self.line - 1]
 
     def quote(self, text: str, file: str | None = None, width: int = 1) -> None:
         """Show the offending line of `text`, with `^~~` under `width` characters. The editor's underline reads this."""
         self.file = file
-        lines = text.split("\n")
-        if not self.line or self.line > len(lines):
+        line = self._line_in(text)
+        if line is None:
             return
         start = max(0, self.column - EXCERPT_WIDTH)
-        shown = lines[self.line - 1][start : self.column + EXCERPT_WIDTH].replace("\t", " ")
+        shown = line[start : self.column + EXCERPT_WIDTH].replace("\t", " ")
         gutter = f"  {self.line} | "
         marker = " " * (self.column - 1 - start) + "^".ljust(min(width, EXCERPT_WIDTH), "~")
         self.excerpt = f"\n{gutter}{shown}\n{'| ':>{len(gutter)}}{marker}"
 
     def __str__(self) -> str:
-        place = [self.file, self.line, self.line and self.column]
+        place = [self.file, self.line, self.column] if self.line else [self.file]
         prefix = ":".join(str(part) for part in place if part)
+        if prefix:
+            prefix += ": "
         first, newline, rest = self.cause.partition("\n")
-        return f"{prefix}{': ' if prefix else ''}{first}{self.excerpt}{newline}{rest}"
+        return f"{prefix}{first}{self.excerpt}{newline}{rest}"
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a Python traceback."""

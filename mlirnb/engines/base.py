@@ -8,16 +8,21 @@ from mlirnb.input.spec import PassSpec
 
 
 class Output(NamedTuple):
+    """What an engine gives back."""
+
     text: str
     log: str = ""
     """What the pass printed on the side."""
 
     def noting(self, note: str) -> "Output":
+        """The same output, with `note` at the start of its log."""
         return Output(self.text, f"{note}\n{self.log}".strip())
 
 
 @dataclass(frozen=True)
 class PassInfo:
+    """What `--list-passes` says of a pass."""
+
     name: str
     summary: str
     options: tuple[str, ...]
@@ -43,5 +48,7 @@ class Engine(Protocol):
 
 
 class MlirEngine(Engine, Protocol):
+    """An engine that can also print custom form."""
+
     def print(self, text: str, inline: bool) -> str:
         """Custom form without locations, each value named after its location. `inline` avoids aliases like `#map`."""

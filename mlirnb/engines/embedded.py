@@ -12,22 +12,40 @@ from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec, check_options
 
-# `opt`'s name for each pass that llvmlite has, then llvmlite's where that is another.
-_LLVM_PASSES = """
-adce:aggressive_dce aggressive-instcombine always-inline:always_inliner argpromotion:argument_promotion
-break-crit-edges:break_critical_edges constmerge:constant_merge dce:dead_code_elimination
-deadargelim:dead_arg_elimination dse:dead_store_elimination function-attrs:post_order_function_attributes
-globaldce:global_dead_code_eliminate globalopt:global_opt instcombine:instruction_combine
-instnamer:instruction_namer internalize ipsccp jump-threading lcssa loop-deletion loop-extract
-loop-reduce:loop_strength_reduce loop-rotate loop-simplify loop-unroll loop-unroll-and-jam lower-atomic lower-invoke
-lower-switch memcpyopt:mem_copy_opt mergefunc:merge_functions mergereturn:unify_function_exit_nodes newgvn:new_gvn
-partial-inliner reassociate reg2mem:register_to_memory rpo-function-attrs sccp simplifycfg:simplify_cfg sink:sinking
-sroa strip:strip_symbols strip-dead-debug-info strip-dead-prototypes:strip_dead_prototype strip-debug-declare
-strip-nondebug:strip_non_debug_symbols tailcallelim:tail_call_elimination"""
-_METHODS = {
-    name: f"add_{own or name.replace('-', '_')}_pass"
-    for name, _, own in (w.partition(":") for w in _LLVM_PASSES.split())
+# The passes that llvmlite has under the name that `opt` gives them.
+_SAME_NAMES = """
+aggressive-instcombine internalize ipsccp jump-threading lcssa loop-deletion loop-extract loop-rotate loop-simplify
+loop-unroll loop-unroll-and-jam lower-atomic lower-invoke lower-switch partial-inliner reassociate rpo-function-attrs
+sccp sroa strip-dead-debug-info strip-debug-declare"""
+_OTHER_NAMES = {
+    "adce": "aggressive_dce",
+    "always-inline": "always_inliner",
+    "argpromotion": "argument_promotion",
+    "break-crit-edges": "break_critical_edges",
+    "constmerge": "constant_merge",
+    "dce": "dead_code_elimination",
+    "deadargelim": "dead_arg_elimination",
+    "dse": "dead_store_elimination",
+    "function-attrs": "post_order_function_attributes",
+    "globaldce": "global_dead_code_eliminate",
+    "globalopt": "global_opt",
+    "instcombine": "instruction_combine",
+    "instnamer": "instruction_namer",
+    "loop-reduce": "loop_strength_reduce",
+    "memcpyopt": "mem_copy_opt",
+    "mergefunc": "merge_functions",
+    "mergereturn": "unify_function_exit_nodes",
+    "newgvn": "new_gvn",
+    "reg2mem": "register_to_memory",
+    "simplifycfg": "simplify_cfg",
+    "sink": "sinking",
+    "strip": "strip_symbols",
+    "strip-dead-prototypes": "strip_dead_prototype",
+    "strip-nondebug": "strip_non_debug_symbols",
+    "tailcallelim": "tail_call_elimination",
 }
+_LLVMLITE_NAMES = {name: name.replace("-", "_") for name in _SAME_NAMES.split()} | _OTHER_NAMES
+_METHODS = {name: f"add_{own}_pass" for name, own in sorted(_LLVMLITE_NAMES.items())}
 _LEVELS = {f"default<O{level}>": level for level in range(4)}
 AMDGPU_PREPARE = PassInfo(
     "amdgpu-prepare", "The IR as the AMDGPU back end sees it when it sets its hints", ("cpu",), "mlirnb"
@@ -44,6 +62,8 @@ _WHY_IDLE = (
 
 @dataclass(frozen=True)
 class EmbeddedMlir:
+    """The MLIR of the iree-base-compiler wheel."""
+
     name = "embedded MLIR"
 
     def read(self, source: str) -> str:
@@ -79,6 +99,8 @@ def _placement(spec: PassSpec) -> Placement:
 
 @dataclass(frozen=True)
 class EmbeddedLlvm:
+    """The LLVM of the llvmlite wheel."""
+
     name = "embedded LLVM"
 
     def read(self, source: str) -> str:

@@ -6,14 +6,15 @@ from functools import lru_cache
 from mlirnb.engines.base import PassInfo
 
 _PASS = re.compile(r"(?m)^ {6}--([\w-]+) +- +(.*)\n((?: {8}--.*\n| {4}=.*\n)*)")
+_OPTION = re.compile(r"(?m)^ {8}--([\w-]+)")
 
 
 @lru_cache(maxsize=16)
 def passes_in_help(text: str, provider: str) -> dict[str, PassInfo]:
-    return {
-        name: PassInfo(name, summary.strip(), tuple(re.findall(r"(?m)^ {8}--([\w-]+)", options)), provider)
-        for name, summary, options in _PASS.findall(text.partition("Passes:")[2])
-    }
+    passes = {}
+    for name, summary, option_lines in _PASS.findall(text.partition("Passes:")[2]):
+        passes[name] = PassInfo(name, summary.strip(), tuple(_OPTION.findall(option_lines)), provider)
+    return passes
 
 
 def pipelines_in_help(text: str) -> list[str]:

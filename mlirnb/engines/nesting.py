@@ -13,7 +13,7 @@ _FUNCTION = re.compile(r'"(\w+\.func)"\(')
 
 
 class UnknownOption(Error):
-    """MLIR does not say which options there are, so the caller adds that."""
+    """A pass was given an option that it lacks. MLIR does not say which it has, so the caller adds that."""
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,12 @@ class Placement:
     """The one kind of op that it takes. A pass for an interface, such as functions, names none."""
 
     def pipeline(self, spec: PassSpec, text: str) -> str:
-        """`any(...)` reaches one level down and skips the ops that do not suit, so it is repeated for each level."""
+        """The pipeline that runs the pass on every op in `text` that it suits."""
         if self.on_module:
             return f"builtin.module({spec})"
-        level = pipeline = f"any({spec})"
+        # `any(...)` reaches one level down and skips the ops that do not suit, so it is repeated for each level.
+        level = f"any({spec})"
+        pipeline = level
         for _ in range(_region_depth(text) - 2):
             pipeline = f"{level},any({pipeline})"
         return f"builtin.module({pipeline})"
@@ -38,8 +40,10 @@ class Placement:
         if not self.only_on:
             return ""
         others = sorted(set(_FUNCTION.findall(text)) - {self.only_on})
-        if not others or (not self.only_on.endswith(".func") and f'"{self.only_on}"(' in text):
+        if not others:
             return ""
+        if not self.only_on.endswith(".func") and f'"{self.only_on}"(' in text:
+            return ""  # the pass is not meant for functions, and has its own op to run on
         return f"This pass runs only on {self.only_on}, not on {' or '.join(others)}."
 
 
@@ -68,7 +72,7 @@ def find_placement(spec: PassSpec, run_on_empty_module: Callable[[str], object])
 
 
 def _region_depth(text: str) -> int:
-    """Of generic form. The module counts as one."""
+    """How deep the regions of generic form nest. The module counts as one."""
     depth = deepest = 0
     for edge in _REGION_EDGE.finditer(text):
         depth += -1 if edge[1] else 1

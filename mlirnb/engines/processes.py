@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from typing import IO
 
-# Its input ends when this process does, even by SIGKILL. It then kills its own process group.
+# The guard waits for its input to close, which happens however this process ends. It then kills its process group.
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 

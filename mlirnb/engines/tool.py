@@ -29,11 +29,13 @@ _EXCERPT_LIMIT = 200
 
 @dataclass(frozen=True)
 class Tool:
+    """An outside program, by the name or path that the user gave."""
+
     name: str
 
     @cached_property
     def path(self) -> Path:
-        """Found once, so that a later change of directory does not change the program."""
+        """The program's file. It is found once, so that a later change of directory does not change it."""
         found = shutil.which(os.path.expanduser(self.name))  # noqa: PTH111  # a Path would drop a leading `./`
         if found:
             return Path(found).absolute()
@@ -46,6 +48,7 @@ class Tool:
         raise Error(f"cannot run the tool '{self.name}': {reason}")
 
     def call(self, text: str, *arguments: str) -> Output:
+        """Runs the program with `text` as its input. A failure raises an error, with the place if it names one."""
         try:
             child = Child([str(self.path), *arguments], stderr=subprocess.PIPE)
         except OSError as error:
@@ -68,13 +71,14 @@ class Tool:
         return _ask(self, self._build(), text, arguments)
 
     def _build(self) -> tuple[Path, int]:
+        """Tells one build of the program from the next, as a key for caches."""
         try:
             return self.path, self.path.stat().st_mtime_ns
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
 
     def _module_in(self, output: Output, start: re.Pattern[str], language: str, program: str) -> Output:
-        """What comes before the module is a pass's report, and joins the log."""
+        """Cuts the module out of the output. What comes before it is a pass's report, and joins the log."""
         found = start.search(output.text)
         if not found:
             printed = output.text.strip()[:_EXCERPT_LIMIT]
@@ -90,6 +94,8 @@ def _ask(tool: Tool, build: tuple[Path, int], text: str, arguments: tuple[str, .
 
 
 class MlirTool(Tool):
+    """`mlir-opt`, or a program like it."""
+
     def read(self, source: str) -> str:
         return self._generic(source).text
 
@@ -99,7 +105,8 @@ class MlirTool(Tool):
     def run(self, text: str, spec: PassSpec) -> Output:
         placement = _placement(self, self._build(), spec)
         if not placement:
-            return self._generic(text, f"--{spec.name}={spec.arguments}".removesuffix("="))
+            flag = f"--{spec.name}={spec.arguments}" if spec.arguments else f"--{spec.name}"
+            return self._generic(text, flag)
         output = self._generic(text, f"--pass-pipeline={placement.pipeline(spec, text)}")
         return output.noting(placement.omissions(text))
 
@@ -116,8 +123,8 @@ class MlirTool(Tool):
 
     def _generic(self, text: str, *flags: str) -> Output:
         output = self._mlir_in(self.call(text, "--allow-unregistered-dialect", *flags, *_GENERIC), _GENERIC_START)
-        resources = "".join(text.partition("\n{-#")[1:])  # a print in local scope leaves them out
-        return Output(output.text + resources, output.log)
+        _, opening, resources = text.partition("\n{-#")  # a print in local scope leaves them out
+        return Output(output.text + opening + resources, output.log)
 
     def _mlir_in(self, output: Output, start: re.Pattern[str]) -> Output:
         return self._module_in(output, start, "MLIR", "an MLIR *-opt program")
@@ -125,7 +132,7 @@ class MlirTool(Tool):
 
 @lru_cache(maxsize=256)
 def _placement(tool: MlirTool, build: tuple[Path, int], spec: PassSpec) -> Placement | None:
-    """`None` for a registered pipeline that mixes passes for several ops: only as a flag does each of those nest."""
+    """Where the pass runs, or `None` for a pipeline that nests its passes only when it is given as a flag."""
     placement = find_placement(spec, lambda pipeline: tool.call("", f"--pass-pipeline={pipeline}"))
     if not placement.on_module and spec.name in pipelines_in_help(tool.ask("", "--help")):
         return None
@@ -133,6 +140,8 @@ def _placement(tool: MlirTool, build: tuple[Path, int], spec: PassSpec) -> Place
 
 
 class LlvmTool(Tool):
+    """LLVM's `opt`."""
+
     def read(self, source: str) -> str:
         return self._llvm(source).text
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from mlirnb.engines.base import Output
 from mlirnb.engines.processes import Child, exit_reason
@@ -17,6 +17,8 @@ _LOG_LIMIT = 20_000
 
 
 class Worker:
+    """Makes calls into the worker process, one at a time, and starts a new process if the last has died."""
+
     def __init__(self, main_module: str = "mlir") -> None:
         """`main_module` is the one of `engines.native` that is imported at the start."""
         self._main_module = main_module
@@ -43,7 +45,7 @@ class Worker:
             try:
                 pickle.dump((function, arguments), process.stdin)
                 process.stdin.flush()
-                reply: Any = pickle.load(process.stdout)
+                reply: str | Error = pickle.load(process.stdout)
             except (EOFError, OSError, pickle.UnpicklingError):
                 ending, log = exit_reason(process.wait()), self._take_log()
                 self.stop()
@@ -73,6 +75,7 @@ class Worker:
         return self._child
 
     def _take_log(self) -> str:
+        """What the worker has printed since the last call."""
         self._log.seek(0)
         log = self._log.read(_LOG_LIMIT)
         if log:
@@ -82,7 +85,8 @@ class Worker:
 
 
 def _import_path() -> str:
-    """The caller's, so that both sides run the same mlirnb. Python itself ignores entries that are not strings."""
+    """The worker's PYTHONPATH: that of this process, so that both run the same mlirnb."""
+    # Python itself ignores entries that are not strings.
     entries = [entry for entry in sys.path if entry and isinstance(entry, str)]
     return os.pathsep.join([*entries, str(Path(__file__).parents[2])])
 

@@ -3,16 +3,16 @@
 import io
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import FileLineColLoc, IntAttr, ModuleOp, StringAttr, UnknownLoc
-from xdsl.ir import BlockArgument, Operation
+from xdsl.ir import BlockArgument, Operation, SSAValue
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import ParseError
+from xdsl.utils.lexer import Span
 
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.errors import Error, UnknownPass
@@ -41,7 +41,7 @@ class _LocatingParser(Parser):
             op.location = self.locate(results.end())
         return op
 
-    def _register_ssa_definition(self, name: str, values: Any, span: Any) -> None:
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
         super()._register_ssa_definition(name, values, span)
         if isinstance(values[0], BlockArgument) and isinstance(values[0].location, UnknownLoc):
             values[0].location = self.locate(span.start)
@@ -49,11 +49,13 @@ class _LocatingParser(Parser):
 
 @dataclass(frozen=True)
 class XdslEngine:
+    """Parses, verifies and prints in this process. It has no passes of its own."""
+
     context: Callable[[], Context]
     name = "xDSL"
 
     def read(self, source: str) -> str:
-        return _print(self._parse(source), print_generic_format=True, print_debuginfo=True)
+        return _print(self._parse(source), generic=True)
 
     def check(self, spec: PassSpec, text: str) -> None:
         raise UnknownPass(spec.name)  # xDSL's passes run on the core IR itself
@@ -80,10 +82,11 @@ class XdslEngine:
         return module
 
 
-def _print(module: ModuleOp, **options: Any) -> str:
+def _print(module: ModuleOp, generic: bool = False) -> str:
+    """Custom form, or generic form with locations."""
     text = io.StringIO()
     try:
-        Printer(text, **options).print_op(module)
+        Printer(text, print_generic_format=generic, print_debuginfo=generic).print_op(module)
     except Exception as error:
         raise Error(f"xDSL cannot print the IR: {str(error)[:2000]}") from None
     return text.getvalue()

@@ -35,6 +35,7 @@ def explain_slip(error: Error, source: str) -> None:
 
 
 def _unclosed_braces(code: str) -> list[int]:
+    """The offsets of the opening braces that nothing closes."""
     offsets = []
     for brace in re.finditer(r"[{}]", code):
         if brace[0] == "{":

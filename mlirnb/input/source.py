@@ -14,6 +14,7 @@ STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
 _SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
+_LLVM_LINE = re.compile(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)")
 _FILE_NAME = re.compile(r"(?i)(?:[^\n{}\"=]|\{\w+\}){1,4096}\.(?:mlir|fir|ll|bc)")
 
 # The lines that are copied along with IR. A backslash continues a command.
@@ -26,6 +27,8 @@ _FOOTING = re.compile(rf"\s*(?:{FENCE}|{PROMPT})?")
 
 @dataclass(frozen=True)
 class Source:
+    """The user's IR, and the name of its file if it has one."""
+
     text: str
     file: str | None = None
 
@@ -37,6 +40,7 @@ class Source:
         if "\x1b" in text:
             text = re.sub(r"\x1b\[[\d;]*m", "", text)
         if "\u00a0" in text:
+            # A no-break space in a string is data, and stays.
             text = re.sub(rf"({STRING})|\u00a0", lambda found: found[1] or " ", text)
         return Source(_unwrapped(text), file)
 
@@ -65,11 +69,15 @@ class Source:
 def _unwrapped(text: str) -> str:
     """Drops the fences, prompts and magic lines before and after the IR. Every other line keeps its number."""
     heading = _HEADING.match(text)
-    start, end = heading.end() if heading else 0, len(text)
-    while (last_break := text.rfind("\n", start, end)) >= 0 and _FOOTING.fullmatch(text, last_break, end):
+    start = heading.end() if heading else 0
+    end = len(text)
+    while True:
+        last_break = text.rfind("\n", start, end)
+        if last_break < 0 or not _FOOTING.fullmatch(text, last_break, end):
+            break
         end = last_break
     if start == end:
-        return text  # there is no IR, which the parser is to say
+        return text  # there is no IR: let the parser say so
     ending = "\n" if text[end:].strip() else text[end:]
     return "\n" * text.count("\n", 0, start) + text[start:end] + ending
 
@@ -89,9 +97,7 @@ def is_bitcode(content: bytes) -> bool:
 
 
 def looks_like_llvm(text: str) -> bool:
-    return bool(
-        re.search(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)", text)
-    )
+    return bool(_LLVM_LINE.search(text))
 
 
 def looks_like_file_name(text: str) -> bool:
@@ -112,15 +118,23 @@ def check_nesting(text: str) -> None:
     """Refuse brackets nested past the limit, before they overflow a native parser's stack."""
     code = without_false_brackets(text).encode("ascii", "replace")
     for pair in (b"{}", b"()", b"[]", b"<>"):
-        step = bytes.maketrans(pair, b"\x01\xff")
-        others = bytes(byte for byte in range(256) if byte not in pair)
-        depths = accumulate(memoryview(code.translate(step, others)).cast("b"))
-        count = next((n for n, depth in enumerate(depths) if depth > MAX_NESTING), None)
-        if count is not None:
-            brackets = re.finditer(b"[%s]" % re.escape(pair), code)
-            offset = next(found.start() for n, found in enumerate(brackets) if n == count)
+        offset = _first_too_deep(code, pair)
+        if offset is not None:
             raise Error(f"nested deeper than the limit of {MAX_NESTING} levels", *position(text, offset))
 
 
+def _first_too_deep(code: bytes, pair: bytes) -> int | None:
+    """The offset of the first bracket of this pair that lies deeper than the limit."""
+    # Only the brackets are kept, as the signed bytes 1 and -1. Their running sum is the depth.
+    others = bytes(byte for byte in range(256) if byte not in pair)
+    steps = memoryview(code.translate(bytes.maketrans(pair, b"\x01\xff"), others)).cast("b")
+    if max(accumulate(steps), default=0) <= MAX_NESTING:
+        return None
+    brackets = re.finditer(b"[%s]" % re.escape(pair), code)
+    depths = zip(brackets, accumulate(steps), strict=True)
+    return next(bracket.start() for bracket, depth in depths if depth > MAX_NESTING)
+
+
 def position(text: str, offset: int) -> tuple[int, int]:
+    """The line and column of an offset, both counted from 1."""
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

@@ -1,7 +1,7 @@
 """MLIR's pipeline syntax: `name{key=value ...}`, commas and nesting."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mlirnb.errors import Error, suggestion
@@ -20,12 +20,15 @@ class PassSpec:
 
     @property
     def options(self) -> dict[str, str]:
+        """Each option's value, without quotes. One that is only named is "true"."""
         found = _OPTION.finditer(self.arguments)
         return {option[1]: "true" if option[2] is None else option[2].strip("\"'") for option in found}
 
     def __str__(self) -> str:
         text = f"{self.name}{{{self.arguments}}}" if self.arguments else self.name
-        return "".join(f"{anchor}(" for anchor in self.anchors) + text + ")" * len(self.anchors)
+        for anchor in reversed(self.anchors):
+            text = f"{anchor}({text})"
+        return text
 
 
 def check_options(given: dict[str, str], known: Sequence[str]) -> None:
@@ -37,46 +40,74 @@ def check_options(given: dict[str, str], known: Sequence[str]) -> None:
 
 def parse_pipeline(pipelines: str | Iterable[str]) -> list[PassSpec]:
     """The passes of one or several pipelines, flattened in running order."""
-    return [spec for text in ([pipelines] if isinstance(pipelines, str) else pipelines) for spec in _parse(text)]
+    if isinstance(pipelines, str):
+        pipelines = [pipelines]
+    return [spec for text in pipelines for spec in _PipelineParser(text).passes()]
 
 
-def _parse(text: str) -> Iterable[PassSpec]:
-    def fail(expected: str) -> Error:
-        return Error(f"expected {expected} at character {at + 1} of the pipeline '{text}'")
+class _PipelineParser:
+    """Reads one pipeline from left to right. `anchors` are the names whose parenthesis is still open."""
 
-    anchors: list[str] = []
-    at = 0
-    while True:
-        name = _NAME.match(text, at)
-        if not name:
-            raise fail("a pass name")
-        at, arguments = name.end(), ""
-        if text.startswith("(", at):
-            anchors.append(name[1])
-            at += 1
-            continue
-        if text.startswith("{", at):
-            start, at = at, _closing_brace(text, at)
-            if not text.startswith("}", at):
-                raise fail("'}'")
-            arguments, at = text[start + 1 : at].strip(), at + 1
-        outermost = anchors[:1] == ["builtin.module"]
-        yield PassSpec(name[1].removeprefix("--"), arguments, tuple(anchors[outermost:]))
-        while text[at : at + 1].isspace() or (anchors and text.startswith(")", at)):
-            if text[at] == ")":
-                anchors.pop()
-            at += 1
-        if at == len(text) and not anchors:
-            return
-        if not text.startswith(",", at):
-            raise fail("',' or ')'" if anchors else "','")
-        at += 1
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self.anchors: list[str] = []
 
+    def passes(self) -> Iterator[PassSpec]:
+        while True:
+            yield self._pass()
+            self._close_anchors()
+            if self.at == len(self.text) and not self.anchors:
+                return
+            if not self._take(","):
+                raise self._expected("',' or ')'" if self.anchors else "','")
 
-def _closing_brace(text: str, start: int) -> int:
-    depth = 0
-    for at in range(start, len(text)):
-        depth += (text[at] == "{") - (text[at] == "}")
-        if not depth:
-            return at
-    return len(text)
+    def _pass(self) -> PassSpec:
+        name = self._name()
+        while self._take("("):
+            self.anchors.append(name)
+            name = self._name()
+        anchors = self.anchors
+        if anchors and anchors[0] == "builtin.module":  # every pipeline runs on the module
+            anchors = anchors[1:]
+        return PassSpec(name.removeprefix("--"), self._arguments(), tuple(anchors))
+
+    def _name(self) -> str:
+        found = _NAME.match(self.text, self.at)
+        if not found:
+            raise self._expected("a pass name")
+        self.at = found.end()
+        return found[1]
+
+    def _arguments(self) -> str:
+        """The text in the braces that follow, if any do. It may hold more braces."""
+        if not self._take("{"):
+            return ""
+        start, depth = self.at, 1
+        while depth:
+            if self.at == len(self.text):
+                raise self._expected("'}'")
+            if self.text[self.at] == "{":
+                depth += 1
+            elif self.text[self.at] == "}":
+                depth -= 1
+            self.at += 1
+        return self.text[start : self.at - 1].strip()
+
+    def _close_anchors(self) -> None:
+        while self.at < len(self.text):
+            if self.text[self.at].isspace():
+                self.at += 1
+            elif self.anchors and self._take(")"):
+                self.anchors.pop()
+            else:
+                return
+
+    def _take(self, character: str) -> bool:
+        if not self.text.startswith(character, self.at):
+            return False
+        self.at += 1
+        return True
+
+    def _expected(self, what: str) -> Error:
+        return Error(f"expected {what} at character {self.at + 1} of the pipeline '{self.text}'")

@@ -2,17 +2,17 @@
 
 import math
 import re
+import weakref
 from collections.abc import Iterator, Mapping, MutableMapping
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
 
 from xdsl.ir import Attribute, BuiltinAttribute, Data, Operation, TypeAttribute
 from xdsl.parser import AttrParser, Parser
 from xdsl.printer import Printer
 
 from mlirnb.input.source import STRING
-from mlirnb.ir.dialects import context
+from mlirnb.ir.dialects import cached_until_dialects_change, context
 from mlirnb.ir.syntax import closing, split_list
 
 # xDSL expands splats, so a short `dense<0.0>` can cost it minutes and gigabytes.
@@ -21,6 +21,10 @@ _MAX_TEXT = 100_000
 _DENSE_SHAPE = re.compile(r"> : (?:tensor|vector|memref)<([\dx]+)x")
 _ENTRY = re.compile(rf"({STRING}|[^\s=]+)(?: = (.*))?", re.DOTALL)
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+
+# The text of each attribute that was read, by the attribute's id. xDSL's attributes have no field for it, and equal
+# ones may be spelt differently.
+_spellings: dict[int, str] = {}
 
 
 class Verbatim(Data[str], BuiltinAttribute, TypeAttribute):
@@ -38,11 +42,10 @@ class Verbatim(Data[str], BuiltinAttribute, TypeAttribute):
     print_builtin = print_parameter
 
 
-@lru_cache(maxsize=4096)
+@cached_until_dialects_change(maxsize=4096)
 def parse_attribute(text: str) -> Attribute:
-    """The type or attribute that `text` spells."""
-    shapes = _DENSE_SHAPE.findall(text) if "dense" in text else ()
-    if len(text) > _MAX_TEXT or any(math.prod(map(int, s.strip("x").split("x"))) > _MAX_ELEMENTS for s in shapes):
+    """The type or attribute that `text` spells. It is `Verbatim` if xDSL cannot parse it, or not quickly."""
+    if _is_too_large(text):
         return verbatim(text)
     try:
         parser = Parser(context(), text)
@@ -51,19 +54,43 @@ def parse_attribute(text: str) -> Attribute:
             return verbatim(text)
     except Exception:  # xDSL refuses valid MLIR in many ways
         return verbatim(text)
-    vars(attribute)["text"] = text
+    _remember_spelling(attribute, text)
     return attribute
+
+
+def _is_too_large(text: str) -> bool:
+    if len(text) > _MAX_TEXT:
+        return True
+    if "dense" not in text:
+        return False
+    for shape in _DENSE_SHAPE.findall(text):
+        sizes = map(int, shape.strip("x").split("x"))
+        if math.prod(sizes) > _MAX_ELEMENTS:
+            return True
+    return False
 
 
 @lru_cache(maxsize=4096)
 def verbatim(text: str) -> Verbatim:
     attribute = Verbatim(text)
-    vars(attribute)["text"] = text
+    _remember_spelling(attribute, text)
     return attribute
 
 
+def _remember_spelling(attribute: Attribute, text: str) -> None:
+    key = id(attribute)
+    if key not in _spellings:
+        # The entry goes with the attribute, before another object can get its id.
+        weakref.finalize(attribute, _spellings.pop, key).atexit = False
+    _spellings[key] = text
+
+
 def text_of(attribute: Attribute) -> str:
-    return attribute.__dict__.get("text") or str(attribute)
+    """The text that the attribute was read from. For one that a pass has made, it is what xDSL prints."""
+    if spelling := _spellings.get(id(attribute)):
+        return spelling
+    own_text = getattr(attribute, "text", None)  # the form of an LLVM instruction has this field
+    return own_text if isinstance(own_text, str) else str(attribute)
 
 
 def function_sides(kind: Attribute) -> tuple[list[Attribute], list[Attribute]] | None:
@@ -71,8 +98,10 @@ def function_sides(kind: Attribute) -> tuple[list[Attribute], list[Attribute]] |
     text = text_of(kind)
     if not text.startswith("("):
         return None
-    inputs, outputs = text[1 : closing(text, 0) - 1], text[closing(text, 0) + len(" -> ") :]
-    outputs = outputs[1:-1] if outputs.startswith("(") else outputs
+    inputs_end = closing(text, 0)
+    inputs, outputs = text[1 : inputs_end - 1], text[inputs_end + len(" -> ") :]
+    if outputs.startswith("("):
+        outputs = outputs[1:-1]
     return list(map(parse_attribute, split_list(inputs))), list(map(parse_attribute, split_list(outputs)))
 
 
@@ -121,27 +150,31 @@ def entries(text: str) -> dict[str, str]:
     return {entry[1].strip('"'): entry[2] or "unit" for entry in found if entry}
 
 
-def entry_texts(attributes: Any) -> Mapping[str, str]:
+def entry_texts(attributes: Mapping[str, Attribute]) -> Mapping[str, str]:
+    """The text of each entry in an op's properties or attributes. It parses nothing."""
     if type(attributes) is LazyAttributes:
         return entries(attributes.text)
     return {key: text_of(value) for key, value in attributes.items() if key != "op_name__"}
 
 
-def dictionary_text(attributes: Any) -> str:
+def dictionary_text(attributes: Mapping[str, Attribute]) -> str:
+    """An op's properties or attributes as generic form has them, without the braces."""
     return attributes.text if type(attributes) is LazyAttributes else _join(entry_texts(attributes))
 
 
 def _join(texts: Mapping[str, str]) -> str:
-    names = (key if _BARE_NAME.fullmatch(key) else f'"{key}"' for key in texts)
-    return ", ".join(
-        name if text == "unit" else f"{name} = {text}" for name, text in zip(names, texts.values(), strict=True)
-    )
+    """The opposite of `entries`."""
+    written = []
+    for key, text in texts.items():
+        name = key if _BARE_NAME.fullmatch(key) else f'"{key}"'
+        written.append(name if text == "unit" else f"{name} = {text}")
+    return ", ".join(written)
 
 
 def attribute_text(op: Operation, name: str) -> str | None:
     """The text of a property or attribute of the op. It parses nothing."""
-    attributes: Any
-    for attributes in (op.properties, op.attributes):
+    dictionaries: tuple[Mapping[str, Attribute], ...] = (op.properties, op.attributes)
+    for attributes in dictionaries:
         if type(attributes) is LazyAttributes:
             if text := entries(attributes.text).get(name):
                 return text
@@ -164,4 +197,6 @@ def _integers(text: str) -> tuple[int, ...]:
 def symbol_name(op: Operation, attribute: str = "sym_name") -> str | None:
     """The name in `"f"`, `@f` or `@"f"`."""
     text = attribute_text(op, attribute)
-    return text and text.removeprefix("@").strip('"')
+    if text is None:
+        return None
+    return text.removeprefix("@").strip('"')

@@ -5,13 +5,12 @@ This is the one file that touches xDSL's private fields.
 
 import re
 from collections.abc import Container, Sequence
-from typing import Any, cast
 
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, OpResult, Region, SSAValue, SSAValues, Use
 
 from mlirnb.ir.attributes import LazyAttributes
 from mlirnb.ir.dialects import op_class
-from mlirnb.ir.origin import NOWHERE, Origin
+from mlirnb.ir.origin import NOWHERE, Origin, as_location
 
 _NUMBER_SUFFIX = re.compile(r"(?:_\d+)+$")
 
@@ -26,34 +25,38 @@ def make_op(
     regions: Sequence[Region] = (),
 ) -> Operation:
     """An op from its name; `properties` and `attributes` are generic-form text without the braces."""
-    op: Any = object.__new__(op_class(name))
+    op = object.__new__(op_class(name))
     op._operands = SSAValues(operands)
     uses = []
     for index, value in enumerate(operands):
         first = value.first_use
-        value.first_use = use = Use(op, index, None, first)
+        use = Use(op, index, None, first)
+        value.first_use = use
         if first is not None:
             first._prev_use = use
         uses.append(use)
     op._operand_uses = tuple(uses)
-    op.properties, op.attributes, op.location = LazyAttributes(properties), LazyAttributes(attributes), origin
+    # xDSL declares plain dictionaries and its own kinds of location, but needs no more than these can do.
+    op.properties = LazyAttributes(properties)  # type: ignore[assignment]
+    op.attributes = LazyAttributes(attributes)  # type: ignore[assignment]
+    op.location = origin  # type: ignore[assignment]
     if types:
         results = [OpResult(kind, op, index) for index, kind in enumerate(types)]
         op.results = SSAValues(results)
         for result, hint in zip(results, origin.names, strict=False):
-            _hint(result, hint)
+            _set_name_hint(result, hint)
     if regions:
         op.regions = tuple(regions)
         for region in regions:
             region.parent = op
-    return cast("Operation", op)
+    return op
 
 
-def add_argument(block: Block, kind: Attribute, origin: Origin = NOWHERE) -> BlockArgument[Any]:
-    argument = BlockArgument(kind, block, len(block._args), cast("Any", origin))
+def add_argument(block: Block, kind: Attribute, origin: Origin = NOWHERE) -> BlockArgument:
+    argument = BlockArgument(kind, block, len(block._args), as_location(origin))
     block._args = (*block._args, argument)
     if origin.names:
-        _hint(argument, origin.names[0])
+        _set_name_hint(argument, origin.names[0])
     return argument
 
 
@@ -63,7 +66,7 @@ def drop_arguments(block: Block, unused: Container[SSAValue]) -> None:
         argument.index = index
 
 
-def _hint(value: SSAValue, name: str) -> None:
+def _set_name_hint(value: SSAValue, name: str) -> None:
     if "_" in name:  # xDSL's printer calls the second `x` `x_1`, so no hint may end like that
         name = _NUMBER_SUFFIX.sub("", name)
     if name.isidentifier() and name.isascii():  # xDSL's clone refuses other names
@@ -72,7 +75,9 @@ def _hint(value: SSAValue, name: str) -> None:
 
 def append(block: Block, op: Operation) -> None:
     last = block._last_op
-    op.parent, op._prev_op, block._last_op = block, last, op
+    op.parent = block
+    op._prev_op = last
+    block._last_op = op
     if last is None:
         block._first_op = op
     else:
@@ -85,7 +90,9 @@ def insert_before(op: Operation, anchor: Operation) -> None:
         op.parent.detach_op(op)
     block, previous = anchor.parent, anchor._prev_op
     assert block is not None
-    op.parent, op._prev_op, op._next_op, anchor._prev_op = block, previous, anchor, op
+    op.parent = block
+    op._prev_op, op._next_op = previous, anchor
+    anchor._prev_op = op
     if previous is None:
         block._first_op = op
     else:

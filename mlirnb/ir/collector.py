@@ -15,23 +15,29 @@ _uncounted = 0
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    global _uncounted
     was_enabled = gc.isenabled()
     try:
         gc.disable()
         yield
     finally:
         if was_enabled:
-            # Unfreezing would also thaw what the host program has frozen.
-            if (young := gc.get_count()[0]) > _LARGE and not gc.get_freeze_count():
-                _uncounted += young
-                gc.freeze()
-                gc.unfreeze()
+            _promote_young_objects()
             gc.enable()
 
 
+def _promote_young_objects() -> None:
+    """Moves them to the oldest generation without a scan, if there are many."""
+    global _uncounted
+    young = gc.get_count()[0]
+    # Unfreezing would also thaw what the host program has frozen.
+    if young > _LARGE and not gc.get_freeze_count():
+        _uncounted += young
+        gc.freeze()
+        gc.unfreeze()
+
+
 def collect_earlier_runs() -> None:
-    """Call this before a run, when the IR of those before it is most likely to be garbage."""
+    """Collects garbage if much has been promoted. Call it as a run begins, when earlier IR is likely to be dead."""
     global _uncounted
     if _uncounted > _BACKLOG:
         _uncounted = 0

@@ -10,7 +10,7 @@ from mlirnb.ir.listing import Listing
 
 
 class Language(Protocol):
-    """`text` is always the form that the engine exchanges, with the origins in it."""
+    """An engine joined to a reader and a writer. `text` is always the engine's form, with the origins in it."""
 
     @property
     def name(self) -> str: ...
@@ -24,15 +24,15 @@ class Language(Protocol):
         """Have the engine parse and verify the user's source."""
 
     def read(self, text: str, source: str = "") -> Operation:
-        """`source` is given for text that comes straight from `accept`: the origins are taken from it."""
+        """The core IR for `text`. If that comes straight from `accept`, give the `source` to take origins from."""
 
     def write(self, module: Operation) -> str: ...
 
     def listing(self, module: Operation) -> Listing:
-        """For views."""
+        """The module as views show it."""
 
     def print(self, module: Operation) -> str:
-        """For the language's own tools."""
+        """The module as the language's own tools read it."""
 
     def fingerprint(self, text: str) -> str:
         """What an engine printed, without the origins."""

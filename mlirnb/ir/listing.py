@@ -9,10 +9,13 @@ from xdsl.ir import Operation, SSAValue
 
 @dataclass(eq=False)
 class Listing:
+    """A module's text, with the lines of its ops and the names of its values."""
+
     text: str
     names: dict[SSAValue, str]
-    """With their `%`."""
+    """What the text calls each value, with the `%`."""
     locate: Callable[[], dict[Operation, int]]
+    """Works out `starts`, on first use."""
     wrapper: Operation | None = None
     """A module that has no name or attributes, and so nothing to show."""
     stops: dict[Operation, int] = field(default_factory=dict)

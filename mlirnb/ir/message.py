@@ -20,8 +20,9 @@ Part: TypeAlias = "Atom | int | Message | Callable[[], Message]"
 
 
 class Message:
-    """Each `{}` in the template takes a part, and backticks mark code. An op reads as its line, a value as its name.
+    """A sentence that may point at ops and values.
 
+    Each `{}` in the template takes a part, and backticks mark code. An op reads as its line, a value as its name.
     Text from the user's IR goes in the parts, never in the template. A function as a part is called on reading.
     """
 
@@ -31,6 +32,7 @@ class Message:
         self.template, self.parts = template, parts
 
     def atoms(self) -> Iterator[Atom]:
+        """The sentence as a flat run of text, ops and values."""
         for texts, part in zip(_pieces(self.template), (*self.parts, ""), strict=True):
             yield from texts
             if type(part) is Message:
@@ -61,15 +63,21 @@ class Message:
 @lru_cache(maxsize=1024)
 def _pieces(template: str) -> list[list[str]]:
     """The plain and code pieces before each `{}`, and after the last."""
-    stretches = (enumerate(text.split("`")) for text in template.split("{}"))
-    return [[Code(piece) if number % 2 else piece for number, piece in stretch if piece] for stretch in stretches]
+    return [_split_code(text) for text in template.split("{}")]
+
+
+def _split_code(text: str) -> list[str]:
+    """Cuts the text at its backticks. Every second piece lies between two of them."""
+    pieces = enumerate(text.split("`"))
+    return [Code(piece) if number % 2 else piece for number, piece in pieces if piece]
 
 
 def atom_text(atom: Atom, names: Mapping[SSAValue, str]) -> str:
     if isinstance(atom, str):
         return atom
     if isinstance(atom, Operation):
-        return f"line {line}" if (line := line_of(atom)) else "an unnumbered line"
+        line = line_of(atom)
+        return f"line {line}" if line else "an unnumbered line"
     return names.get(atom) or _value_text(atom)
 
 
@@ -92,6 +100,7 @@ def is_literal(op: Operation) -> bool:
 
 
 def mention(op: Operation) -> Message:
+    """Names an op and its place, as in "the arith.addi on line 3"."""
     if line_of(op):
         return Message("the {} on {}", Code(op.name), op)
     if is_literal(op):
@@ -100,6 +109,7 @@ def mention(op: Operation) -> Message:
 
 
 def joined(parts: Sequence[Part], separator: str = ", ", last: str | None = " and ") -> Message:
+    """As in "a, b and c". With `last=None`, the separator also stands before the last part."""
     if len(parts) < 2 or last is None:
         return Message(separator.join(["{}"] * len(parts)), *parts)
     return Message(separator.join(["{}"] * (len(parts) - 1)) + last + "{}", *parts)
@@ -117,4 +127,7 @@ def sentences(*parts: "Message | None") -> Message:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """As in "1 op" and "2,000 ops"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"

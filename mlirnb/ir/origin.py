@@ -1,5 +1,6 @@
 """Where an op or a value came from, and what the user called it."""
 
+from dataclasses import dataclass
 from typing import cast
 
 from xdsl.dialects.builtin import LocationAttr
@@ -9,6 +10,7 @@ from xdsl.printer import Printer
 from mlirnb.errors import Error
 
 
+@dataclass(frozen=True, repr=False)
 class Origin(BuiltinAttribute):
     """The `location` of an op or block argument. xDSL clones it with its owner and otherwise ignores it.
 
@@ -17,20 +19,13 @@ class Origin(BuiltinAttribute):
 
     line: int
     column: int
-    names: tuple[str, ...]
+    names: tuple[str, ...] = ()
 
-    def __init__(self, line: int, column: int, names: tuple[str, ...] = ()) -> None:
-        fields = self.__dict__
-        fields["line"], fields["column"], fields["names"] = line, column, names
+    def __post_init__(self) -> None:
+        """Skips xDSL's check, which admits only its own two kinds of attribute."""
 
     def print_builtin(self, printer: Printer) -> None:
         printer.print_string(f'loc("-":{self.line}:{self.column})')
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Origin) and vars(self) == vars(other)
-
-    def __hash__(self) -> int:
-        return hash((self.line, self.column))
 
     def __repr__(self) -> str:
         return f"Origin({self.line}, {self.column}, {self.names})"
@@ -40,7 +35,7 @@ NOWHERE = Origin(0, 0)
 
 
 def origin_of(node: Operation | SSAValue) -> Origin:
-    """Of an op or a block argument."""
+    """The origin of an op or a block argument. Anything else gives `NOWHERE`."""
     location = getattr(node, "location", None)
     return location if type(location) is Origin else NOWHERE
 

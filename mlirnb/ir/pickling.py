@@ -6,7 +6,8 @@ an empty shell, and its fields follow in a later batch. Nodes hash by identity, 
 
 import io
 import pickle
-from typing import Any
+from collections.abc import Callable
+from types import NotImplementedType
 
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, Use
 
@@ -17,31 +18,38 @@ from mlirnb.ir.llvm.form import Form
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import NOWHERE, Origin
 
-Fields = dict[str, Any]
+Fields = dict[str, object]
+Recipe = tuple[Callable[..., object], tuple[object, ...]]
+"""What `pickle` calls to make an object again, and with which arguments."""
 
 
 class HoldsIr:
     """Gives `pickle` and `copy.deepcopy` to a class whose fields lead to IR."""
 
     def lasting_fields(self) -> Fields:
-        """Those to pickle. What is worked out on demand is left out."""
+        """The fields to pickle. A subclass leaves out those that it works out on demand."""
         return vars(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> Recipe:
         return _load, (_dump(self),)
 
 
 class _Pickler(pickle.Pickler):
+    """Writes each node as an empty shell, and keeps its fields in `unfilled` for a later batch."""
+
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.unfilled: list[tuple[object, Fields]] = []
 
-    def reducer_override(self, thing: object) -> Any:
+    def reducer_override(self, thing: object) -> Recipe | NotImplementedType:
         if isinstance(thing, Operation):
             self.unfilled.append((thing, vars(thing)))
             return _empty_op, (op_name(thing),)  # its class may have been made up at run time
-        if isinstance(thing, SSAValue | Use | Block | Region | HoldsIr):
-            self.unfilled.append((thing, thing.lasting_fields() if isinstance(thing, HoldsIr) else vars(thing)))
+        if isinstance(thing, HoldsIr):
+            self.unfilled.append((thing, thing.lasting_fields()))
+            return _empty, (type(thing),)
+        if isinstance(thing, SSAValue | Use | Block | Region):
+            self.unfilled.append((thing, vars(thing)))
             return _empty, (type(thing),)
         if isinstance(thing, Message):  # a part may be a closure
             atoms = list(thing.atoms())
@@ -52,7 +60,7 @@ class _Pickler(pickle.Pickler):
             return verbatim, (thing.data,)
         if isinstance(thing, Attribute) and not isinstance(thing, Origin | Form):
             return parse_attribute, (text_of(thing),)
-        return NotImplemented
+        return NotImplemented  # type: ignore[no-any-return]  # pickle then does as it always does
 
 
 @collector_paused()

@@ -4,6 +4,7 @@ import re
 
 from mlirnb.input.source import STRING
 
+# Strings, arrows and comparisons are tokens so that the brackets in them do not count.
 _TOKEN = re.compile(rf"{STRING}|->| >=|<=|[][(){{}}<>,]")
 _ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|["\\])')
 
@@ -46,4 +47,5 @@ def unquoted(name: str) -> str:
 
 
 def _escaped_byte(escape: re.Match[bytes]) -> bytes:
-    return bytes([int(escape[1], 16)]) if len(escape[1]) == 2 else escape[1]
+    is_hex = len(escape[1]) == 2
+    return bytes([int(escape[1], 16)]) if is_hex else escape[1]

@@ -28,8 +28,10 @@ def walk(root: Operation) -> list[Operation]:
 
 def ancestors(op: Operation) -> Iterator[Operation]:
     """The ops around `op`, from the inside out."""
-    while (parent := op.parent_op()) is not None:
-        yield (op := parent)
+    parent = op.parent_op()
+    while parent is not None:
+        yield parent
+        parent = parent.parent_op()
 
 
 def block_of(value: SSAValue) -> Block | None:

@@ -1,8 +1,8 @@
 """What a pass is, and how it explains itself."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from xdsl.ir import Operation, SSAValue
 
@@ -27,18 +27,19 @@ class Remark:
     @property
     def ops(self) -> list[Operation]:
         """The other ops that the reason points at."""
-        return list({atom: None for atom in self.reason.atoms() if isinstance(atom, Operation)})
+        return list(dict.fromkeys(atom for atom in self.reason.atoms() if isinstance(atom, Operation)))
 
     @property
     def values(self) -> list[SSAValue]:
-        return list({atom: None for atom in self.reason.atoms() if isinstance(atom, SSAValue)})
+        """The values that the reason points at."""
+        return list(dict.fromkeys(atom for atom in self.reason.atoms() if isinstance(atom, SSAValue)))
 
     @property
     def fix(self) -> Message | None:
         """An edit that would change the decision, as a run of the edited IR has confirmed."""
         return None
 
-    def details(self) -> dict[str, Any]:
+    def details(self) -> Mapping[str, object]:
         """What the JSON report says of this kind of remark."""
         return {}
 
@@ -52,6 +53,8 @@ class Remark:
 
 @dataclass(frozen=True)
 class _Answer:
+    """Stands in a pickle for a function of a remark, and gives the answer that the function gave."""
+
     value: object
 
     def __call__(self, remark: Remark) -> object:
@@ -98,10 +101,12 @@ class Pass:
     def from_options(cls, options: dict[str, str]) -> Self:
         check_options(options, cls.option_names())
         defaults = dict(zip(cls.option_names(), (option.default for option in fields(cls)), strict=True))
-        return cls(**{name.replace("-", "_"): _convert(name, text, defaults[name]) for name, text in options.items()})
+        values = {name.replace("-", "_"): _convert(name, text, defaults[name]) for name, text in options.items()}
+        return cls(**values)
 
 
 def _convert(name: str, text: str, default: object) -> object:
+    """An option's value, of the same type as its default."""
     if isinstance(default, bool):
         if text.lower() not in ("true", "false", "1", "0"):
             raise Error(f"option '{name}' must be true or false, not '{text}'")

@@ -1,6 +1,10 @@
 """Sets `amdgpu-memory-bound` and `amdgpu-wave-limiter` as LLVM's pass of the same name does.
 
-It judges the IR that it is given. The back end judges the IR after `amdgpu-prepare`.
+A function's costs, with those of its callees, are held against LLVM's thresholds; `analysis/perf/` counts them. The
+hints only guide the back end's scheduling, so no verdict can change what the program computes.
+
+The pass adds hints and never removes one. It judges the IR that it is given, while the back end judges the IR after
+`amdgpu-prepare`, so the two may differ.
 """
 
 from dataclasses import dataclass
@@ -16,6 +20,8 @@ from mlirnb.semantics.amdgpu import HINTS, has_hint, set_hint
 
 @dataclass(kw_only=True)
 class PerfHintOutcome(Outcome):
+    """Keeps the pass's thresholds, which the Perf view starts from."""
+
     thresholds: Thresholds
 
 
@@ -26,7 +32,7 @@ class PerfHint(Thresholds, Pass):
     view = "perf"
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
-        generation_of(self.cpu)
+        generation_of(self.cpu)  # refuses an unknown cpu
         remarks, added = [], 0
         for function, hints in PerfAnalysis(module, self.cpu).hints(self).items():
             if hints.skipped:
@@ -34,7 +40,8 @@ class PerfHint(Thresholds, Pass):
                 continue
             verdicts = ((hints.memory_bound, hints.memory_reason), (hints.wave_limiter, hints.wave_reason))
             for hint, (holds, reason) in zip(HINTS, verdicts, strict=True):
-                remarks.append(Remark(function, hint.replace("amdgpu-", "" if holds else "not "), reason))
+                verdict = hint.removeprefix("amdgpu-")
+                remarks.append(Remark(function, verdict if holds else f"not {verdict}", reason))
                 if holds and not has_hint(function, hint):
                     set_hint(function, hint)
                     added += 1

@@ -1,7 +1,6 @@
 """The LLVM of the llvmlite wheel."""
 
 import re
-from typing import Any
 
 from llvmlite import binding
 
@@ -41,7 +40,7 @@ def optimize(text: str, level: int) -> str:
 
 
 def amdgpu_prepare(text: str, cpu: str) -> str:
-    """Code generation changes the module in place, and its last step on IR is to set the hints."""
+    """The IR as the back end judges it, without the hints that it then sets. Code generation leaves that behind."""
     module = _parse(text)
     if not module.triple.startswith("amdgcn"):
         module.triple = AMDGPU_TRIPLE
@@ -52,7 +51,7 @@ def amdgpu_prepare(text: str, cpu: str) -> str:
     return read(re.sub(r"(?m)^attributes #\d+ = \{ \}$", "", _HINT.sub("", str(module))))
 
 
-def _builder(module: Any, level: int) -> Any:
+def _builder(module: binding.ModuleRef, level: int) -> binding.PassBuilder:
     # The same target on every machine, so that a notebook gives the same result on all.
     try:
         target = binding.Target.from_triple(module.triple or "x86_64-unknown-linux-gnu")
@@ -61,11 +60,12 @@ def _builder(module: Any, level: int) -> Any:
             f"the embedded LLVM has no target '{module.triple}'. Name an opt that has it with --tool."
         ) from None
     options = binding.create_pipeline_tuning_options(speed_level=level)
-    options.loop_vectorization = options.slp_vectorization = level > 1
+    options.loop_vectorization = level > 1
+    options.slp_vectorization = level > 1
     return binding.create_pass_builder(target.create_target_machine(codemodel="default"), options)
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str) -> binding.ModuleRef:
     try:
         # A fresh context, or struct types would be renamed apart from those of earlier cells.
         module = binding.parse_assembly(
@@ -73,7 +73,9 @@ def _parse(text: str) -> Any:
         )
     except RuntimeError as error:
         found = re.search(r":(\d+):(\d+): error: (.*)", str(error))
-        raise (Error(found[3], int(found[1]), int(found[2])) if found else Error(str(error))) from None
+        if found:
+            raise Error(found[3], int(found[1]), int(found[2])) from None
+        raise Error(str(error)) from None
     try:
         module.verify()
     except RuntimeError as error:

@@ -15,26 +15,27 @@ _USE = re.compile(rf"{_NOT_CODE}|{_ALIAS}")
 
 
 class _Expansion(NamedTuple):
-    """An alias with all the aliases in it written out."""
+    """How deep and how long an alias is, with all the aliases in it written out."""
 
     depth: int
     size: int
 
 
 def check_aliases(source: str) -> None:
+    """Refuses a source that is too large or too deep once each use of an alias is written out."""
     if not _DEFINITION.search(source):
         return
     source = without_locations(source)
     expansions: dict[str, _Expansion] = {}
-    bodies: list[range] = []
+    between_definitions: list[range] = []
     at = 0
     while definition := _DEFINITION.search(source, at):
-        bodies.append(range(at, definition.start()))
+        between_definitions.append(range(at, definition.start()))
         expansions[definition[1]], at = _expand(source, definition.end(), expansions)
-    bodies.append(range(at, len(source)))
+    between_definitions.append(range(at, len(source)))
     size = 0
-    for body in bodies:
-        for use in _USE.finditer(source, body.start, body.stop):
+    for stretch in between_definitions:
+        for use in _USE.finditer(source, stretch.start, stretch.stop):
             if expansion := expansions.get(use[0]):
                 size += expansion.size
                 if excess := _excess(expansion.depth, size):
@@ -60,6 +61,7 @@ def _expand(source: str, start: int, known: dict[str, _Expansion]) -> tuple[_Exp
 
 
 def _excess(depth: int, size: int) -> str | None:
+    """Words for the limit that is passed, if one is."""
     if depth > MAX_NESTING:
         return f"nested deeper than the limit of {MAX_NESTING} levels"
     if size > MAX_BYTES:

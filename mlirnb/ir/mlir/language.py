@@ -1,4 +1,4 @@
-"""MLIR."""
+"""MLIR as a `Language`."""
 
 import re
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ _MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)
 
 @dataclass(frozen=True)
 class Mlir:
+    """Reads and writes generic form, and leaves custom form to the engine."""
+
     engine: MlirEngine
     name = "mlir"
 
@@ -32,20 +34,22 @@ class Mlir:
         try:
             return self.engine.read(without_locations(source))
         except Error as error:
-            if looks_like_llvm(source):
-                error.cause += "\nThis looks like LLVM IR: use %%llvm, mlirnb.llvm or a .ll file."
-            elif "redefinition" in error.cause and len(Source(source).sections()) > 1:
-                error.cause += (
-                    "\nThe input has `// -----` sections: give each of mlirnb.sections(...) a call of its own."
-                )
-            elif missing := _MISSING_DIALECT.match(error.cause):
-                error.cause = (
-                    f"{self.engine.name} has no dialect '{missing[1]}' to read '{missing[2]}' with\n"
-                    "Name an *-opt program that has it with --tool, or write the op in generic form."
-                )
+            self._add_advice(error, source)
             error.count_in_characters(source)
             explain_slip(error, source)
             raise
+
+    def _add_advice(self, error: Error, source: str) -> None:
+        """Says what to do where the input is sound, but was given to the wrong reader or in the wrong way."""
+        if looks_like_llvm(source):
+            error.cause += "\nThis looks like LLVM IR: use %%llvm, mlirnb.llvm or a .ll file."
+        elif "redefinition" in error.cause and len(Source(source).sections()) > 1:
+            error.cause += "\nThe input has `// -----` sections: give each of mlirnb.sections(...) a call of its own."
+        elif missing := _MISSING_DIALECT.match(error.cause):
+            error.cause = (
+                f"{self.engine.name} has no dialect '{missing[1]}' to read '{missing[2]}' with\n"
+                "Name an *-opt program that has it with --tool, or write the op in generic form."
+            )
 
     def read(self, text: str, source: str = "") -> Operation:
         return read_generic(text, without_locations(source))

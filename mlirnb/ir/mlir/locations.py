@@ -17,6 +17,7 @@ _LOCATION = re.compile(r'(?:"([\w$.#,-]+?)(=?)"\()?"(?:-|<stdin>)":(\d+):(\d+)')
 _ARGUMENT = re.compile(r"%([\w$.-]+)")
 # `%a, %b:2 = ` spelt backwards, since only its end is known.
 _RESULTS_BACKWARDS = re.compile(r"\s*=\s*((?:\d+\s*:\s*)?[\w$.-]+%(?:\s*,\s*(?:\d+\s*:\s*)?[\w$.-]+%)*)")
+# Only the last choice captures. The others skip strings, comments and locations that are an attribute's value.
 _TRAILING_LOCATION = re.compile(rf"{STRING}|//[^\n]*|[=\[,<(]\s*loc\(|(\bloc\()")
 
 
@@ -27,9 +28,11 @@ class Locations:
         self._source = source.encode(errors="replace").decode("latin-1")  # MLIR counts columns in bytes
         self.are_from_source = bool(source)
         self._backwards = self._source[::-1]
+        # Lines count from 1, so the first entry is a filler.
         self._line_starts = [0, 0, *accumulate(len(line) + 1 for line in self._source.split("\n"))]
 
     def of_op(self, location: str, results: int) -> Origin:
+        """The origin of an op. It has names only if there is one for each of the op's results."""
         found = _LOCATION.search(location)
         if not found:
             return NOWHERE
@@ -41,12 +44,13 @@ class Locations:
         return Origin(line, column, names if len(names) == results else ())
 
     def of_argument(self, location: str) -> Origin:
+        """The origin of a block argument. A pass may have given it an op's location, whose names are not its own."""
         found = _LOCATION.search(location)
         if not found:
             return NOWHERE
-        line, column = int(found[3]), int(found[4])
-        name = None if found[2] else found[1]
-        if self._source and (written := _ARGUMENT.match(self._source, self._offset(line, column))):
+        listed, is_op, line, column = found[1], found[2], int(found[3]), int(found[4])
+        name = None if is_op else listed
+        if self.are_from_source and (written := _ARGUMENT.match(self._source, self._offset(line, column))):
             name = written[1]
         return Origin(line, column, (name,) if name else ())
 
@@ -56,27 +60,41 @@ class Locations:
 
 @lru_cache(maxsize=4096)
 def _result_names(backwards: str) -> tuple[str, ...]:
-    if "," not in backwards and ":" not in backwards:
-        return (backwards[-2::-1],)
-    groups = [(name, int(size or 1)) for name, size in re.findall(r"%([\w$.-]+)(?:\s*:\s*(\d+))?", backwards[::-1])]
-    return tuple(f"{name}#{n}" if size > 1 else name for name, size in groups for n in range(size))
+    """The name of each result in `%a, %b:2`, which is given spelt backwards: `a`, `b#0` and `b#1`."""
+    written = backwards[::-1]
+    if "," not in written and ":" not in written:
+        return (written[1:],)
+    names: list[str] = []
+    for name, size in re.findall(r"%([\w$.-]+)(?:\s*:\s*(\d+))?", written):
+        if not size or int(size) == 1:
+            names.append(name)
+        else:
+            names += [f"{name}#{index}" for index in range(int(size))]
+    return tuple(names)
 
 
 def location_text(origin: Origin, is_op: bool) -> str:
     if not origin.line:
         return "loc(unknown)"
     place = f'"-":{origin.line}:{origin.column}'
-    return f'loc("{",".join(origin.names)}{"=" * is_op}"({place}))' if origin.names else f"loc({place})"
+    if not origin.names:
+        return f"loc({place})"
+    mark = "=" if is_op else ""
+    return f'loc("{",".join(origin.names)}{mark}"({place}))'
 
 
 def without_locations(source: str) -> str:
     """Blank out the source's own locations, which would hide the lines and columns that answers point at."""
     if "loc(" not in source:
         return source
-    pieces, kept = [], 0
+    pieces, done = [], 0
     for found in _TRAILING_LOCATION.finditer(source):
-        if found[1] and found.start() >= kept and source[found.start() - 1 : found.start()] not in ("@", "%", ".", "^"):
-            end = closing(source, found.end() - 1)
-            pieces += [source[kept : found.start()], re.sub(r"[^\n]", " ", source[found.start() : end])]
-            kept = end
-    return "".join(pieces) + source[kept:]
+        start = found.start()
+        if not found[1] or start < done:
+            continue
+        if source.endswith(("@", "%", ".", "^"), 0, start):  # it ends a name, as in `@loc(`
+            continue
+        end = closing(source, found.end() - 1)
+        pieces += [source[done:start], re.sub(r"[^\n]", " ", source[start:end])]
+        done = end
+    return "".join(pieces) + source[done:]

@@ -25,8 +25,11 @@ def choose_names(module: Operation) -> dict[SSAValue, str]:
 
 def results_text(names: Sequence[str]) -> str:
     """`%a, %b:2` for the results `%a`, `%b#0` and `%b#1`."""
-    groups = {stem: number for stem, _, number in (name.partition("#") for name in names)}
-    return ", ".join(f"{stem}:{int(last) + 1}" if last else stem for stem, last in groups.items())
+    groups = {}
+    for name in names:
+        stem, _, index = name.partition("#")
+        groups[stem] = f"{stem}:{int(index) + 1}" if index else stem  # the last result of a group gives its size
+    return ", ".join(groups.values())
 
 
 class _FreshNames:
@@ -41,18 +44,24 @@ class _FreshNames:
         return {(name_of(value) or "").partition("#")[0] for op in walk(self.function) for value in values_of(op)}
 
     def next(self, stem: str) -> str:
-        return next(name for number in self.numbers[stem] if (name := f"{stem}{number}") not in self.taken)
+        while True:
+            name = f"{stem}{next(self.numbers[stem])}"
+            if name not in self.taken:
+                return name
 
 
 class _Namer:
+    """Walks a module in source order, and keeps the names that are in scope as a stack."""
+
     def __init__(self, module: Operation) -> None:
         self.names: dict[SSAValue, str] = {}
         self.in_scope: dict[str, None] = {}
         self.fresh = _FreshNames(module)
 
     def region(self, region: Region) -> None:
+        """Names the values in the region. Their names are free again after it."""
         outside, fresh = len(self.in_scope), self.fresh
-        if not outside and region.parent:
+        if not outside and region.parent:  # with no name in scope, as in a function, the numbers start again
             self.fresh = _FreshNames(region.parent)
         blocks = blocks_in(region)
         # A name is in scope from its definition on, except that branches let a use come before it.
@@ -82,25 +91,37 @@ class _Namer:
             (result,) = op.results
             self.names[result] = "%" + self._claim(wanted[0] or _constant_name(op), "")
             return
+        if not any(wanted):
+            wanted = [f"#{result.index}" for result in op.results]  # one group, with a fresh name
         stem = ""
         for result, name in zip(op.results, wanted, strict=True):
-            own, hash_sign, number = (name or "" if any(wanted) else f"#{result.index}").partition("#")
+            own, hash_sign, number = (name or "").partition("#")
             if number in ("", "0"):
                 stem = self._claim(own, "")
             self.names[result] = f"%{stem}{hash_sign}{number}"
 
-    def _claim(self, wanted: str | None, default: str) -> str:
+    def _claim(self, wanted: str | None, default_stem: str) -> str:
+        """Brings the wanted name into scope, or a numbered one if that is in use or there is none."""
         name = wanted
-        stem = default if not wanted else f"_{wanted}_" if wanted[0].isdigit() else f"{wanted}_"
         while not name or name in self.in_scope:
-            name = self.fresh.next(stem)
+            name = self.fresh.next(_stem_for(wanted) if wanted else default_stem)
         self.in_scope[name] = None
         return name
 
 
+def _stem_for(name: str) -> str:
+    """In MLIR a name that starts with a digit may hold only digits."""
+    return f"_{name}_" if name[0].isdigit() else f"{name}_"
+
+
 def _constant_name(op: Operation) -> str | None:
-    """Folders drop the locations of constants, and with them their names."""
+    """A name such as MLIR gives a constant. Folding drops a constant's location, and with it the user's name."""
     if not op.name.endswith(".constant"):
         return None
     found = _SMALL_INTEGER.fullmatch(attribute_text(op, "value") or "")
-    return (found[3] or "_".join(filter(None, (f"c{found[1]}", found[2])))) if found else "cst"
+    if not found:
+        return "cst"
+    number, integer_type, boolean = found.groups()
+    if boolean:
+        return boolean
+    return f"c{number}_{integer_type}" if integer_type else f"c{number}"

@@ -1,8 +1,8 @@
 """Generic form to xDSL objects. The text has been verified, so this checks only what it needs to go on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
@@ -10,7 +10,8 @@ from mlirnb.errors import Error
 from mlirnb.input.source import MAX_NESTING, STRING
 from mlirnb.ir.attributes import parse_attribute, verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
-from mlirnb.ir.mlir import RESOURCES
+from mlirnb.ir.dialects import cached_until_dialects_change
+from mlirnb.ir.mlir import RESOURCES, UNNAMED_PROPERTY
 from mlirnb.ir.mlir.locations import Locations
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.syntax import closing, split_list
@@ -32,12 +33,13 @@ class _OpenOp:
     properties: str
     home: Block
     values_outside: int
+    """How many values were in scope before its regions."""
     regions: list[Region] = field(default_factory=list)
     labels: dict[str, Block] = field(default_factory=dict)
 
 
 def read_generic(text: str, source: str = "") -> Operation:
-    """`source` is the text that the engine read, if the names have yet to be taken from it."""
+    """The module in `text`. `source` is what the engine read, if the names have yet to be taken from it."""
     text, opening, resources = text.partition("\n{-#")
     try:
         module = _Reader(Locations(source)).read(text)
@@ -49,6 +51,8 @@ def read_generic(text: str, source: str = "") -> Operation:
 
 
 class _Reader:
+    """Reads generic form line by line. A use before its definition holds a placeholder until that comes."""
+
     def __init__(self, locations: Locations) -> None:
         self.locations = locations
         self.values: dict[str, SSAValue] = {}
@@ -61,9 +65,11 @@ class _Reader:
         top, line = self.block, ""
         for piece in text.split("\n"):
             line = f"{line}\n{piece}" if line else piece.lstrip()
-            # Some attributes print over several lines.
-            if not line or not ((line[-1] == ")" and " loc(" in piece) or _COMPLETE.search(piece)):
+            if not line:
                 continue
+            ends_in_location = line[-1] == ")" and " loc(" in piece
+            if not ends_in_location and not _COMPLETE.search(piece):
+                continue  # some attributes print over several lines
             if line[0] == "^":
                 self._label(line)
             elif line[0] == "}":
@@ -79,15 +85,17 @@ class _Reader:
         assert found
         results, name, operands, successors, rest = found.groups()
         home = self.block or self._add_block(Block())
+        head = (results, name, operands, successors)
         if not rest.endswith("({"):
-            self._finish((results, name, operands, successors), rest, home, ())
+            self._finish(head, rest, home, ())
             return
-        self.open.append(_OpenOp((results, name, operands, successors), rest[:-2], home, len(self.values), [Region()]))
+        self.open.append(_OpenOp(head, rest.removesuffix("({"), home, len(self.values), [Region()]))
         self.block = None
         if len(self.open) > MAX_NESTING + 1:
             raise Error(f"the IR is nested deeper than the limit of {MAX_NESTING} levels")
 
     def _close_region(self, line: str) -> None:
+        """Ends the region's scope, and then begins the op's next region or finishes the op."""
         owner = self.open[-1]
         while len(self.values) > owner.values_outside:
             self.values.popitem()
@@ -97,22 +105,20 @@ class _Reader:
         else:
             self.open.pop()
             self.block = owner.home
-            self._finish(owner.head, owner.properties.rstrip() + line[2:], owner.home, owner.regions)
+            self._finish(owner.head, owner.properties.rstrip() + line.removeprefix("})"), owner.home, owner.regions)
 
-    def _finish(self, head: Head, rest: str, home: Block, regions: list[Region] | tuple[()]) -> None:
+    def _finish(self, head: Head, rest: str, home: Block, regions: Sequence[Region]) -> None:
+        """Makes the op, once its regions and the `rest` of its text are known, and adds it to the block `home`."""
         results, name, operand_text, successors = head
         signature, _, location = rest.rpartition(" loc(")
-        properties, attributes, types = parse_signature(signature)
+        properties, attributes, types = _parse_signature(signature)
         names = operand_text.split(", ") if operand_text else []
         operands = [self.values.get(operand, self.placeholder) for operand in names]
         origin = self.locations.of_op(location, len(types))
         op = make_op(name[1:-1], operands, types, properties, attributes, origin, regions)
         append(home, op)
         if regions and origin.line and self.locations.are_from_source:
-            # The parser makes up the body of an op like `linalg.matmul`, and gives it no location.
-            for inner in children(op):
-                if origin_of(inner) is NOWHERE:
-                    set_origin(inner, Origin(origin.line, origin.column))
+            _locate_implicit_body(op, origin)
         if self.placeholder.first_use is not None:
             for index, operand in enumerate(operands_of(op)):
                 if operand is self.placeholder:
@@ -120,8 +126,9 @@ class _Reader:
         if successors:
             op.successors = [self._block(label) for label in successors.split(", ")]
         if results:
-            for result, value in zip(op.results, [results] if len(types) == 1 else value_names(results), strict=True):
-                self._define(value, result)
+            result_names = [results] if len(types) == 1 else value_names(results)
+            for result_name, result in zip(result_names, op.results, strict=True):
+                self._define(result_name, result)
 
     def _label(self, line: str) -> None:
         found = _LABEL.fullmatch(line)
@@ -134,7 +141,9 @@ class _Reader:
 
     def _block(self, label: str) -> Block:
         labels = self.open[-1].labels
-        return labels.get(label) or labels.setdefault(label, Block())
+        if label not in labels:  # a branch may name a block before it begins
+            labels[label] = Block()
+        return labels[label]
 
     def _add_block(self, block: Block) -> Block:
         self.open[-1].regions[-1].add_block(block)
@@ -148,24 +157,36 @@ class _Reader:
                 op.operands[index] = value
 
 
+def _locate_implicit_body(op: Operation, origin: Origin) -> None:
+    """The parser makes up the body of an op like `linalg.matmul`, and gives it no location."""
+    for inner in children(op):
+        if origin_of(inner) is NOWHERE:
+            set_origin(inner, Origin(origin.line, origin.column))
+
+
 def value_names(results: str) -> list[str]:
     """How uses spell the results of `%a, %b:2`."""
-    groups = (group.partition(":") for group in results.split(", "))
-    return [f"{name}#{n}" if size else name for name, _, size in groups for n in range(int(size or 1))]
+    names = []
+    for group in results.split(", "):
+        name, _, size = group.partition(":")
+        if size:
+            names += [f"{name}#{index}" for index in range(int(size))]
+        else:
+            names.append(name)
+    return names
 
 
-@lru_cache(maxsize=4096)
-def parse_signature(text: str) -> tuple[str, str, tuple[Attribute, ...]]:
+@cached_until_dialects_change(maxsize=4096)
+def _parse_signature(text: str) -> tuple[str, str, tuple[Attribute, ...]]:
     """The properties, attributes and result types in ` <{...}> {...} : (...) -> ...`."""
     properties = attributes = ""
     if text.startswith(" <"):
         end = closing(text, 1)
         properties, text = text[2 : end - 1], text[end:]
-        # An unregistered op may have any attribute as its properties; those come back under the empty name.
-        properties = properties[1:-1] if properties.startswith("{") else f'"" = {properties}'
+        properties = properties[1:-1] if properties.startswith("{") else UNNAMED_PROPERTY + properties
     if text.startswith(" {"):
         end = closing(text, 1)
         attributes, text = text[2 : end - 1], text[end:]
-    results = text[closing(text, 3) + 4 :]
+    results = text[closing(text, len(" : ")) + len(" -> ") :]
     types = split_list(results[1:-1]) if results.startswith("(") else [results]
     return properties, attributes, tuple(map(parse_attribute, types))

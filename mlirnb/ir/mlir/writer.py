@@ -6,14 +6,16 @@ from mlirnb.errors import Error
 from mlirnb.ir.attributes import dictionary_text, text_of
 from mlirnb.ir.build import blocks_in, operands_of, ops_in
 from mlirnb.ir.dialects import op_name
-from mlirnb.ir.mlir import RESOURCES
+from mlirnb.ir.mlir import RESOURCES, UNNAMED_PROPERTY
 from mlirnb.ir.mlir.locations import location_text
 from mlirnb.ir.origin import Origin, line_of, name_of, origin_of
 from mlirnb.ir.traverse import blocks_of, walk
 
 
 class GenericText:
-    """Every value is written as `%v<number>`; `values` says which is which.
+    """A module in generic form.
+
+    Every value is written as `%v<number>`; `values` says which is which.
 
     With `numbered`, locations give these numbers rather than the origins, so a custom-form print keeps them.
     """
@@ -26,14 +28,18 @@ class GenericText:
             name = f"%v{len(self.values)}"
             for result in op.results:
                 self.values[result] = f"{name}#{result.index}" if len(op.results) > 1 else name
-            for block in blocks_of(op) if op.regions else ():
-                for argument in block.args:
-                    self.values[argument] = f"%v{len(self.values)}"
+            if op.regions:
+                self._number_arguments(op)
         self._pieces: list[str] = []
         self._op(module, {})
         if resources := module.attributes.get(RESOURCES):
             self._pieces.append(bytes.fromhex(text_of(resources)[1:-1]).decode())
         self.text = "".join(self._pieces)
+
+    def _number_arguments(self, op: Operation) -> None:
+        for block in blocks_of(op):
+            for argument in block.args:
+                self.values[argument] = f"%v{len(self.values)}"
 
     def _op(self, op: Operation, labels: dict[Block, str]) -> None:
         operands, results, values = operands_of(op), op.results, self.values
@@ -44,12 +50,14 @@ class GenericText:
         except KeyError:
             raise Error(f"'{op.name}' uses a value or block that is not in the module", line_of(op)) from None
         name = ""
-        for result in results:
-            name = values[result].partition("#")[0]
+        if results:
+            name = values[next(iter(results))].partition("#")[0]
             text = f"{name}:{len(results)} = {text}"
-            break
         if properties := dictionary_text(op.properties):
-            text += f" <{properties[5:]}>" if properties.startswith('"" = ') else f" <{{{properties}}}>"
+            if properties.startswith(UNNAMED_PROPERTY):
+                text += f" <{properties.removeprefix(UNNAMED_PROPERTY)}>"
+            else:
+                text += f" <{{{properties}}}>"
         if op.regions:
             self._pieces.append(text)
             self._regions(op)
