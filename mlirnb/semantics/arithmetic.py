@@ -13,7 +13,10 @@ from mlirnb.semantics.memory import Choice, Facts, Provenance
 from mlirnb.semantics.pure import Total
 from mlirnb.semantics.shapes import integer_width, is_tensor
 
+_MAX_DIGITS = 100
+
 Rule = Callable[..., Linear | None]
+"""Gives what is known of a result from what is known of the operands; `None` for nothing."""
 
 
 class Computed(Total):
@@ -41,6 +44,8 @@ class Computed(Total):
 
 
 class Shift(Computed):
+    """A shift, which is poison unless its amount is less than the width."""
+
     def makes_poison(self, op: Operation, facts: Facts) -> bool:
         amount, width = facts.integer(op.operands[1]), integer_width(op.results[0])
         return not width or amount.low < 0 or amount.high >= width or super().makes_poison(op, facts)
@@ -67,20 +72,18 @@ class Cast(Computed):
 
 
 class Division(Computed):
+    """A quotient or remainder. It traps on a zero divisor and, if signed, on the least integer divided by -1."""
+
     def __init__(self, rule: Rule, signed: bool) -> None:
         super().__init__(rule)
         self.signed = signed
 
     def divisors(self, divisor: SSAValue, facts: Facts) -> Sequence[Linear]:
         """The divisor, or each lane of it."""
-        owner = divisor.owner
-        text = attribute_text(owner, "value") if isinstance(owner, Operation) and owner.name == "arith.constant" else ""
-        lanes = (text or "").partition("dense<")[2].partition(">")[0].replace("[", "").replace("]", "").split(",")
-        if all(lane.strip().removeprefix("-").isdigit() and len(lane) < 100 for lane in lanes):
-            return [Linear(int(lane)) for lane in lanes]
-        return [facts.integer(divisor)]
+        return _constant_lanes(divisor) or [facts.integer(divisor)]
 
     def may_be_least(self, dividend: SSAValue, facts: Facts) -> bool:
+        """Whether the dividend, or a lane of it, may be the least integer of its type."""
         width = integer_width(dividend)
         return not width or facts.integer(dividend).low <= signed_range(width)[0]
 
@@ -105,12 +108,24 @@ class Division(Computed):
         return self.signed and any((lane + 1).may_be_zero() for lane in self.divisors(divisor, facts))
 
 
+def _constant_lanes(value: SSAValue) -> list[Linear] | None:
+    """The numbers of a constant such as `dense<[1, 2]>`."""
+    owner = value.owner
+    if not isinstance(owner, Operation) or owner.name != "arith.constant":
+        return None
+    listed = (attribute_text(owner, "value") or "").partition("dense<")[2].partition(">")[0]
+    lanes = [lane.strip(" []") for lane in listed.split(",")]
+    if not all(lane.removeprefix("-").isdigit() and len(lane) < _MAX_DIGITS for lane in lanes):
+        return None
+    return [Linear(int(lane)) for lane in lanes]
+
+
 def _it_or_an_element(value: SSAValue) -> Message:
     return Message("{}" if integer_width(value) else "an element of {}", value)
 
 
 class Select(Total):
-    """With one condition for all elements it picks a whole tensor, and touches neither."""
+    """Picks one of two values. With one condition for all elements it picks a whole tensor, and touches neither."""
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return super().may_trap(op, facts) if is_tensor(op.operands[0]) else None
@@ -133,7 +148,10 @@ class Select(Total):
 
 
 def quotient(a: Linear, b: Linear) -> Linear | None:
-    return a.floor_divided(b.constant) if b.constant and b.constant > 0 and a.low >= 0 else None
+    """Known only for a positive number as divisor and a dividend that is not negative, where signs do not matter."""
+    if b.constant is None or b.constant <= 0 or a.low < 0:
+        return None
+    return a.floor_divided(b.constant)
 
 
 def signed_remainder(a: Linear, b: Linear) -> Linear | None:
@@ -145,18 +163,27 @@ def signed_remainder(a: Linear, b: Linear) -> Linear | None:
 
 
 def unsigned_remainder(a: Linear, b: Linear) -> Linear | None:
-    return signed_remainder(a, b) if a.low >= 0 or b.low <= 0 else Linear.between(0, b.high - 1)
+    if b.low <= 0:
+        return None
+    if a.low < 0:
+        return Linear.between(0, b.high - 1)
+    return signed_remainder(a, b)
 
 
 def shift_left(a: Linear, b: Linear) -> Linear | None:
-    return a * (1 << b.constant) if b.constant is not None and 0 <= b.constant < 63 else None
+    if b.constant is None or not 0 <= b.constant < 63:
+        return None
+    return a * (1 << b.constant)
 
 
 def shift_right(a: Linear, b: Linear) -> Linear | None:
-    return quotient(a, Linear(1 << b.constant)) if b.constant is not None and 0 <= b.constant < 63 else None
+    if b.constant is None or not 0 <= b.constant < 63:
+        return None
+    return quotient(a, Linear(1 << b.constant))
 
 
 def bit_and(a: Linear, b: Linear) -> Linear | None:
+    """The result is no greater than any operand that is not negative."""
     masks = [side.high for side in (a, b) if side.low >= 0]
     return Linear.between(0, min(masks)) if masks else None
 
@@ -171,5 +198,6 @@ MINIMUM = Computed(lambda a, b: Linear.between(min(a.low, b.low), min(a.high, b.
 MAXIMUM = Computed(lambda a, b: Linear.between(max(a.low, b.low), max(a.high, b.high)))
 SIGNED_CAST, UNSIGNED_CAST, SELECT = Cast(signed=True), Cast(signed=False), Select()
 SIGNED_DIVISION, UNSIGNED_DIVISION = Division(quotient, signed=True), Division(quotient, signed=False)
-SIGNED_REMAINDER, UNSIGNED_REMAINDER = Division(signed_remainder, True), Division(unsigned_remainder, False)
+SIGNED_REMAINDER = Division(signed_remainder, signed=True)
+UNSIGNED_REMAINDER = Division(unsigned_remainder, signed=False)
 SIGNED_CEILING, UNSIGNED_CEILING = Division(nothing, signed=True), Division(nothing, signed=False)

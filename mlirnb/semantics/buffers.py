@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.build import operands_of
+from mlirnb.ir.attributes import attribute_text, verbatim
+from mlirnb.ir.build import insert_before, make_op, operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
+from mlirnb.semantics.editing import unnamed_origin
 from mlirnb.semantics.memory import (
     EVERYTHING,
     HIDDEN,
@@ -19,10 +21,11 @@ from mlirnb.semantics.memory import (
     Root,
     Storage,
     View,
+    anywhere,
     touches,
     unknown_lift,
 )
-from mlirnb.semantics.model import Model, Safe
+from mlirnb.semantics.model import Model, PlainAccess, Safe
 from mlirnb.semantics.shapes import integer_width, is_memref, shape_of
 
 OTHER_THREADS = (Effect(Kind.READ, EVERYTHING, certain=False), Effect(Kind.WRITE, EVERYTHING, certain=False))
@@ -36,6 +39,7 @@ class Accessor(Model):
         self.position, self.kinds = position, kinds
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
+        """The part of the buffer that it touches; `None` for anywhere in the buffer's root."""
         return tuple(map(facts.integer, operands_of(op)[self.position + 1 :]))
 
     def effects(self, op: Operation) -> Sequence[Effect]:
@@ -47,6 +51,48 @@ class Accessor(Model):
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return None
+
+
+class PlainAccessor(Accessor):
+    """One of a pair of ops, `value = load(address...)` and `store(value, address...)`, which can build either."""
+
+    load_name: str
+    store_name: str
+    shared: Sequence[str] = ()
+    """The properties that mean the same on the load and on the store."""
+
+    def address(self, op: Operation) -> Sequence[SSAValue]:
+        return operands_of(op)[self.position :]
+
+    def value(self, op: Operation) -> SSAValue:
+        """What it loads or stores."""
+        return op.operands[0] if Kind.WRITE in self.kinds else op.results[0]
+
+    def plain_access(self, op: Operation) -> PlainAccess | None:
+        if self.must_not_move(op):
+            return None
+        for name in (*op.properties, *op.attributes):
+            is_discardable = "." in name
+            if name not in self.shared and name != "operandSegmentSizes" and not is_discardable:
+                return None  # a new access would lose what this attribute says
+        return PlainAccess(self.value(op), Kind.WRITE in self.kinds, self.address(op))
+
+    def build_load(self, op: Operation, before: Operation) -> SSAValue:
+        load = make_op(self.load_name, self.address(op), [self.value(op).type], origin=unnamed_origin(op))
+        self._copy_shared(op, load)
+        insert_before(load, before)
+        return load.results[0]
+
+    def build_store(self, op: Operation, value: SSAValue, before: Operation) -> Operation:
+        store = make_op(self.store_name, [value, *self.address(op)], origin=unnamed_origin(op))
+        self._copy_shared(op, store)
+        insert_before(store, before)
+        return store
+
+    def _copy_shared(self, old: Operation, new: Operation) -> None:
+        for name in self.shared:
+            if text := attribute_text(old, name):
+                new.properties[name] = verbatim(text)
 
 
 class Toucher(Model):
@@ -63,6 +109,8 @@ class Toucher(Model):
 
 
 class Allocator(Model):
+    """Each of its results is new memory of one kind of storage."""
+
     def __init__(self, storage: Storage) -> None:
         self.storage = storage
 
@@ -141,7 +189,7 @@ class Barrier(Model):
 
 
 class OpaqueCall(Model):
-    """A call as it looks without its callee's body."""
+    """A call as it looks without its callee's body: it may touch any memory that others can reach."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         return touches(VISIBLE, HIDDEN)
@@ -157,7 +205,7 @@ class OpaqueCall(Model):
 
 
 class DmaStart(Model):
-    """Its buffers are the source, the destination and the tag. They escape, as the wait may be in unseen code."""
+    """Starts a transfer. Its source, destination and tag escape, as the wait may be in unseen code."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         source, destination, tag = filter(is_memref, operands_of(op))
@@ -172,21 +220,27 @@ class DmaWait(Model):
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         tag = operands_of(op)[0]
-        users = {use.operation: None for use in tag.uses}
-        in_sight = definer(tag).name in ("memref.alloc", "memref.alloca") and all(
-            user.name.endswith((".dma_start", ".dma_wait", ".dealloc")) for user in users
-        )
-        if not in_sight:
+        starts = _all_starts(tag)
+        if starts is None:
             return [Effect(kind, EVERYTHING, certain=False) for kind in (Kind.READ, Kind.WRITE)]
-        started = [e for user in users if user.name.endswith(".dma_start") for e in DmaStart().effects(user)]
-        # The start may have been on an earlier trip, when its views had other offsets.
-        return [
-            Effect(Kind.WRITE, tag),
-            *(e._replace(extent=lambda facts: None) for e in started if e.target is not tag),
-        ]
+        effects = [Effect(Kind.WRITE, tag)]
+        for start in starts:
+            # The start may have been on an earlier trip, when its views had other offsets.
+            effects += [e._replace(extent=anywhere) for e in DmaStart().effects(start) if e.target is not tag]
+        return effects
 
     def must_not_move(self, op: Operation) -> Message:
         return Message("waits for a transfer")
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()
+
+
+def _all_starts(tag: SSAValue) -> list[Operation] | None:
+    """The ops that start a transfer with this tag; `None` if unseen code or another name for the tag may start one."""
+    if definer(tag).name not in ("memref.alloc", "memref.alloca"):
+        return None
+    users = dict.fromkeys(use.operation for use in tag.uses)
+    if not all(user.name.endswith((".dma_start", ".dma_wait", ".dealloc")) for user in users):
+        return None
+    return [user for user in users if user.name.endswith(".dma_start")]

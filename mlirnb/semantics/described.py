@@ -15,6 +15,8 @@ from mlirnb.semantics.shapes import shape_of
 
 @dataclass(frozen=True)
 class Described(Model):
+    """An op as the user described it, by the positions of its operands and results."""
+
     reads: Sequence[int]
     writes: Sequence[int]
     frees: Sequence[int]
@@ -53,6 +55,7 @@ class Described(Model):
 
 
 def _pick(op: Operation, kind: str, position: int) -> SSAValue:
+    """The operand or result at a position that the description names."""
     values = operands_of(op) if kind == "operand" else op.results
     if position >= len(values):
         raise error_at(op, f"the description of '{op.name}' names {kind} {position}, which it lacks")

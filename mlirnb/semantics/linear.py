@@ -1,4 +1,9 @@
-"""Integers as sums of unknowns with known ranges, in exact arithmetic."""
+"""Integers as sums of unknowns with known ranges, in exact arithmetic.
+
+Equal unknowns cancel, so `i + 1` minus `i` is 1 whatever `i` is. What is not linear, such as a product of two
+unknowns, becomes a fresh unknown whose range holds every possible result: that forgets, but never claims too much.
+Nothing here wraps. Whoever takes a form for a machine integer checks that it `fits`.
+"""
 
 import math
 from collections.abc import Callable
@@ -30,6 +35,7 @@ class Linear:
 
     @staticmethod
     def between(low: int, high: int, limit: "Linear | None" = None) -> "Linear":
+        """A fresh unknown from `low` to `high`, both included."""
         return Linear(low) if low == high else Linear(0, {Symbol(low, high, limit): 1})
 
     @staticmethod
@@ -39,6 +45,7 @@ class Linear:
 
     @property
     def constant(self) -> int | None:
+        """The one number that it is, if it has no unknowns."""
         return None if self.terms else self.offset
 
     def __add__(self, other: "Linear | int") -> "Linear":
@@ -65,17 +72,18 @@ class Linear:
         return Linear.between(min(corners), max(corners))
 
     def floor_divided(self, divisor: int) -> "Linear":
-        """For a positive divisor."""
+        """The quotient by a positive divisor, rounded down."""
         return Linear.between(self.low // divisor, self.high // divisor)
 
     def modulo(self, divisor: int) -> "Linear":
-        """For a positive divisor."""
+        """The remainder by a positive divisor, which is never negative."""
         if self.low // divisor == self.high // divisor:
             return self - self.low // divisor * divisor
         return Linear.between(0, divisor - 1)
 
     @property
     def high(self) -> int:
+        """A number that the form never exceeds."""
         form, best = self, self._plain_high()
         # A limit mentions only older symbols, so replacing the newest first lets the most terms cancel.
         while limited := [s for s, factor in form.terms.items() if factor > 0 and s.limit]:
@@ -87,9 +95,11 @@ class Linear:
 
     @property
     def low(self) -> int:
+        """A number that the form is never below."""
         return -(self * -1).high if self.terms else self.offset
 
     def _plain_high(self) -> int:
+        """As `high`, from the ranges of the unknowns alone, without their limits."""
         return self.offset + sum([factor * (s.high if factor > 0 else s.low) for s, factor in self.terms.items()])
 
     def split(self) -> "tuple[Linear, Linear]":
@@ -98,7 +108,7 @@ class Linear:
         return Linear(0, named), Linear(self.offset, {s: factor for s, factor in self.terms.items() if s.spans})
 
     def renamed(self, is_kept: Callable[[Symbol], bool]) -> "Linear":
-        """With a fresh unknown of the same range for each that is not kept."""
+        """The form with a fresh unknown of the same range for each that is not kept."""
         terms = {}
         for symbol, factor in self.terms.items():
             fresh = symbol if symbol.spans or is_kept(symbol) else Symbol(symbol.low, symbol.high)
@@ -106,19 +116,22 @@ class Linear:
         return Linear(self.offset, terms)
 
     def may_be_zero(self) -> bool:
+        """False only if the form's range, or the common divisor of its factors, rules zero out."""
         if self.low > 0 or self.high < 0:
             return False
         # The terms with the largest factors only reach multiples of their divisor; the rest must fill the gap.
         terms = sorted(self.terms.items(), key=lambda term: -abs(term[1]))
         for cut in range(1, min(len(terms), 4) + 1):
-            divisor, rest = math.gcd(*(factor for _, factor in terms[:cut])), Linear(self.offset, dict(terms[cut:]))
+            divisor = math.gcd(*(factor for _, factor in terms[:cut]))
+            rest = Linear(self.offset, dict(terms[cut:]))
             if rest.high // divisor * divisor < rest.low:
                 return False
         return True
 
 
 def signed_range(width: int) -> tuple[int, int]:
-    return -(1 << width - 1), (1 << width - 1) - 1
+    """The least and the greatest signed integer of that width."""
+    return -(1 << (width - 1)), (1 << (width - 1)) - 1
 
 
 def fits(form: Linear, width: int) -> bool:
@@ -136,4 +149,5 @@ def modulo_width(form: Linear, width: int) -> Linear:
 
 
 def wrapped(number: int, width: int) -> int:
-    return (number + (1 << width - 1)) % (1 << width) - (1 << width - 1)
+    """The signed integer of that width that has the number's low bits."""
+    return (number + (1 << (width - 1))) % (1 << width) - (1 << (width - 1))

@@ -21,10 +21,13 @@ class Facts(Protocol):
     def integer(self, value: SSAValue) -> Linear:
         """The value, read as a signed number."""
 
-    def symbol(self, user: Operation, name: str | None) -> Operation | None: ...
+    def symbol(self, user: Operation, name: str | None) -> Operation | None:
+        """The function or global that `name` means where `user` stands."""
 
 
 class Kind(StrEnum):
+    """What an effect does to memory."""
+
     READ = auto()
     WRITE = auto()
     ALLOCATE = auto()
@@ -32,6 +35,8 @@ class Kind(StrEnum):
 
 
 class Storage(Enum):
+    """Where the memory of a root comes from."""
+
     HEAP = auto()
     STACK = auto()
     GLOBAL = auto()
@@ -43,7 +48,7 @@ class Storage(Enum):
     HIDDEN = auto()
     """State that the IR has no address for, such as an output stream."""
 
-    __hash__ = object.__hash__
+    __hash__ = object.__hash__  # an enum's own is written in Python, and roots are hashed often
 
 
 class Root(NamedTuple):
@@ -90,6 +95,8 @@ class Tag(Protocol):
 
 
 class Effect(NamedTuple):
+    """One thing that an op does to one piece of memory."""
+
     kind: Kind
     target: SSAValue | Root
     extent: Callable[[Facts], Box | None] | None = None
@@ -101,8 +108,13 @@ class Effect(NamedTuple):
 
 
 def unknown_lift(box: Box) -> None:
-    """For a view whose indices do not follow the base's in a way that a `Box` can hold."""
+    """The `lift` of a view whose indices cannot be turned into those of its base."""
+
+
+def anywhere(facts: Facts) -> None:
+    """The extent of an effect that may be anywhere in its target's root."""
 
 
 def touches(*roots: Root) -> list[Effect]:
+    """The effects of an op that may do anything to these roots."""
     return [Effect(kind, root, certain=False) for root in roots for kind in (Kind.READ, Kind.WRITE, Kind.FREE)]

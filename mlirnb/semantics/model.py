@@ -1,7 +1,11 @@
-"""The questions that analyses ask about an op.
+"""The questions that analyses and passes ask about an op.
 
-The defaults describe an op that touches no memory and always returns, but that is not known to be safe to
-speculate. A model has to say when it is, and which attributes it took into account in saying so.
+One `Model` answers for all ops of a name, so each method takes the op. A subclass overrides only what differs from
+the defaults. These describe an op that touches no memory and always returns, but that is not known to be safe to
+speculate, that is, to run where the program would not have run it. A model has to say when that is safe, and which
+attributes it took into account in saying so.
+
+An answer that is a `Message` completes a sentence about the op, as in "traps if %d is zero". `None` means no.
 """
 
 import copy
@@ -26,6 +30,8 @@ class Bounds(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """A comparison of two integers."""
+
     predicate: str
     """As LLVM spells it: `eq`, `slt`, `uge`, ..."""
     left: SSAValue
@@ -33,6 +39,8 @@ class Comparison(NamedTuple):
 
 
 class Call(NamedTuple):
+    """A call of a function by its name, which is `None` if it is not known."""
+
     callee: str | None
     arguments: Sequence[SSAValue]
 
@@ -56,12 +64,29 @@ class Carried(NamedTuple):
     """What it is after a structured loop. The values of a branch loop are visible past its exits as they are."""
 
 
+class PassThrough(NamedTuple):
+    """How an op hands values on whatever their types, so that a type conversion needs no pattern for it."""
+
+    fixed_operands: int = 0
+    """How many leading operands are bounds or conditions, which keep their types."""
+    fixed_arguments: int = 0
+    """How many leading arguments of its regions are induction variables, which keep their types."""
+    to_parent: bool = False
+    """Whether it hands the values to its parent, which then has to pass them through too."""
+
+
 class Model:
+    """What one kind of op means. Subclass it, and give an instance to `mlirnb.describe(name, model=...)`."""
+
+    # What kind of op it is
+
     fixed = False
     """Its place is part of its meaning, like a terminator's or a phi's."""
     is_constant = False
     is_function = False
     is_return = False
+    is_unrealized_cast = False
+    """It stands in for a change of type that a conversion has not finished."""
     is_loop = False
     is_branching = False
     """Each of its regions runs at most once, in line with the code around it."""
@@ -69,33 +94,51 @@ class Model:
     """Whether it may skip its regions."""
     has_implicit_loops = False
     """It runs its region for each element, but is no loop that ops could leave."""
+
+    def is_symbol_table(self, op: Operation) -> bool:
+        """Whether the symbols used inside it are looked up among its children. By convention, any `module` is one."""
+        return op.name.endswith("module")
+
+    # Attributes
+
     considered = frozenset({"operandSegmentSizes"})
     """The attributes that this model accounts for. An op with any other is never speculated."""
 
     def considering(self, *attributes: str) -> Self:
-        """This model, for an op that has these attributes too."""
+        """A copy of this model that accounts for these attributes too."""
         model = copy.copy(self)
         model.considered = self.considered | set(attributes)
         return model
 
     def unconsidered_attribute(self, op: Operation) -> str | None:
-        """An attribute with a dialect's prefix does not count, since MLIR lets any pass discard it."""
+        """The first attribute of the op that this model does not account for.
+
+        One with a dialect's prefix does not count, since MLIR lets any pass discard it.
+        """
         for name in (*op.properties, *op.attributes):
             if name not in self.considered and "." not in name:
                 return name
         return None
 
+    # Memory
+
     def effects(self, op: Operation) -> Sequence[Effect]:
-        """The op's own, without those of the ops in its regions."""
+        """What the op itself reads, writes, allocates and frees, without the ops in its regions."""
         return ()
+
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
+        """Where a result, or an argument of an entry block, points."""
+        return Root(Storage.UNKNOWN, value)
+
+    def captures(self, op: Operation) -> Sequence[SSAValue]:
+        """The operands whose address may escape, that is, get to somewhere that `source` does not follow."""
+        return operands_of(op)
+
+    # Traps and poison
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         """How it can trap or be undefined, apart from invalid memory and poison: "traps if %d is zero"."""
         return Message("is not known to be safe to run early")
-
-    def call_may_trap(self, op: Operation) -> Message | None:
-        """For a call: how it can trap even if nothing in its callee can."""
-        return None
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
         """The operands that must not be poison."""
@@ -112,6 +155,8 @@ class Model:
     def drop_promises(self, op: Operation) -> None:
         """Remove the attributes and metadata that may hold only under the conditions that used to guard the op."""
 
+    # Whether control goes on past it, and whether it may move at all
+
     def may_not_return(self, op: Operation) -> Message | None:
         """How it can end the program or go on for ever."""
         return None
@@ -121,8 +166,10 @@ class Model:
         return None
 
     def must_not_move(self, op: Operation) -> Message | None:
-        """Why each run of it counts, whatever its operands: "is volatile"."""
+        """Why it has to run just where and as often as it does, whatever its operands: "is volatile"."""
         return None
+
+    # Threads
 
     def synchronizes(self, op: Operation) -> bool:
         """Whether its `effects` include what other threads did before it."""
@@ -136,61 +183,29 @@ class Model:
         """Whether the code after it may run on another thread, as when a coroutine resumes."""
         return False
 
-    def source(self, value: SSAValue, facts: Facts) -> Provenance:
-        """Where a result, or an argument of an entry block, points."""
-        return Root(Storage.UNKNOWN, value)
-
-    def captures(self, op: Operation) -> Sequence[SSAValue]:
-        """The operands whose address may get to somewhere that `source` does not follow."""
-        return operands_of(op)
-
-    def call(self, op: Operation) -> Call | None:
-        """If the callee's body is at hand, the analyses use it to sharpen the answers for the call."""
-        return None
+    # Integers
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
         """Its one result in exact arithmetic; the analysis checks that this fits the type."""
         return None
 
     def never_wraps(self, op: Operation) -> bool:
+        """Whether the IR promises that the exact result fits its type, as `nsw` does."""
         return False
 
     def comparison(self, op: Operation) -> Comparison | None:
+        """For an op that compares two integers: which, and how."""
         return None
 
-    def condition(self, op: Operation) -> SSAValue | None:
-        """The value that selects the first region or successor when true, and the second when false."""
+    # Calls and functions
+
+    def call(self, op: Operation) -> Call | None:
+        """For a call: its callee and arguments. The analyses sharpen the other answers from the callee's body."""
         return None
 
-    def incoming(self, op: Operation) -> Sequence[tuple[Block, SSAValue]] | None:
-        """For a phi: its value from each predecessor."""
+    def call_may_trap(self, op: Operation) -> Message | None:
+        """For a call: how it can trap even if nothing in its callee can."""
         return None
-
-    def successor_operands(self, op: Operation, index: int) -> Sequence[SSAValue] | None:
-        return None
-
-    def is_jump(self, op: Operation) -> bool:
-        return False
-
-    def can_retarget(self, op: Operation, target: Block) -> bool:
-        """Whether the branch could reach `target` through a new block instead."""
-        return False
-
-    def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
-        """Lead the `entering` branches to `header` through one new block. Needs `can_retarget` of each."""
-        raise NotImplementedError
-
-    def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds] | None:
-        """For a counted loop. Any other loop runs its first region at least once."""
-        return None
-
-    def guard(self, op: Operation) -> Message | None:
-        """Edit the IR so that the loop runs at least once where it is reached, and say how."""
-        return None
-
-    def disables_licm(self, op: Operation) -> bool:
-        """For a loop, or the branch at its latch: whether the IR asks for nothing to be hoisted from it."""
-        return False
 
     def is_replaceable(self, op: Operation) -> bool:
         """For a function: whether the body that runs may differ from this one."""
@@ -200,9 +215,45 @@ class Model:
         """Edit a function to say that nothing overlaps an argument, and give the attribute's spelling."""
         return None
 
-    def is_symbol_table(self, op: Operation) -> bool:
-        """Whether the symbols used inside it are looked up among its children. By convention, any `module` is one."""
-        return op.name.endswith("module")
+    # Branches
+
+    def condition(self, op: Operation) -> SSAValue | None:
+        """The value that selects the first region or successor when true, and the second when false."""
+        return None
+
+    def is_jump(self, op: Operation) -> bool:
+        """Whether it is an unconditional branch."""
+        return False
+
+    def successor_operands(self, op: Operation, index: int) -> Sequence[SSAValue] | None:
+        """The values that a branch gives to the arguments of its successor `index`."""
+        return None
+
+    def incoming(self, op: Operation) -> Sequence[tuple[Block, SSAValue]] | None:
+        """For a phi: its value from each predecessor."""
+        return None
+
+    def can_retarget(self, op: Operation, target: Block) -> bool:
+        """Whether the branch could reach `target` through a new block instead."""
+        return False
+
+    def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
+        """Lead the `entering` branches to `header` through one new block. Needs `can_retarget` of each."""
+        raise NotImplementedError
+
+    # Loops
+
+    def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds] | None:
+        """For a counted loop: the range of each induction variable. Any other loop runs its first region."""
+        return None
+
+    def guard(self, op: Operation) -> Message | None:
+        """Edit the IR so that the loop runs at least once where it is reached, and say how."""
+        return None
+
+    def disables_licm(self, op: Operation) -> bool:
+        """For a loop, or the branch at its latch: whether the IR asks for nothing to be hoisted from it."""
+        return False
 
     # Building loads and stores
 
@@ -240,6 +291,17 @@ class Model:
         """
         raise NotImplementedError
 
+    # Type conversion
+
+    pass_through: PassThrough | None = None
+    """For a function, call, branch or structured op that takes values of any number and type."""
+
+    def passing_through(self, fixed_operands: int = 0, fixed_arguments: int = 0, to_parent: bool = False) -> Self:
+        """A copy of this model with that `pass_through`."""
+        model = copy.copy(self)
+        model.pass_through = PassThrough(fixed_operands, fixed_arguments, to_parent)
+        return model
+
 
 class Undescribed(Model):
     """An op that nobody described may do anything."""
@@ -271,6 +333,8 @@ class Safe(Model):
 
 
 class Fixed(Model):
+    """An op that never moves, like a function or a terminator."""
+
     fixed = True
 
 
@@ -282,11 +346,11 @@ class SymbolTable(Fixed):
 
 
 class Marker(Safe, Fixed):
-    """It only gives structure or hands values on, like a label or the end of a reduction."""
+    """An op that only gives structure or hands values on, like a label or the end of a reduction."""
 
 
 class Forwarding(Marker):
-    """A terminator whose operands the `source` of its parent or successor accounts for."""
+    """A terminator whose operands do not escape, since the `source` of its parent or successor follows them."""
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return ()

@@ -16,7 +16,10 @@ _POISON_FLAGS = {"nsw", "nuw", "exact", "nneg", "disjoint", "samesign", "nnan", 
 
 
 class Pure(Model):
-    """On scalars and vectors it cannot trap. On tensors it becomes a loop over buffers, which must be there."""
+    """An op that only computes a value.
+
+    On scalars and vectors it cannot trap. On tensors it becomes a loop over buffers, whose sizes must agree.
+    """
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         tensors = list(dict.fromkeys(filter(is_tensor, operands_of(op))))
@@ -41,10 +44,10 @@ class Pure(Model):
 
 
 class Total(Pure):
-    """It has a proper result for all operands, unless one of its flags promises something about them."""
+    """A pure op that gives no poison for any operands, unless one of its flags promises something about them."""
 
     def flags(self, op: Operation) -> set[str]:
-        """As LLVM spells them."""
+        """The op's overflow, exactness and fast-math flags, as LLVM spells them."""
         flags: set[str] = set()
         for name in ("overflowFlags", "fastmath"):
             listed = (attribute_text(op, name) or "").partition("<")[2].rstrip(">")
@@ -54,6 +57,7 @@ class Total(Pure):
         return flags
 
     def poison_flags(self, op: Operation) -> set[str]:
+        """The flags whose promise, if broken, makes the result poison."""
         return self.flags(op) & _POISON_FLAGS
 
     def makes_poison(self, op: Operation, facts: Facts) -> bool:
@@ -61,6 +65,7 @@ class Total(Pure):
 
 
 def sizes_may_disagree(operands: Sequence[SSAValue]) -> Message:
+    """Why an op on these tensors or buffers, of which one has a dynamic size, may be undefined."""
     if len(operands) == 1:
         return Message("is undefined unless the dynamic sizes of {} are those that it expects", operands[0])
     dynamic = next(operand for operand in operands if static_shape(operand) is None)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
 from mlirnb.ir.attributes import entry_texts, parse_attribute
-from mlirnb.ir.build import append, insert_before, make_op, operands_of
+from mlirnb.ir.build import add_argument, append, insert_before, make_op, operands_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import blocks_of, definer
+from mlirnb.semantics.editing import append_operand, append_result, unnamed_origin
 from mlirnb.semantics.linear import signed_range
 from mlirnb.semantics.memory import Choice, Facts, Provenance, Root, Storage
-from mlirnb.semantics.model import Bounds, Model
+from mlirnb.semantics.model import Bounds, Carried, Model
 from mlirnb.semantics.shapes import integer_width
 
 LOOP_ANNOTATIONS = ("loop_annotation", "loopAnnotation")
@@ -19,6 +20,7 @@ _LICM_DISABLED = re.compile(r"#llvm\.loop_annotation<.*\blicm = [^<]*<[^>]*\bdis
 
 
 def annotation_disables_licm(op: Operation) -> bool:
+    """Whether the op has an `#llvm.loop_annotation` that switches LICM off."""
     texts = (*entry_texts(op.properties).values(), *entry_texts(op.attributes).values())
     return any(map(_LICM_DISABLED.match, texts))
 
@@ -38,6 +40,8 @@ class Carrier(Model):
 
 
 class Branching(Carrier):
+    """An op that runs at most one of its regions, and whose results are what that region yields."""
+
     is_branching = True
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
@@ -51,16 +55,54 @@ class Branching(Carrier):
 
 
 class If(Branching):
+    """Its first operand chooses between two regions."""
+
     def condition(self, op: Operation) -> SSAValue:
         return operands_of(op)[0]
 
 
 class Loop(Carrier):
+    """An op whose regions repeat."""
+
     is_loop = True
     considered = Model.considered | set(LOOP_ANNOTATIONS)
 
     def disables_licm(self, op: Operation) -> bool:
         return annotation_disables_licm(op)
+
+
+class CarryingLoop(Loop):
+    """A loop whose carried values come last among its operands, results, block arguments and yielded values."""
+
+    def can_carry(self, op: Operation, header: Block) -> bool:
+        return True
+
+    def add_carried_value(self, op: Operation, header: Block, initial: SSAValue) -> Carried:
+        append_operand(op, initial)
+        starts = []
+        for block in blocks_of(op):
+            start = add_argument(block, initial.type, unnamed_origin(op))
+            assert block.last_op
+            append_operand(block.last_op, start)
+            starts.append(start)
+        return Carried(starts, append_result(op, initial.type, "carried"))
+
+    def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
+        assert isinstance(start, BlockArgument)
+        terminator = start.block.last_op
+        assert terminator
+        terminator.operands[len(terminator.operands) + _index_from_end(start)] = value
+
+    def captures(self, op: Operation) -> Sequence[SSAValue]:
+        return ()
+
+
+def _index_from_end(value: SSAValue) -> int:
+    """-1 for the last result of an op or the last argument of a block, -2 for the one before, and so on."""
+    if isinstance(value, OpResult):
+        return value.index - len(value.op.results)
+    assert isinstance(value, BlockArgument)
+    return value.index - len(value.block.args)
 
 
 class CountedLoop(Loop):
@@ -90,27 +132,23 @@ def may_wrap(bounds: Bounds) -> bool:
     return min(upper.high for upper in bounds.upper) - 1 + bounds.step.high > greatest
 
 
-class For(CountedLoop):
-    """A loop whose last operands are the first values of its last block arguments and give its results."""
+class For(CountedLoop, CarryingLoop):
+    """A counted loop with one induction variable, whose other block arguments are carried values."""
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
         carried = len(op.regions[0].block.args) - 1
         return operands_of(op)[: len(op.operands) - carried]
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
-        op = definer(value)
-        assert isinstance(value, OpResult | BlockArgument)
-        from_end = value.index - len(op.results if isinstance(value, OpResult) else value.block.args)
-        if isinstance(value, BlockArgument) and not value.index:
+        is_induction_variable = isinstance(value, BlockArgument) and value.index == 0
+        if is_induction_variable:
             return Root(Storage.UNKNOWN, value)
-        return Choice([operands_of(op)[from_end], yielded(op)[0][from_end]])
-
-    def captures(self, op: Operation) -> Sequence[SSAValue]:
-        return ()
+        op, index = definer(value), _index_from_end(value)
+        return Choice([operands_of(op)[index], yielded(op)[0][index]])
 
 
 def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) -> Message:
-    """Put a `For` inside an `scf.if` on `lower < upper`."""
+    """Put a `For` inside an `scf.if` on `lower < upper`, and say so."""
 
     def value(bound: SSAValue | int) -> SSAValue:
         if isinstance(bound, SSAValue):
@@ -119,7 +157,8 @@ def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) ->
         insert_before(constant, loop)
         return constant.results[0]
 
-    test = make_op("arith.cmpi", [value(lower), value(upper)], [parse_attribute("i1")], "predicate = 2 : i64")
+    signed_less = "predicate = 2 : i64"
+    test = make_op("arith.cmpi", [value(lower), value(upper)], [parse_attribute("i1")], signed_less)
     taken, skipped = Block(), Block()
     guard = make_op("scf.if", test.results, loop.result_types, regions=[Region(taken), Region(skipped)])
     insert_before(test, loop)
@@ -129,7 +168,7 @@ def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) ->
     loop.detach()
     append(taken, loop)
     append(taken, make_op("scf.yield", loop.results))
-    append(skipped, make_op("scf.yield", operands_of(loop)[len(loop.operands) - len(loop.results) :]))
-    return Message(
-        "Put the loop in an `scf.if` on {} < {}", *(Code(b) if isinstance(b, int) else b for b in (lower, upper))
-    )
+    initial_values = operands_of(loop)[len(loop.operands) - len(loop.results) :]
+    append(skipped, make_op("scf.yield", initial_values))
+    shown = [Code(bound) if isinstance(bound, int) else bound for bound in (lower, upper)]
+    return Message("Put the loop in an `scf.if` on {} < {}", *shown)

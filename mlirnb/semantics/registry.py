@@ -12,6 +12,7 @@ _models: dict[str, Model] = {}
 
 
 def model_of(op: Operation) -> Model:
+    """The op's model: the one that was registered, or its dialect's, or else `UNDESCRIBED`."""
     try:
         return _models[op.name]
     except KeyError:
@@ -25,7 +26,10 @@ def register_model(name: str, model: Model) -> None:
 
 def dialect_entry(package: str, name: str) -> Any:
     """The op's entry in its dialect's `MODELS`, where `*` stands for the ops that are not listed."""
-    dialect, _, short = name.partition(".") if "." in name else ("llvm_ir", "", name)
+    if "." in name:
+        dialect, short = name.split(".", 1)
+    else:  # LLVM's instructions have no prefix
+        dialect, short = "llvm_ir", name
     module = f"{package}.{dialect}"
     if not dialect.isidentifier() or dialect.startswith("_") or not find_spec(module):
         return None

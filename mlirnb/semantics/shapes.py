@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, cast
 
 from xdsl.ir import Operation, SSAValue
 
@@ -21,9 +23,11 @@ _SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>
 
 
 class Shaped(NamedTuple):
+    """The parts of a memref, tensor or vector type."""
+
     kind: str
     shape: tuple[int | None, ...] | None
-    """`None` if unranked."""
+    """`None` if unranked, and with `None` for each dynamic or scalable size."""
     element: str
     layout: str | None
 
@@ -49,8 +53,11 @@ def shape_of(value: SSAValue) -> tuple[int | None, ...] | None:
 
 
 def static_shape(value: SSAValue) -> tuple[int, ...] | None:
+    """The shape, if all its sizes are known."""
     shape = shape_of(value)
-    return None if shape is None or None in shape else tuple(size or 0 for size in shape)
+    if shape is None or None in shape:
+        return None
+    return cast("tuple[int, ...]", shape)
 
 
 def is_memref(value: SSAValue) -> bool:
@@ -62,16 +69,20 @@ def is_tensor(value: SSAValue) -> bool:
 
 
 def is_address(value: SSAValue) -> bool:
+    """Whether the value can point at memory: a memref, a pointer or a descriptor."""
     return bool(_ADDRESS.match(text_of(value.type)))
 
 
 def whole(value: SSAValue) -> Box | None:
     """Every element of a ranked buffer."""
     shape = shape_of(value)
-    return None if shape is None else tuple(Linear.span(LARGEST_SIZE if size is None else size) for size in shape)
+    if shape is None:
+        return None
+    return tuple(Linear.span(LARGEST_SIZE if size is None else size) for size in shape)
 
 
 def within(box: Box, shape: tuple[int | None, ...] | None) -> bool:
+    """Whether every index in the box is sure to be inside the shape."""
     if shape is None or len(shape) != len(box):
         return False
     return all(size is not None and at.low >= 0 and at.high < size for at, size in zip(box, shape, strict=True))
@@ -88,8 +99,8 @@ def is_implied(source: SSAValue, result: SSAValue) -> bool:
     sizes_follow = all(new is None or new == old for old, new in zip(before.shape, after.shape, strict=True))
     # The verifier holds static strides to each other, so only a dynamic one can be guessed wrong.
     has_dynamic_strides = "?" in before.layout if before.layout else None in before.shape[1:]
-    is_all_dynamic = bool(after.layout and not re.search(r"\d", after.layout) and "offset: ?" in after.layout)
-    return sizes_follow and (before.layout == after.layout or not has_dynamic_strides or is_all_dynamic)
+    claims_no_layout = after.layout is not None and "offset: ?" in after.layout and not re.search(r"\d", after.layout)
+    return sizes_follow and (before.layout == after.layout or not has_dynamic_strides or claims_no_layout)
 
 
 def is_size(number: Linear) -> bool:
@@ -106,6 +117,7 @@ def may_overlap_itself(value: SSAValue) -> bool:
     if not listed or found.shape is None:
         return True
     strides = [abs(int(stride)) for stride in split_list(listed[1])]
+    # Each stride has to step over all that the smaller ones can reach.
     reach: float = 0
     for stride, size in sorted(zip(strides, found.shape, strict=True), key=lambda pair: pair[0]):
         if size != 1 and stride <= reach:
@@ -115,31 +127,45 @@ def may_overlap_itself(value: SSAValue) -> bool:
 
 
 def integer_width(value: SSAValue) -> int | None:
+    """In bits, for a signless integer or an `index`."""
     return _integer_width(text_of(value.type))
 
 
 @lru_cache(maxsize=4096)
 def _integer_width(text: str) -> int | None:
-    return 64 if text == "index" else int(text[1:]) or None if re.fullmatch(r"i\d+", text) else None
+    if text == "index":
+        return 64
+    if re.fullmatch(r"i[1-9]\d*", text):
+        return int(text[1:])
+    return None
 
 
 def size_in_bytes(value: SSAValue) -> int | None:
     shape, found = static_shape(value), shaped(value)
-    element = found and element_bytes(found.element)
-    return math.prod(shape) * element if shape is not None and element else None
+    if shape is None or found is None:
+        return None
+    element = element_bytes(found.element)
+    return math.prod(shape) * element if element else None
 
 
 def element_bytes(text: str) -> int | None:
+    """The size of a number of this type, rounded up to whole bytes."""
     if text.startswith("complex<"):
-        return 2 * (element_bytes(text[8:-1]) or 0) or None
+        part = element_bytes(text.removeprefix("complex<").removesuffix(">"))
+        return 2 * part if part else None
     bits = re.match(r"(?:[su]?i|[bt]?f)(\d+)", "i64" if text == "index" else text)
     return (int(bits[1]) + 7) // 8 if bits else None
 
 
+def grouped(values: Iterable[SSAValue], sizes: Iterable[int]) -> list[tuple[SSAValue, ...]]:
+    """The values, cut into groups of these sizes."""
+    rest = iter(values)
+    return [tuple(islice(rest, size)) for size in sizes]
+
+
 def segments(op: Operation) -> list[tuple[SSAValue, ...]]:
     """The operands in the groups that `operandSegmentSizes` gives."""
-    operands = iter(operands_of(op))
-    return [tuple(next(operands) for _ in range(size)) for size in integers_in(op, "operandSegmentSizes")]
+    return grouped(operands_of(op), integers_in(op, "operandSegmentSizes"))
 
 
 def mixed(op: Operation, attribute: str, operands: tuple[SSAValue, ...], facts: Facts) -> list[Linear]:
@@ -149,6 +175,8 @@ def mixed(op: Operation, attribute: str, operands: tuple[SSAValue, ...], facts: 
 
 
 class Slice(NamedTuple):
+    """The part of a buffer or tensor that an op such as `memref.subview` selects."""
+
     offsets: list[Linear]
     sizes: list[Linear]
     strides: list[Linear]
@@ -162,4 +190,5 @@ class Slice(NamedTuple):
         """Where the slice's `indices`, by default all of them, are in the source."""
         if indices is None:
             indices = tuple(Linear.span(min(size.high, LARGEST_SIZE)) for size in self.sizes)
-        return tuple(o + i.times(s) for o, i, s in zip(self.offsets, indices, self.strides, strict=True))
+        dimensions = zip(self.offsets, indices, self.strides, strict=True)
+        return tuple(offset + index.times(stride) for offset, index, stride in dimensions)

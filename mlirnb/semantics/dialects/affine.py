@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from xdsl.ir import Operation, SSAValue
+from xdsl.ir.affine import AffineConstantExpr, AffineDimExpr, AffineSymExpr
 
-from mlirnb.ir.attributes import attribute_text, integers_in
+from mlirnb.ir.attributes import integers_in
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
-from mlirnb.semantics.affine_maps import apply_map, input_count, map_may_trap
-from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait
+from mlirnb.semantics.affine_maps import apply_map, map_may_trap, map_of
+from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait, PlainAccessor
 from mlirnb.semantics.dialects.memref import Prefetch
 from mlirnb.semantics.dialects.vector import contiguous
 from mlirnb.semantics.linear import Linear, signed_range
@@ -34,8 +35,10 @@ class Mapped(Total):
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
         results = apply_map(op, "map", operands_of(op), facts)
-        if not results or len(results) == 1:
-            return results[0] if results else None
+        if not results:
+            return None
+        if len(results) == 1:
+            return results[0]
         return Linear.between(self.pick(r.low for r in results), self.pick(r.high for r in results))
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
@@ -43,6 +46,8 @@ class Mapped(Total):
 
 
 class MappedAccessor(Accessor):
+    """An access whose indices are the results of its `map`."""
+
     considered = Accessor.considered | {"map"}
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
@@ -52,13 +57,28 @@ class MappedAccessor(Accessor):
         return map_may_trap(op, "map")
 
 
+class LoadOrStore(MappedAccessor, PlainAccessor):
+    """`affine.load` and `affine.store`."""
+
+    load_name = "affine.load"
+    store_name = "affine.store"
+    shared = ("map",)
+
+
 class VectorAccessor(MappedAccessor):
+    """Accesses a vector's worth of elements, from the one that its map gives."""
+
     def box(self, op: Operation, facts: Facts) -> Box | None:
-        start, vector = super().box(op, facts), op.operands[0] if self.position else op.results[0]
-        return None if start is None else contiguous(op.operands[self.position], start, vector)
+        start = super().box(op, facts)
+        if start is None:
+            return None
+        vector = op.operands[0] if Kind.WRITE in self.kinds else op.results[0]
+        return contiguous(op.operands[self.position], start, vector)
 
 
 class AffineFor(For):
+    """`affine.for`, whose bounds are the results of two maps."""
+
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         lower_inputs, upper_inputs, _ = segments(op)
         lower = apply_map(op, "lowerBoundMap", lower_inputs, facts) or ()
@@ -69,43 +89,71 @@ class AffineFor(For):
         return map_may_trap(op, "lowerBoundMap", "upperBoundMap") or super().may_trap(op, facts)
 
     def guard(self, op: Operation) -> Message | None:
-        lower, upper = map(_plain_bound, (op, op), ("lowerBoundMap", "upperBoundMap"), segments(op))
-        return None if lower is None or upper is None else guard_loop(op, lower, upper)
+        lower_inputs, upper_inputs, _ = segments(op)
+        lower = _plain_bound(op, "lowerBoundMap", lower_inputs)
+        upper = _plain_bound(op, "upperBoundMap", upper_inputs)
+        if lower is None or upper is None:
+            return None
+        return guard_loop(op, lower, upper)
 
 
-def _plain_bound(op: Operation, name: str, inputs: tuple[SSAValue, ...]) -> SSAValue | int | None:
-    result = (attribute_text(op, name) or "").partition("-> (")[2][:-2]
-    if result in ("s0", "d0") and len(inputs) == 1:
+def _plain_bound(op: Operation, name: str, inputs: Sequence[SSAValue]) -> SSAValue | int | None:
+    """The number or the one input that the bound is; `None` if it has to be computed."""
+    bound = map_of(op, name)
+    if bound is None or len(bound.results) != 1:
+        return None
+    (result,) = bound.results
+    if isinstance(result, AffineConstantExpr):
+        return result.value
+    if isinstance(result, AffineDimExpr | AffineSymExpr) and len(inputs) == 1:
         return inputs[0]
-    return int(result) if result.removeprefix("-").isdigit() else None
+    return None
 
 
 class Parallel(CountedLoop):
+    """`affine.parallel`. One map gives the lower bounds of all its variables, and one the upper bounds."""
+
     considered = CountedLoop.considered | {
-        *("lowerBoundsMap", "lowerBoundsGroups", "upperBoundsMap", "upperBoundsGroups", "steps", "reductions")
+        "lowerBoundsMap",
+        "lowerBoundsGroups",
+        "upperBoundsMap",
+        "upperBoundsGroups",
+        "steps",
+        "reductions",
     }
 
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
-        variables, split = op.regions[0].block.args, input_count(op, "lowerBoundsMap")
+        variables, operands = op.regions[0].block.args, operands_of(op)
+        steps = map(Linear, integers_in(op, "steps"))
+        lower_map = map_of(op, "lowerBoundsMap")
+        if lower_map is None:
+            return [Bounds(variable, (), (), step) for variable, step in zip(variables, steps, strict=True)]
+        lower = self._grouped_bounds(op, "lower", operands[: lower_map.input_count], facts)
+        upper = self._grouped_bounds(op, "upper", operands[lower_map.input_count :], facts)
+        return list(map(Bounds, variables, lower, upper, steps))
 
-        def grouped(side: str, inputs: Sequence[SSAValue]) -> list[list[Linear]]:
-            results = iter(apply_map(op, f"{side}BoundsMap", inputs, facts) or ())
-            sizes = integers_in(op, f"{side}BoundsGroups")
-            return [list(islice(results, size)) for size in (sizes * len(variables))[: len(variables)]]  # or a splat
-
-        lower, upper = grouped("lower", operands_of(op)[:split]), grouped("upper", operands_of(op)[split:])
-        return list(map(Bounds, variables, lower, upper, map(Linear, integers_in(op, "steps"))))
+    def _grouped_bounds(self, op: Operation, side: str, inputs: Sequence[SSAValue], facts: Facts) -> list[list[Linear]]:
+        """The lower or upper bounds of each induction variable."""
+        results = iter(apply_map(op, f"{side}BoundsMap", inputs, facts) or ())
+        sizes = integers_in(op, f"{side}BoundsGroups")
+        if len(sizes) == 1:  # equal sizes are printed once, as a splat
+            sizes *= len(op.regions[0].block.args)
+        return [list(islice(results, size)) for size in sizes]
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return map_may_trap(op, "lowerBoundsMap", "upperBoundsMap") or super().may_trap(op, facts)
 
 
 class AffineIf(Branching):
+    """Tests whether its operands are in a set."""
+
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return map_may_trap(op, "condition")
 
 
 class Delinearize(Pure):
+    """Splits an index into several, by dividing it by the sizes in its basis."""
+
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         dynamic = operands_of(op)[1:]
         for size in dynamic:
@@ -125,15 +173,15 @@ MODELS: dict[str, Model] = {
     "max": Mapped(max),
     "linearize_index": PURE.considering("static_basis", "disjoint"),
     "delinearize_index": Delinearize().considering("static_basis"),
-    "load": MappedAccessor(0, Kind.READ),
-    "store": MappedAccessor(1, Kind.WRITE),
+    "load": LoadOrStore(0, Kind.READ),
+    "store": LoadOrStore(1, Kind.WRITE),
     "vector_load": VectorAccessor(0, Kind.READ),
     "vector_store": VectorAccessor(1, Kind.WRITE),
     "prefetch": Prefetch(),
     "dma_start": DmaStart(),
     "dma_wait": DmaWait(),
-    "for": AffineFor().considering("lowerBoundMap", "upperBoundMap", "step"),
+    "for": AffineFor().considering("lowerBoundMap", "upperBoundMap", "step").passing_through(fixed_arguments=1),
     "parallel": Parallel(),
-    "if": AffineIf().considering("condition"),
-    "yield": FORWARDING,
+    "if": AffineIf().considering("condition").passing_through(),
+    "yield": FORWARDING.passing_through(to_parent=True),
 }

@@ -17,6 +17,8 @@ _TOTAL = "ori xori maxui minui addui_extended mulsi_extended mului_extended bitc
 
 
 class Constant(Total):
+    """A constant, whose value is known if it is one integer."""
+
     is_constant = True
     considered = Total.considered | {"value"}
 
@@ -30,6 +32,8 @@ class Constant(Total):
 
 
 class Compare(Total):
+    """Compares integers. Its `predicate` is a position in `PREDICATES`."""
+
     considered = Total.considered | {"predicate"}
 
     def comparison(self, op: Operation) -> Comparison:

@@ -13,7 +13,7 @@ from mlirnb.semantics.shapes import is_memref, segments
 
 
 class Boundary(Model):
-    """Bufferization ties the tensor to the buffer at this very point."""
+    """An op at which bufferization ties a tensor to a buffer, so that its place matters."""
 
     def __init__(self, *kinds: Kind) -> None:
         self.kinds = kinds
@@ -26,7 +26,7 @@ class Boundary(Model):
 
 
 class Clone(Allocator):
-    """The clone may turn out to be the original."""
+    """Copies a buffer. Canonicalization may replace the copy by the original, so it may alias anything."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(Kind.READ, op.operands[0]), *super().effects(op)]
@@ -36,6 +36,8 @@ class Clone(Allocator):
 
 
 class Dealloc(Model):
+    """Frees each of its buffers, if a condition holds."""
+
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(Kind.FREE, buffer, certain=False) for buffer in segments(op)[0]]
 

@@ -22,6 +22,7 @@ _HARMLESS = {"llvm.noalias", "llvm.linkage", "llvm.emit_c_interface"}
 
 
 def argument_attributes(argument: BlockArgument) -> dict[str, str]:
+    """The text of each attribute that a function gives to this argument."""
     listed = _argument_dictionaries(attribute_text(definer(argument), "arg_attrs") or "[]")
     # A kernel's block arguments go on past its parameters.
     return entries(listed[argument.index][1:-1]) if argument.index < len(listed) else {}
@@ -34,12 +35,13 @@ def _argument_dictionaries(text: str) -> list[str]:
 
 def _is_plain_fortran_dummy(attributes: dict[str, str], kind: str) -> bool:
     """Fortran forbids changing what such an argument overlaps, unless it is a target or a pointer."""
-    is_special = attributes.keys() & {"fir.target", "fir.volatile", "fir.asynchronous"} or "!fir.ptr<" in kind
-    return "fir.bindc_name" in attributes and not is_special
+    if "fir.bindc_name" not in attributes or "!fir.ptr<" in kind:
+        return False
+    return attributes.keys().isdisjoint({"fir.target", "fir.volatile", "fir.asynchronous"})
 
 
 def _promise_to_llvm(op: Operation) -> Message | None:
-    """Attributes of the llvm dialect on a function or call take effect once it is lowered."""
+    """How an attribute of the llvm dialect could make the function or call undefined once it is lowered."""
     lists = " ".join(attribute_text(op, name) or "" for name in ("arg_attrs", "res_attrs"))
     for name in (*entry_texts(op.attributes), *re.findall(r"llvm\.\w+", lists)):
         if name.startswith("llvm.") and name not in _HARMLESS:
@@ -48,6 +50,8 @@ def _promise_to_llvm(op: Operation) -> Message | None:
 
 
 class Function(Fixed):
+    """A function. Its arguments may point anywhere, and may overlap unless an attribute says otherwise."""
+
     is_function = True
     considered = Fixed.considered | {
         "sym_name",
@@ -65,7 +69,8 @@ class Function(Fixed):
         return ()  # assumed; a call is speculated only if that is true of its arguments
 
     def is_replaceable(self, op: Operation) -> bool:
-        return bool(_REPLACEABLE.search(attribute_text(op, "linkage") or attribute_text(op, "llvm.linkage") or ""))
+        linkage = attribute_text(op, "linkage") or attribute_text(op, "llvm.linkage") or ""
+        return _REPLACEABLE.search(linkage) is not None
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         assert isinstance(value, BlockArgument)
@@ -76,16 +81,21 @@ class Function(Fixed):
     def mark_exclusive(self, op: Operation, index: int) -> str:
         listed = list(_argument_dictionaries(attribute_text(op, "arg_attrs") or "[]"))
         listed += ["{}"] * (len(op.regions[0].blocks[0].args) - len(listed))
-        listed[index] = "{" + ", ".join(filter(None, (listed[index][1:-1], "llvm.noalias"))) + "}"
+        present = split_list(listed[index][1:-1])
+        listed[index] = "{" + ", ".join([*present, "llvm.noalias"]) + "}"
         op.properties["arg_attrs"] = verbatim(f"[{', '.join(listed)}]")
         return "{llvm.noalias}"
 
 
 class Return(Marker):
+    """Leaves its function."""
+
     is_return = True
 
 
 class DirectCall(OpaqueCall):
+    """A call of the function that its `callee` attribute names."""
+
     considered = OpaqueCall.considered | {"callee", "arg_attrs", "res_attrs", "no_inline"}
 
     def call(self, op: Operation) -> Call:
@@ -96,9 +106,9 @@ class DirectCall(OpaqueCall):
 
 
 MODELS = {
-    "func": Function(),
-    "return": Return(),
-    "call": DirectCall(),
-    "call_indirect": OpaqueCall(),
-    "constant": TOTAL.considering("value"),
+    "func": Function().passing_through(),
+    "return": Return().passing_through(),
+    "call": DirectCall().passing_through(),
+    "call_indirect": OpaqueCall().passing_through(),
+    "constant": TOTAL.considering("value").passing_through(),
 }

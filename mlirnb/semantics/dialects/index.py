@@ -10,6 +10,8 @@ from mlirnb.semantics.pure import TOTAL, Total
 
 
 class Compare(Total):
+    """Compares indices. Its `pred` is spelt like `#index<cmp_predicate slt>`."""
+
     considered = Total.considered | {"pred"}
 
     def comparison(self, op: Operation) -> Comparison:

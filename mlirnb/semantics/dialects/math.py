@@ -15,6 +15,8 @@ sinh sqrt tan tanh trunc"""
 
 
 class IntegerPower(Total):
+    """`ipowi`, which divides by its base if the power is negative."""
+
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         base, power = op.operands
         if facts.integer(base).may_be_zero() and facts.integer(power).low < 0:

@@ -10,6 +10,7 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
+from mlirnb.semantics.affine_maps import map_of
 from mlirnb.semantics.buffers import (
     OTHER_THREADS,
     Accessor,
@@ -17,6 +18,7 @@ from mlirnb.semantics.buffers import (
     DmaStart,
     DmaWait,
     Inquiry,
+    PlainAccessor,
     Reinterpreter,
     Toucher,
     Viewer,
@@ -32,15 +34,31 @@ SLICE_ATTRIBUTES = ("static_offsets", "static_sizes", "static_strides")
 _PLAIN_WIDTHS = {"i8": 1, "i16": 2, "f16": 2, "bf16": 2, "i32": 4, "f32": 4, "i64": 8, "f64": 8, "index": 8}
 
 
+class LoadOrStore(PlainAccessor):
+    """`memref.load` and `memref.store`."""
+
+    load_name = "memref.load"
+    store_name = "memref.store"
+    shared = ("alignment", "nontemporal")
+
+
+def is_constant_global(user: Operation, name: str | None, facts: Facts) -> bool:
+    definition = facts.symbol(user, name)
+    return definition is not None and attribute_text(definition, "constant") is not None
+
+
 class Global(Total):
+    """`memref.get_global`: the address of a global, which cannot trap."""
+
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "name")
-        definition = facts.symbol(definer(value), name)
-        constant = bool(definition and attribute_text(definition, "constant"))
+        constant = is_constant_global(definer(value), name, facts)
         return Root(Storage.GLOBAL, name, shape_of(value), constant=constant)
 
 
 class Cast(Viewer):
+    """`memref.cast`, which may claim sizes and strides that its operand does not have."""
+
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return is_implied(op.operands[0], op.results[0])
 
@@ -56,6 +74,7 @@ class Reshaper(Viewer):
     contained = True
 
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
+        """Where the part `box` of the view is in the base, if that can be said."""
         return None
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
@@ -64,20 +83,22 @@ class Reshaper(Viewer):
 
 
 class Rearranger(Reshaper):
-    """An access through it is valid wherever `lift` puts it inside the base."""
+    """A view that claims nothing: an access through it is valid wherever `lift` puts it inside the base."""
 
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return True
 
 
 class Regrouper(Reshaper):
-    """The verifier checks that its sizes and strides fit, as far as they are static."""
+    """A view that splits or merges dimensions. The verifier checks only static sizes and strides."""
 
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return not any("?" in text_of(value.type) for value in (op.operands[0], op.results[0]))
 
 
 class Subview(Rearranger):
+    """A slice of its operand, which may drop dimensions of size 1."""
+
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
         # The dimensions that a subview drops have size 1; which of several it drops makes no difference.
         kept = [at for at, size in zip(box, shape_of(op.results[0]) or (), strict=True) if size != 1]
@@ -88,30 +109,48 @@ class Subview(Rearranger):
 
 
 class Transpose(Rearranger):
+    """Its operand with the dimensions in another order."""
+
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
-        order = split_list((attribute_text(op, "permutation") or "").partition("-> (")[2][:-2])
-        return tuple(box[order.index(f"d{n}")] for n in range(len(box)))
+        permutation = map_of(op, "permutation")
+        if permutation is None:
+            return None
+        order = permutation.picked_dimensions()
+        return tuple(box[order.index(dimension)] for dimension in range(len(box)))
 
 
 class Expand(Regrouper):
+    """Splits each dimension of its operand into a group."""
+
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
         shape = shape_of(op.results[0]) or ()
-        indices = [_flatten(box[group], shape[group]) for group in _groups(op)]
-        return None if None in indices else tuple(filter(None, indices))
+        indices = []
+        for group in _groups(op):
+            index = _flatten(box[group], shape[group])
+            if index is None:
+                return None
+            indices.append(index)
+        return tuple(indices)
 
 
 class Collapse(Regrouper):
+    """Merges each group of its operand's dimensions into one."""
+
     def lift(self, op: Operation, box: Box, facts: Facts) -> Box | None:
         shape = static_shape(op.operands[0])
         if not shape or 0 in shape or not box:
             return None
-        return tuple(
-            at for index, group in zip(box, _groups(op), strict=True) for at in _unflatten(index, shape[group])
-        )
+        indices: list[Linear] = []
+        for index, group in zip(box, _groups(op), strict=True):
+            indices += _unflatten(index, shape[group])
+        return tuple(indices)
 
 
 class Reinterpret(Rearranger):
-    """Its offset and strides count from the start of the allocation, which is known for a plain layout."""
+    """`memref.reinterpret_cast`.
+
+    Its offset and strides count from the start of the allocation, which is known only if the base has no layout.
+    """
 
     contained = False
 
@@ -120,7 +159,9 @@ class Reinterpret(Rearranger):
         if not base or base.layout or not shape:
             return None
         flat = sum(map(Linear.times, box, layout.strides), layout.offsets[0])
-        return _unflatten(flat, shape) if flat.low >= 0 and flat.high < math.prod(shape) else None
+        if flat.low < 0 or flat.high >= math.prod(shape):
+            return None
+        return _unflatten(flat, shape)
 
 
 class ByteView(Reshaper):
@@ -137,11 +178,13 @@ class ByteView(Reshaper):
 
 
 def _groups(op: Operation) -> list[slice]:
+    """The dimensions in each group of a `reassociation` such as `[[0, 1], [2]]`."""
     groups = [split_list(group[1:-1]) for group in split_list((attribute_text(op, "reassociation") or "")[1:-1])]
     return [slice(int(group[0].split()[0]), int(group[-1].split()[0]) + 1) for group in groups]
 
 
 def _flatten(box: Box, shape: tuple[int | None, ...]) -> Linear | None:
+    """The row-major position of the indices; `None` if that depends on a dynamic size."""
     flat = box[0]
     for at, size in zip(box[1:], shape[1:], strict=True):
         if size is None:
@@ -151,6 +194,7 @@ def _flatten(box: Box, shape: tuple[int | None, ...]) -> Linear | None:
 
 
 def _unflatten(flat: Linear, shape: tuple[int, ...]) -> Box:
+    """The indices at a row-major position."""
     indices = []
     for size in reversed(shape[1:]):
         indices.append(flat.modulo(size))
@@ -159,6 +203,8 @@ def _unflatten(flat: Linear, shape: tuple[int, ...]) -> Box:
 
 
 class Reshape(Reshaper):
+    """`memref.reshape`, which reads the new sizes from a buffer."""
+
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [Effect(Kind.READ, op.operands[1])]
 
@@ -167,7 +213,7 @@ class Reshape(Reshaper):
 
 
 class Realloc(Toucher):
-    """The result may be the old memory or new memory."""
+    """`memref.realloc`, whose result may be the old memory or new memory."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         old = op.operands[0]
@@ -185,8 +231,10 @@ class Promise(Viewer):
         return View(value.op.operands[value.index])
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        # A broken alignment promise only makes the result poison.
-        return Message("makes a promise that may hold only where it stands") if len(op.results) > 1 else None
+        # Only a promise about several buffers counts. A broken one about alignment just makes the result poison.
+        if len(op.results) > 1:
+            return Message("makes a promise that may hold only where it stands")
+        return None
 
 
 class Dimension(Inquiry):
@@ -208,7 +256,7 @@ class Dimension(Inquiry):
 
 
 class Atomic(Accessor):
-    """It is lowered with `acq_rel` ordering."""
+    """An atomic read-modify-write. It synchronizes, since it is lowered with `acq_rel` ordering."""
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         return [*super().effects(op), *OTHER_THREADS]
@@ -221,11 +269,15 @@ class Atomic(Accessor):
 
 
 class Prefetch(Toucher):
+    """A hint that touches no memory."""
+
     def must_not_move(self, op: Operation) -> Message:
         return Message("is a hint that is worth something only where it stands")
 
 
 class AllocaScope(Branching):
+    """Runs its region once, then frees the stack memory that was allocated in it."""
+
     is_branching = False  # what is inside may use stack memory that ends with the scope
 
 
@@ -236,8 +288,8 @@ MODELS: dict[str, Model] = {
     "dealloc": Toucher((Kind.FREE, 0)),
     "global": FIXED,
     "get_global": Global().considering("name"),
-    "load": Accessor(0, Kind.READ).considering("nontemporal"),
-    "store": Accessor(1, Kind.WRITE),
+    "load": LoadOrStore(0, Kind.READ).considering("nontemporal"),
+    "store": LoadOrStore(1, Kind.WRITE),
     "copy": Toucher((Kind.READ, 0), (Kind.WRITE, 1)),
     "atomic_rmw": Atomic(1, Kind.READ, Kind.WRITE),
     "generic_atomic_rmw": Atomic(0, Kind.READ, Kind.WRITE),

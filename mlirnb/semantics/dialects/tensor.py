@@ -27,26 +27,35 @@ class Namer(Safe):
         return operands_of(value.owner) if self.elements_exist(value.owner, facts) else None
 
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
+        """Whether all the elements that its result names are sure to be there."""
         return True
 
 
 class Cast(Namer):
+    """Its result's type may claim sizes that its operand does not have."""
+
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
         return is_implied(op.operands[0], op.results[0])
 
 
 class Expand(Namer):
+    """Splits dimensions. Only static sizes are checked to multiply to the old ones."""
+
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
         return static_shape(op.operands[0]) is not None and static_shape(op.results[0]) is not None
 
 
 class ExtractSlice(Namer):
+    """Names a part of its operand, which may reach outside it."""
+
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
         part = Slice.of(op, facts)
         return all(map(is_size, part.sizes)) and within(part.box(), shape_of(op.operands[0]))
 
 
 class Empty(Namer):
+    """A tensor with no contents yet, whose dynamic sizes may be invalid."""
+
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
         return all(is_size(facts.integer(size)) for size in operands_of(op))
 
@@ -75,6 +84,8 @@ class Filler(Consumer):
 
 
 class Generate(Filler):
+    """Fills a new tensor by running its region for each element."""
+
     has_implicit_loops = True
 
 
@@ -111,11 +122,15 @@ class Indexed(Consumer):
 
 
 class InsertSlice(Indexed):
+    """Writes one tensor into a part of another."""
+
     def box(self, op: Operation, facts: Facts) -> Box | None:
         return Slice.of(op, facts).box()
 
 
 class Scattered(Indexed):
+    """`gather` and `scatter`, whose indices are in a tensor and so are unknown."""
+
     def box(self, op: Operation, facts: Facts) -> None:
         return None
 

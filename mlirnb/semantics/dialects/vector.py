@@ -4,17 +4,28 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text
-from mlirnb.ir.build import operands_of
+from mlirnb.ir.attributes import attribute_text, parse_attribute
+from mlirnb.ir.build import insert_before, make_op, operands_of
 from mlirnb.ir.message import Message
-from mlirnb.ir.syntax import split_list
-from mlirnb.semantics.buffers import Accessor, Observable
+from mlirnb.ir.traverse import definer
+from mlirnb.semantics.affine_maps import map_of
+from mlirnb.semantics.buffers import Accessor, Observable, PlainAccessor
 from mlirnb.semantics.dialects.memref import Reshaper
+from mlirnb.semantics.editing import set_segments, unnamed_origin
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind
-from mlirnb.semantics.model import MARKER, Model
+from mlirnb.semantics.model import MARKER, Model, PlainAccess
 from mlirnb.semantics.pure import PURE
-from mlirnb.semantics.shapes import is_memref, is_tensor, shape_of, shaped, static_shape, within
+from mlirnb.semantics.shapes import (
+    is_memref,
+    is_tensor,
+    may_overlap_itself,
+    segments,
+    shape_of,
+    shaped,
+    static_shape,
+    within,
+)
 
 
 def contiguous(buffer: SSAValue, start: Box, vector: SSAValue) -> Box | None:
@@ -35,14 +46,20 @@ def _lanes(buffer: SSAValue, vector: SSAValue) -> tuple[int, ...] | None:
 
 
 class VectorAccessor(Accessor):
-    """On a tensor it has no effects, but the memory that the tensor becomes can still be missed."""
+    """Loads or stores a vector. On a tensor it has no effects, but can still be out of bounds."""
 
     def start(self, op: Operation, facts: Facts) -> Box:
+        """The indices of the first lane."""
         buffer, *rest = operands_of(op)[self.position :]
         return tuple(map(facts.integer, rest[: len(shape_of(buffer) or ())]))
 
     def vector(self, op: Operation) -> SSAValue:
-        return op.results[0] if Kind.READ in self.kinds else op.operands[0 if self.position else -1]
+        """The vector that it loads or stores."""
+        if Kind.READ in self.kinds:
+            return op.results[0]
+        if self.position == 0:  # the masked stores take the buffer first and the vector last
+            return op.operands[-1]
+        return op.operands[0]
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
         return contiguous(op.operands[self.position], self.start(op, facts), self.vector(op))
@@ -50,9 +67,14 @@ class VectorAccessor(Accessor):
     def effects(self, op: Operation) -> Sequence[Effect]:
         if not is_memref(op.operands[self.position]):
             return ()
+        certain = not self.is_masked(op)
+        return [effect._replace(certain=certain) for effect in super().effects(op)]
+
+    def is_masked(self, op: Operation) -> bool:
         parent = op.parent_op()
-        is_masked = bool(self.masks(op)) or (parent is not None and parent.name == "vector.mask")
-        return [effect._replace(certain=not is_masked) for effect in super().effects(op)]
+        if parent is not None and parent.name == "vector.mask":
+            return True
+        return bool(self.masks(op))
 
     def masks(self, op: Operation) -> list[SSAValue]:
         return list(filter(_is_mask, operands_of(op)[self.position + 1 :]))
@@ -78,21 +100,57 @@ def _is_mask(value: SSAValue) -> bool:
     return kind is not None and kind.element == "i1"
 
 
-class Transfer(VectorAccessor):
-    """Its lanes never leave the buffer's bounds: they are masked, or promised to be inside."""
+class Transfer(VectorAccessor, PlainAccessor):
+    """`transfer_read` and `transfer_write`, whose lanes are masked or promised to be inside the buffer."""
 
     considered = VectorAccessor.considered | {"permutation_map", "in_bounds"}
+    load_name = "vector.transfer_read"
+    store_name = "vector.transfer_write"
+    shared = ("permutation_map", "in_bounds")
 
     def box(self, op: Operation, facts: Facts) -> Box | None:
-        lanes = _lanes(op.operands[self.position], self.vector(op))
-        if lanes is None:
+        lanes, permutation = _lanes(op.operands[self.position], self.vector(op)), map_of(op, "permutation_map")
+        if lanes is None or permutation is None:
             return None
-        order = split_list((attribute_text(op, "permutation_map") or "").partition("-> (")[2][:-2])
-        sizes = dict(zip(order, lanes, strict=True))
-        return tuple(at + Linear.span(sizes.get(f"d{n}", 1)) for n, at in enumerate(self.start(op, facts)))
+        sizes = dict(zip(permutation.picked_dimensions(), lanes, strict=True))
+        return tuple(at + Linear.span(sizes.get(dimension, 1)) for dimension, at in enumerate(self.start(op, facts)))
+
+    def address(self, op: Operation) -> Sequence[SSAValue]:
+        buffer, indices = segments(op)[self.position : self.position + 2]
+        return (*buffer, *indices)
+
+    def plain_access(self, op: Operation) -> PlainAccess | None:
+        """Each lane must be an element of its own, or a read would not give back what a write was given."""
+        buffer, permutation = op.operands[self.position], map_of(op, "permutation_map")
+        if not is_memref(buffer) or may_overlap_itself(buffer) or _lanes(buffer, self.vector(op)) is None:
+            return None
+        may_broadcast = permutation is None or None in permutation.picked_dimensions()
+        may_leave_bounds = "false" in (attribute_text(op, "in_bounds") or "false")
+        if may_broadcast or may_leave_bounds or self.is_masked(op):
+            return None
+        return super().plain_access(op)
+
+    def build_load(self, op: Operation, before: Operation) -> SSAValue:
+        buffer, *indices = self.address(op)
+        kind = shaped(buffer)
+        assert kind
+        # A read needs a padding, though no lane takes it.
+        padding = make_op("ub.poison", (), [parse_attribute(kind.element)], origin=unnamed_origin(op))
+        insert_before(padding, before)
+        loaded = super().build_load(op, before)
+        set_segments(definer(loaded), [[buffer], indices, padding.results, []])
+        return loaded
+
+    def build_store(self, op: Operation, value: SSAValue, before: Operation) -> Operation:
+        buffer, *indices = self.address(op)
+        store = super().build_store(op, value, before)
+        set_segments(store, [[value], [buffer], indices, []])
+        return store
 
 
 class Scattered(VectorAccessor):
+    """`gather` and `scatter`, whose lanes may be anywhere."""
+
     def box(self, op: Operation, facts: Facts) -> None:
         return None
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from xdsl.ir import Operation
+from xdsl.ir import Block, Operation
 
+from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear, fits
@@ -13,7 +14,7 @@ from mlirnb.semantics.regions import For
 
 
 class IterateWhile(For):
-    """It tests its variable and a flag before each trip, and nothing is known of when they end it."""
+    """A loop that tests its variable and a flag before each trip. Nothing is known of when it ends."""
 
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         return [Bounds(op.regions[0].block.args[0], (), (), Linear(1))]
@@ -23,14 +24,19 @@ class IterateWhile(For):
 
 
 class DoLoop(IterateWhile):
-    """Both bounds are included, and the step may be negative. It counts its trips before the first."""
+    """Fortran's DO. Both bounds are included, the step may be negative, and it counts its trips first."""
 
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         variable = op.regions[0].block.args[0]
         first, last, step = map(facts.integer, operands_of(op)[:3])
         if step.low > 0:
             return [Bounds(variable, [first], [last + 1], step)]
-        return [Bounds(variable, [last], [first + 1], Linear(1))] if step.constant == -1 else super().bounds(op, facts)
+        if step.constant == -1:  # it takes the same values as the loop that counts up
+            return [Bounds(variable, [last], [first + 1], Linear(1))]
+        return super().bounds(op, facts)
+
+    def can_carry(self, op: Operation, header: Block) -> bool:
+        return attribute_text(op, "unordered") is None  # or else its trips may run in any order
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         first, last, step = map(facts.integer, operands_of(op)[:3])

@@ -5,36 +5,42 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text, symbol_name, text_of
+from mlirnb.ir.attributes import symbol_name, text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.arithmetic import SIGNED_CAST
-from mlirnb.semantics.buffers import Accessor, Allocator, Reinterpreter, Toucher
-from mlirnb.semantics.dialects.fir.variables import declared_attributes, variable_of
+from mlirnb.semantics.buffers import Allocator, PlainAccessor, Reinterpreter, Toucher
+from mlirnb.semantics.dialects.fir.variables import declaration_of, variable_of
+from mlirnb.semantics.dialects.memref import is_constant_global
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Provenance, Root, Storage
-from mlirnb.semantics.shapes import integer_width, is_address, segments, within
+from mlirnb.semantics.model import PlainAccess
+from mlirnb.semantics.shapes import grouped, integer_width, is_address, segments, within
 
 
 def is_box(value: SSAValue) -> bool:
+    """Whether the value is a descriptor, which FIR calls a box."""
     return text_of(value.type).startswith(("!fir.box<", "!fir.class<"))
 
 
 class Allocation(Allocator):
+    """New memory. Only stack memory of a fixed size is surely there: the heap may run out."""
+
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         is_surely_there = self.storage is Storage.STACK and not definer(value).operands
         return Root(self.storage, value, () if is_surely_there else None)
 
 
 class AddressOf(Reinterpreter):
+    """The address of a global."""
+
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return True
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "symbol")
-        definition = facts.symbol(definer(value), name)
-        return Root(Storage.GLOBAL, name, (), constant=bool(definition and attribute_text(definition, "constant")))
+        return Root(Storage.GLOBAL, name, (), constant=is_constant_global(definer(value), name, facts))
 
 
 class Part(Reinterpreter):
@@ -42,11 +48,17 @@ class Part(Reinterpreter):
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         for box in filter(is_box, operands_of(op)):
-            declare, attributes, start = declared_attributes(box)
-            made_here = definer(box).name in ("fir.embox", "fir.rebox", "fir.load")
-            if not made_here and (not declare or "optional" in attributes or isinstance(start.owner, Operation)):
+            if not _is_present(box):
                 return Message("uses the descriptor {}, which may be absent", box)
         return None
+
+
+def _is_present(box: SSAValue) -> bool:
+    """Whether the descriptor surely exists: it is made here, or is a dummy argument that is not optional."""
+    if definer(box).name in ("fir.embox", "fir.rebox", "fir.load"):
+        return True
+    declare, attributes, base = declaration_of(box)
+    return declare is not None and "optional" not in attributes and not isinstance(base.owner, Operation)
 
 
 class Section(Part):
@@ -71,11 +83,13 @@ def _strides(op: Operation) -> list[SSAValue]:
         return [section]
     triples = segments(definer(section))[0]
     # A single subscript has an undefined end and stride, which are not used.
-    ranges = zip(triples[1::3], triples[2::3], strict=True)
-    return [stride for end, stride in ranges if definer(end).name != "fir.undefined"]
+    ranges = grouped(triples, [3] * (len(triples) // 3))
+    return [stride for _, end, stride in ranges if definer(end).name != "fir.undefined"]
 
 
 class Dimensions(Part):
+    """`box_dims`: the bounds and stride of one dimension of a box."""
+
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         box, dimension = operands_of(op)
         extents = re.search(r"!fir\.array<((?:[\d?]+x)+)", text_of(box.type))
@@ -89,20 +103,36 @@ class Dimensions(Part):
 
 
 class Convert(Reinterpreter):
+    """Converts between numbers, or between addresses. An address that becomes a number escapes."""
+
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
-        return Root(Storage.UNKNOWN, value) if self.captures(definer(value)) else super().source(value, facts)
+        if _keeps_address(definer(value)):
+            return super().source(value, facts)
+        return Root(Storage.UNKNOWN, value)
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
-        return () if is_address(op.operands[0]) and is_address(op.results[0]) else operands_of(op)
+        return () if _keeps_address(op) else operands_of(op)
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
-        return SIGNED_CAST.integer(op, facts) if (integer_width(op.operands[0]) or 0) > 1 else None
+        if integer_width(op.operands[0]) in (None, 1):  # an `i1` is extended with zeros
+            return None
+        return SIGNED_CAST.integer(op, facts)
 
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
         return all(map(integer_width, (op.operands[0], op.results[0])))
 
 
-class Access(Accessor):
+def _keeps_address(convert: Operation) -> bool:
+    return is_address(convert.operands[0]) and is_address(convert.results[0])
+
+
+class LoadOrStore(PlainAccessor):
+    """`fir.load` and `fir.store`. A volatile one also counts as a write to state outside the IR."""
+
+    load_name = "fir.load"
+    store_name = "fir.store"
+    shared = ("nontemporal",)
+
     def effects(self, op: Operation) -> Sequence[Effect]:
         address = op.operands[self.position]
         own = Effect(self.kinds[0], address, lambda facts: (), tag=variable_of(address))
@@ -111,15 +141,24 @@ class Access(Accessor):
     def must_not_move(self, op: Operation) -> Message | None:
         return _volatility(op.operands[self.position])
 
+    def plain_access(self, op: Operation) -> PlainAccess | None:
+        if is_box(self.value(op)):
+            return None  # a loaded box is a copy in a stack slot, which the next run of that load overwrites
+        return super().plain_access(op)
+
 
 class Copy(Toucher):
+    """Copies one whole variable to another."""
+
     def must_not_move(self, op: Operation) -> Message | None:
         return _volatility(op.operands[0]) or _volatility(op.operands[1])
 
 
 def _volatility(address: SSAValue) -> Message | None:
+    """Why an access to the address must not move, if its type or its variable says so."""
     variable = variable_of(address)
-    words = text_of(address.type) + (variable.attributes if variable else declared_attributes(address)[1])
+    attributes = variable.attributes if variable else declaration_of(address).attributes
+    words = text_of(address.type) + attributes
     if "volatile>" in words or "volatile," in words or "asynchronous" in words:
         return Message("accesses a volatile or asynchronous variable, so each run of it counts")
     return None

@@ -11,8 +11,11 @@ _FOLLOWED = ("declare", "volatile_cast", "convert", "array_coor", "coordinate_of
 
 
 class Variable(NamedTuple):
+    """A tag for the accesses to one Fortran variable."""
+
     name: str
     attributes: str
+    """The text of its `fortran_attrs`."""
     is_behind_descriptor: bool
     """The access is to the data of a pointer or allocatable, not to its descriptor."""
 
@@ -23,51 +26,71 @@ class Variable(NamedTuple):
     def apart_from(self, other: Tag) -> str | None:
         if not isinstance(other, Variable):
             return None
-        for one, another in ((self, other), (other, self)):
-            if one.is_pointee and not another.is_pointee and "target" not in another.attributes:
-                return f"A Fortran pointer can reach only targets, and {another.name} is none."
-            is_allocated = one.is_behind_descriptor and not one.is_pointee and "target" not in one.attributes
-            if is_allocated and one[::2] != another[::2]:
-                return f"The data of the allocatable {one.name} belongs to no other variable."
+        return self._excludes(other) or other._excludes(self)
+
+    def _excludes(self, other: "Variable") -> str | None:
+        """What Fortran promises about this pointer's or allocatable's data that keeps `other` out of it."""
+        if self.is_pointee:
+            if not other.is_pointee and "target" not in other.attributes:
+                return f"A Fortran pointer can reach only targets, and {other.name} is none."
+        elif self.is_behind_descriptor and "target" not in self.attributes:
+            is_same_data = other.name == self.name and other.is_behind_descriptor
+            if not is_same_data:
+                return f"The data of the allocatable {self.name} belongs to no other variable."
         return None
 
 
-def declared_attributes(address: SSAValue) -> tuple[Operation | None, str, SSAValue]:
-    """The outermost `fir.declare` on the way back from the address, the attributes of all, and where the way ends."""
-    declare, attributes, op = None, "", address.owner
-    while (
-        isinstance(op, Operation)
-        and op.name.removeprefix("fir.") in _FOLLOWED
-        and text_of(op.operands[0].type)[0] == "!"
-    ):
+class Declaration(NamedTuple):
+    """What is found by following an address back through the ops that derive it."""
+
+    declare: Operation | None
+    """The last `fir.declare` on the way, which is the outermost one if calls were inlined."""
+    attributes: str
+    """The `fortran_attrs` of every `fir.declare` on the way."""
+    base: SSAValue
+    """Where the way ends."""
+
+
+def declaration_of(address: SSAValue) -> Declaration:
+    declare, attributes = None, ""
+    while isinstance(op := address.owner, Operation) and _derives_address(op):
         if op.name == "fir.declare":
-            declare, attributes = op, attributes + (attribute_text(op, "fortran_attrs") or "")
+            declare = op
+            attributes += attribute_text(op, "fortran_attrs") or ""
         address = op.operands[0]
-        op = address.owner
-    return declare, attributes, address
+    return Declaration(declare, attributes, address)
+
+
+def _derives_address(op: Operation) -> bool:
+    """Whether its result points into what its first operand points to. A number has a builtin type, with no `!`."""
+    return op.name.removeprefix("fir.") in _FOLLOWED and text_of(op.operands[0].type).startswith("!")
 
 
 def variable_of(address: SSAValue) -> Variable | None:
-    declare, attributes, start = declared_attributes(address)
-    origin = start.owner
-    is_loaded = isinstance(origin, Operation) and origin.name == "fir.load"
-    if is_loaded:
-        assert isinstance(origin, Operation)
-        declare, own, start = declared_attributes(origin.operands[0])
-        is_descriptor = (
-            declare and declare.results[0] is origin.operands[0] and ("pointer" in own or "allocatable" in own)
-        )
-        declare, attributes, origin = declare if is_descriptor else None, attributes + own, start.owner
-    is_named = (
-        origin.name in ("fir.alloca", "fir.address_of") if isinstance(origin, Operation) else origin.prev_block is None
-    )
-    if (
-        not declare
-        or not is_named
-        or "cray" in attributes
-        or (declare.parent is not origin and not isinstance(origin, Operation))
-    ):
+    """The variable that the address is part of, if that is known and Fortran's aliasing rules hold for it."""
+    declare, attributes, base = declaration_of(address)
+    load = base.owner
+    is_behind_descriptor = False
+    if isinstance(load, Operation) and load.name == "fir.load":
+        descriptor = load.operands[0]
+        declare, own_attributes, base = declaration_of(descriptor)
+        if declare is None or declare.results[0] is not descriptor:
+            return None  # the descriptor may be a component of the variable, with attributes of its own
+        if "pointer" not in own_attributes and "allocatable" not in own_attributes:
+            return None
+        attributes += own_attributes
+        is_behind_descriptor = True
+    if declare is None or "cray" in attributes or not _is_own_storage(base, declare):
         return None
-    if "pointer" in attributes and not is_loaded and not isinstance(origin, Operation):
+    is_dummy = not isinstance(base.owner, Operation)
+    if is_dummy and "pointer" in attributes and not is_behind_descriptor:
         return None  # a POINTER dummy may be a component of a target or an allocatable (F2018 15.5.2.13)
-    return Variable((attribute_text(declare, "uniq_name") or "").strip('"'), attributes, is_loaded)
+    return Variable((attribute_text(declare, "uniq_name") or "").strip('"'), attributes, is_behind_descriptor)
+
+
+def _is_own_storage(base: SSAValue, declare: Operation) -> bool:
+    """Whether `base` is a local, a global, or an argument of the entry block in which it is declared."""
+    owner = base.owner
+    if isinstance(owner, Operation):
+        return owner.name in ("fir.alloca", "fir.address_of")
+    return owner.prev_block is None and declare.parent is owner
