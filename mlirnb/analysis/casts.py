@@ -1,4 +1,11 @@
-"""Why an `unrealized_conversion_cast` is still there."""
+"""Why an unrealized conversion cast is still there.
+
+A cast only changes the types under which values go. So a chain of casts that ends in the types that it began with
+gives back the values that it began with, and can go; any other cast stays as long as something uses it.
+
+A chain is followed only where one cast takes all the results of another, in order, as MLIR's
+`reconcile-unrealized-casts` does. Casts that would cancel only across a branch or a call are left out.
+"""
 
 from collections.abc import Sequence
 
@@ -6,11 +13,16 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message, joined, mention
+from mlirnb.ir.message import Code, Message, first_few, mention
 from mlirnb.ir.traverse import definer
+from mlirnb.semantics.dialects.builtin import CAST as CAST
+from mlirnb.semantics.registry import model_of
 
-CAST = "builtin.unrealized_conversion_cast"
 _MAX_USERS = 3
+
+
+def is_cast(op: Operation) -> bool:
+    return model_of(op).is_unrealized_cast
 
 
 def types_text(types: Sequence[Attribute]) -> Code:
@@ -22,31 +34,35 @@ def cancelled_to(cast: Operation) -> Sequence[SSAValue] | None:
     wanted, values = types_text(cast.result_types), operands_of(cast)
     seen = {cast}
     while types_text([value.type for value in values]) != wanted:
-        source = values[0].owner if values else None
-        if (
-            not isinstance(source, Operation)
-            or source.name != CAST
-            or tuple(source.results) != values
-            or source in seen
-        ):
+        source = _cast_that_gives(values)
+        if source is None or source in seen:
             return None
         seen.add(source)
         values = operands_of(source)
     return values
 
 
+def _cast_that_gives(values: tuple[SSAValue, ...]) -> Operation | None:
+    """The cast whose results are exactly these values."""
+    if not values:
+        return None
+    source = values[0].owner
+    if isinstance(source, Operation) and is_cast(source) and tuple(source.results) == values:
+        return source
+    return None
+
+
 def why_it_survives(cast: Operation) -> Message:
-    users = list({use.operation: None for result in cast.results for use in result.uses})[::-1]
+    """A sentence that names what still needs the cast, or says that nothing does."""
+    users = list(dict.fromkeys(use.operation for result in cast.results for use in result.uses))
+    users.reverse()  # xDSL lists the latest use first
     if not users:
         return Message("Nothing uses it: `reconcile-unrealized-casts` removes it.")
     if cancelled_to(cast) is not None:
         return Message("It only undoes the casts before it: `reconcile-unrealized-casts` removes it.")
-    named = [mention(user) for user in users[:_MAX_USERS]]
-    if len(users) > _MAX_USERS:
-        named.append(Message("{} more", len(users) - _MAX_USERS))
-    wish = Message(
-        "{} still {} {}", joined(named), "wants" if len(users) == 1 else "want", types_text(cast.result_types)
-    )
+    named = first_few([mention(user) for user in users], _MAX_USERS)
+    verb = "wants" if len(users) == 1 else "want"
+    wish = Message("{} still {} {}", named, verb, types_text(cast.result_types))
     if not cast.operands:
         return Message("It stays because {}, which no value stands for any more.", wish)
     source = mention(definer(cast.operands[0]))

@@ -1,30 +1,38 @@
-"""Matches the ops of two stages by origin, so that renumbering and reprinting are no change."""
+"""Matches the ops of two stages by origin, so that renumbering and reprinting are no change.
 
-import re
+Every op keeps the line and column that it came from through a pass. Ops are paired in rounds, from the surest sign
+to the weakest: the same place and content, the same place and name, the same symbol, and last, for a new op with no
+place, the same content in the same function. Each op is paired at most once, and equals are paired in source order.
+
+The result only decides what views show as kept, moved or rewritten; no pass relies on it. It leaves out an op that
+became another kind of op, which counts as removed and added, and all but the first copy of a duplicated op.
+"""
+
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from functools import cached_property
 
-from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
-from mlirnb.ir.attributes import entry_texts, symbol_name, text_of
-from mlirnb.ir.build import operands_of, ops_in
+from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.build import blocks_in, operands_of, ops_in
+from mlirnb.ir.content import content_of
 from mlirnb.ir.origin import origin_of, place_of
-from mlirnb.ir.traverse import ancestors, blocks_of, children, definer, walk
+from mlirnb.ir.traverse import ancestors, children, definer, walk
+from mlirnb.semantics.registry import model_of
 
-_NUMBERED = re.compile(r"(?<=[#!])\d+")
+
+def _has_place(op: Operation) -> bool:
+    return origin_of(op).line != 0
 
 
-def _content(op: Operation) -> Hashable:
-    texts = {**entry_texts(op.properties), **entry_texts(op.attributes)}
-    types = tuple(text_of(value.type) for value in (*op.results, *(a for b in blocks_of(op)[:1] for a in b.args)))
-    # LLVM renumbers attribute groups and metadata as it prints.
-    return (
-        op.name,
-        frozenset((k, _NUMBERED.sub("", v) if k in ("form", "metadata") else v) for k, v in texts.items()),
-        types,
-    )
+def _place_and_content(op: Operation) -> Hashable:
+    return (place_of(op), content_of(op)) if _has_place(op) else None
+
+
+def _place_and_name(op: Operation) -> Hashable:
+    return (place_of(op), op.name) if _has_place(op) else None
 
 
 class Lineage:
@@ -34,11 +42,11 @@ class Lineage:
         self.later: dict[Operation, Operation] = {before: after}
         self.earlier: dict[Operation, Operation] = {after: before}
         self.old, self.new = walk(before), walk(after)
-        self._match(lambda op: place_of(op)[0] and (place_of(op), _content(op)))
-        self._match(lambda op: place_of(op)[0] and (place_of(op), op.name))
+        self._match(_place_and_content)
+        self._match(_place_and_name)
         self._match(self._symbol)
         # Folders drop the locations of the constants that they keep.
-        self._match(lambda op: (self._home(op), _content(op)), only_unplaced=True)
+        self._match(lambda op: (self._home(op), content_of(op)), only_unplaced=True)
 
     def _symbol(self, op: Operation) -> Hashable:
         name = symbol_name(op) if op.regions else None
@@ -47,40 +55,42 @@ class Lineage:
     def _home(self, op: Operation) -> Operation | None:
         """The function or module around the op, as it is after the pass. Its name would not do: two may share one."""
         for outer in ancestors(op):
-            if symbol_name(outer) or outer.name == "builtin.module":
+            if symbol_name(outer) or model_of(outer).is_symbol_table(outer):
                 return self.later.get(outer, outer)
         return None
 
     def _match(self, key: Callable[[Operation], Hashable], only_unplaced: bool = False) -> None:
+        """Pair the ops that are still single and have equal keys. A key of `None` matches nothing."""
         waiting: defaultdict[Hashable, deque[Operation]] = defaultdict(deque)
         for op in self.old:
             if op not in self.later and (name := key(op)):
                 waiting[name].append(op)
         for op in self.new:
-            if op not in self.earlier and not (only_unplaced and place_of(op)[0]) and (queue := waiting.get(key(op))):
+            if op in self.earlier or (only_unplaced and _has_place(op)):
+                continue
+            if queue := waiting.get(key(op)):
                 old = queue.popleft()
                 self.later[old], self.earlier[op] = op, old
 
     def is_rewritten(self, op: Operation) -> bool:
-        """For a new op that has an old self."""
+        """Whether a new op differs from its old self, which it must have, in its content or its operands."""
         old = self.earlier[op]
-        if _content(op) != _content(old) or len(op.operands) != len(old.operands):
+        if content_of(op) != content_of(old) or len(op.operands) != len(old.operands):
             return True
         return not all(map(self._is_same, operands_of(old), operands_of(op)))
 
     def _is_same(self, old: SSAValue, new: SSAValue) -> bool:
+        """Whether the new value is what became of the old one."""
         assert isinstance(old, OpResult | BlockArgument) and isinstance(new, OpResult | BlockArgument)
         if type(old) is not type(new) or old.index != new.index:
             return False
         maker, heir = definer(old), definer(new)
         if isinstance(old, BlockArgument) and origin_of(old).line and origin_of(old) == origin_of(new):
             return True
+        if maker in self.later:
+            return self.later[maker] is heir
         # An op that was lowered in place still gives the same value.
-        return (
-            self.later[maker] is heir
-            if maker in self.later
-            else heir not in self.earlier and place_of(maker) == place_of(heir)
-        )
+        return heir not in self.earlier and place_of(maker) == place_of(heir)
 
     @cached_property
     def moved(self) -> set[Operation]:
@@ -90,32 +100,34 @@ class Lineage:
             if not parent.regions:
                 continue
             kept = [op for op in children(parent) if op in self.earlier]
-            homes = [self.earlier[op].parent_op() for op in kept]
             # Where a pass replaced the parent, as in lowering a loop, its body has not moved.
-            stayed = [op for op, home in zip(kept, homes, strict=True) if self._is_successor(home, parent)]
+            stayed = [op for op in kept if self._is_successor(self.earlier[op].parent_op(), parent)]
             order = [self._positions[self.earlier[op]] for op in stayed]
-            moved.update(set(kept) - {stayed[at] for at in _longest_rising(order)})
-            moved.update(self._changed_block(parent))
+            in_order = {stayed[at] for at in _longest_rising(order)}
+            moved.update(op for op in kept if op not in in_order)
+            for region in parent.regions:
+                if region.first_block is not region.last_block:
+                    moved.update(op for block in blocks_in(region) for op in self._came_from_other_blocks(block))
         return moved
 
     def _is_successor(self, old: Operation | None, new: Operation) -> bool:
-        if old is None or old in self.later:
-            return old is not None and self.later[old] is new
+        """Whether `new` is what became of `old`, or, if that is gone, of the ops around it."""
+        if old is None:
+            return False
+        if old in self.later:
+            return self.later[old] is new
         return place_of(old) == place_of(new) or self._is_successor(old.parent_op(), new)
 
-    def _changed_block(self, parent: Operation) -> list[Operation]:
-        """Ops that now come before another surviving terminator than they did."""
+    def _came_from_other_blocks(self, block: Block) -> list[Operation]:
+        """The block's ops that were in another block which still exists. A block is known by its terminator."""
+        if block.last_op is None or block.last_op not in self.earlier:
+            return []
+        old_block = self.earlier[block.last_op].parent
         strays = []
-        for block in blocks_of(parent):
-            home = block.last_op and self.earlier.get(block.last_op)
-            for op in (
-                ops_in(block)
-                if home and block.parent and block.parent.first_block is not block.parent.last_block
-                else ()
-            ):
-                old = self.earlier.get(op)
-                if home and old and old.parent and old.parent is not home.parent and old.parent.last_op in self.later:
-                    strays.append(op)
+        for op in ops_in(block):
+            home = self.earlier[op].parent if op in self.earlier else None
+            if home is not None and home is not old_block and home.last_op in self.later:
+                strays.append(op)
         return strays
 
     @cached_property
@@ -124,15 +136,19 @@ class Lineage:
 
 
 def _longest_rising(numbers: list[int]) -> list[int]:
-    """The positions of a longest rising subsequence."""
-    tails: list[int] = []
+    """The positions of a longest rising subsequence, last first, by patience sorting."""
+    # For each length, where the subsequence with the least last number ends.
     ends: list[int] = []
     previous: list[int | None] = []
     for at, number in enumerate(numbers):
-        length = bisect_left(tails, number)
+        length = bisect_left(ends, number, key=numbers.__getitem__)
         previous.append(ends[length - 1] if length else None)
-        tails[length : length + 1], ends[length : length + 1] = [number], [at]
-    chain, last = [], ends[-1] if ends else None
+        if length == len(ends):
+            ends.append(at)
+        else:
+            ends[length] = at
+    chain = []
+    last = ends[-1] if ends else None
     while last is not None:
         chain.append(last)
         last = previous[last]

@@ -1,5 +1,9 @@
 """Tells LLVM what calls of Fortran's I/O runtime can do, as Flang's pass of the same name does.
 
+An I/O call touches the runtime's own state and what its arguments point at, and never synchronizes. It calls back
+only for derived types and namelists, which may have defined I/O. That is sound for the entry points listed here.
+Memory effects are stated only if no argument can hold a pointer, through which the runtime could reach further.
+
 Only I/O is covered: assignment and the rest of the runtime may run the user's own procedures.
 """
 
@@ -9,12 +13,12 @@ from dataclasses import dataclass
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.control.program import Program
-from mlirnb.ir.attributes import attribute_text, symbol_name, text_of, verbatim
+from mlirnb.ir.attributes import text_of, verbatim
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, counted, sentences
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
-from mlirnb.semantics.dialects.fir.calls import MEMORY, io_function
+from mlirnb.semantics.dialects.fir.calls import MEMORY, io_function, runtime_callee
 from mlirnb.semantics.dialects.fir.memory import is_box
 
 _KNOWN = re.compile(
@@ -29,6 +33,7 @@ _KNOWN = re.compile(
 _TRIVIAL = re.compile(
     r"!fir\.ref<(?:[su]?i\d+|index|b?f\d+|complex<\w+>|!fir\.(?:logical|int|vector)<[^<>]*>)(?:, volatile)?>"
 )
+_MAX_TYPE_LENGTH = 60
 _EFFECTS = (
     "#llvm.memory_effects<other = {}, argMem = readwrite, inaccessibleMem = readwrite, "
     "errnoMem = none, targetMem0 = none, targetMem1 = none>"
@@ -40,36 +45,37 @@ class SetRuntimeCallAttributes(Pass):
     """Give calls of the Fortran I/O runtime their memory effects, nosync and nocallback."""
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
-        program, remarks = Program(module), []
-        for op in walk(module):
-            callee = program.symbol(op, symbol_name(op, "callee")) if op.name == "fir.call" else None
-            if callee and attribute_text(callee, "fir.runtime"):
-                remarks.append(_annotate(op))
+        program = Program(module)
+        remarks = [_annotate(op) for op in walk(module) if runtime_callee(op, program)]
         marked = sum(remark.verdict == "marked" for remark in remarks)
-        return Outcome(bool(marked), f"{counted(marked, 'call')} marked", remarks)
+        return Outcome(marked > 0, f"{counted(marked, 'call')} marked", remarks)
 
 
 def _annotate(call: Operation) -> Remark:
+    """Give a call of the runtime the attributes that hold for it, and say which."""
     name = io_function(call) or ""
     if not _KNOWN.fullmatch(name):
         return Remark(call, "unmarked", Message("Gets nothing: this part of the runtime may run the user's code."))
-    may_call_back = name.endswith(("DerivedType", "Namelist"))
-    for attribute in ["llvm.nosync"] + ["llvm.nocallback"] * (not may_call_back):
-        call.attributes[attribute] = verbatim("unit")
-    flags = Message(
-        "Gets `nosync` but not `nocallback`, since it may run defined I/O."
-        if may_call_back
-        else "Gets `nosync` and `nocallback`."
-    )
-    if obstacle := next(filter(None, map(_indirection, operands_of(call))), None):
-        return Remark(call, "marked", sentences(flags, Message("Its memory effects stay unknown: {}.", obstacle)))
-    call.attributes[MEMORY] = verbatim(_EFFECTS.format("readwrite" if name == "OutputAscii" else "none"))
-    reach = (
-        "its arguments, the runtime's state and the statement's buffer"
-        if name == "OutputAscii"
-        else "its arguments and the runtime's state"
-    )
-    return Remark(call, "marked", sentences(flags, Message("It touches only {}.", reach)))
+    return Remark(call, "marked", sentences(_set_flags(call, name), _set_memory_effects(call, name)))
+
+
+def _set_flags(call: Operation, name: str) -> Message:
+    call.attributes["llvm.nosync"] = verbatim("unit")
+    if name.endswith(("DerivedType", "Namelist")):
+        return Message("Gets `nosync` but not `nocallback`, since it may run defined I/O.")
+    call.attributes["llvm.nocallback"] = verbatim("unit")
+    return Message("Gets `nosync` and `nocallback`.")
+
+
+def _set_memory_effects(call: Operation, name: str) -> Message:
+    for argument in operands_of(call):
+        if obstacle := _indirection(argument):
+            return Message("Its memory effects stay unknown: {}.", obstacle)
+    if name == "OutputAscii":
+        call.attributes[MEMORY] = verbatim(_EFFECTS.format("readwrite"))
+        return Message("It touches only its arguments, the runtime's state and the statement's buffer.")
+    call.attributes[MEMORY] = verbatim(_EFFECTS.format("none"))
+    return Message("It touches only its arguments and the runtime's state.")
 
 
 def _indirection(argument: SSAValue) -> Message | None:
@@ -78,5 +84,8 @@ def _indirection(argument: SSAValue) -> Message | None:
     if is_box(argument) and definer(argument).name not in ("fir.zero_bits", "fir.absent"):
         return Message("{} is a box, which points on to its data", argument)
     if kind.startswith("!fir.ref<") and not _TRIVIAL.fullmatch(kind):
-        return Message("{} refers to a {}, which may hold pointers", argument, Code(kind[9:-1][:60]))
-    return Message("{} is an LLVM pointer, which may lead anywhere", argument) if kind.startswith("!llvm.ptr") else None
+        pointee = kind.removeprefix("!fir.ref<").removesuffix(">")
+        return Message("{} refers to a {}, which may hold pointers", argument, Code(pointee[:_MAX_TYPE_LENGTH]))
+    if kind.startswith("!llvm.ptr"):
+        return Message("{} is an LLVM pointer, which may lead anywhere", argument)
+    return None

@@ -7,7 +7,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import parse_attribute, text_of
 from mlirnb.ir.build import insert_before, make_op
-from mlirnb.ir.origin import Origin, origin_of, set_origin
+from mlirnb.ir.origin import set_origin
+from mlirnb.semantics.editing import unnamed_origin
 
 Type = Attribute | str
 
@@ -20,19 +21,18 @@ class Builder:
     """Puts each op before `anchor`, with the origin of `source`. Types and properties may be given as MLIR text."""
 
     def __init__(self, anchor: Operation, source: Operation) -> None:
-        origin = origin_of(source)
-        self.anchor, self.origin = anchor, Origin(origin.line, origin.column)
+        self.anchor, self.origin = anchor, unnamed_origin(source)
         self.made: list[Operation] = []
 
     def insert(self, op: Operation) -> Operation:
-        """For an op made with an xDSL class."""
+        """Insert an op that is already made, as with an xDSL class."""
         set_origin(op, self.origin)
         insert_before(op, self.anchor)
         self.made.append(op)
         return op
 
     def op(self, name: str, *operands: SSAValue, types: Sequence[Type] = (), **properties: Type) -> list[SSAValue]:
-        """Any op; gives its results."""
+        """Insert an op of any name, and give its results."""
         if not all(isinstance(operand, SSAValue) for operand in operands):
             raise Error(f"each operand of the new '{name}' must be one value, not a list of them")
         texts = (f"{key} = {value if isinstance(value, str) else text_of(value)}" for key, value in properties.items())
@@ -47,6 +47,7 @@ class Builder:
         return self.value("arith.constant", type=type, value=f"{literal} : {text_of(as_type(type))}")
 
     def undo(self) -> None:
+        """Remove all that this builder has made."""
         for op in reversed(self.made):
             op.detach()
             op.drop_all_references()

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.casts import CAST, why_it_survives
+from mlirnb.analysis.casts import is_cast, why_it_survives
 from mlirnb.input.spec import check_options
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.copy import copy_op
@@ -15,7 +15,7 @@ from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.passes.conversion.driver import Driver, Pattern, Rules
 from mlirnb.passes.conversion.trace import Trace
-from mlirnb.passes.conversion.types import TypeConverter
+from mlirnb.passes.conversion.types import Rule, Table, TypeConverter
 
 AnyPattern = TypeVar("AnyPattern", bound=Pattern)
 
@@ -26,12 +26,12 @@ class Conversion:
     An op that has no pattern fails the conversion, unless that is `partial`: then it stays, behind casts.
     """
 
-    def __init__(self, name: str, converter: TypeConverter | Any, partial: bool = False) -> None:
+    def __init__(self, name: str, converter: TypeConverter | Rule | Table, partial: bool = False) -> None:
         self.name, self.partial = name, partial
         self._patterns: dict[str, Pattern] = {}
-        self.rules = [
-            Rules(converter if isinstance(converter, TypeConverter) else TypeConverter(converter), self._patterns)
-        ]
+        if not isinstance(converter, TypeConverter):
+            converter = TypeConverter(converter)
+        self.rules = [Rules(converter, self._patterns)]
 
     def pattern(self, *op_names: str) -> Callable[[AnyPattern], AnyPattern]:
         """Decorates `f(op, operands, builder)`, which gets a list of values for each operand.
@@ -63,6 +63,8 @@ class Conversion:
 
 @dataclass(frozen=True)
 class _UserConversion(Pass):
+    """A registered conversion, as a pass."""
+
     conversion: Conversion
     view = "mapping"
 
@@ -78,14 +80,20 @@ class ConversionOutcome(Outcome):
 
 
 def convert(module: Operation, rules: list[Rules], partial: bool) -> Outcome:
+    """Convert the module in place, with a remark on each cast that is left."""
     trace = Driver(module, rules, partial).run()
-    remarks = [Remark(op, "cast", _why(op, trace)) for op in walk(module) if op.name == CAST]
+    remarks = [Remark(op, "cast", _why(op, trace)) for op in walk(module) if is_cast(op)]
     summary = f"{counted(len(remarks), 'cast')} left" if remarks else ""
-    return ConversionOutcome(True if trace.replacements else None, summary, remarks, trace=trace)
+    changed = True if trace.replacements else None  # with nothing replaced, casts may still have gone
+    return ConversionOutcome(changed, summary, remarks, trace=trace)
 
 
 def _why(cast: Operation, trace: Trace) -> Message:
+    """Why the cast stays, and which op next to it was not converted."""
     neighbours = [*(use.operation for result in cast.results for use in result.uses), *map(definer, operands_of(cast))]
     stuck = next((op for op in neighbours if op in trace.unconverted), None)
-    text = "The pattern for {} declined it." if stuck and trace.unconverted[stuck] else "There is no pattern for {}."
-    return sentences(why_it_survives(cast), Message(text, Code(stuck.name)) if stuck else None)
+    if stuck is None:
+        return why_it_survives(cast)
+    declined = trace.unconverted[stuck]
+    text = "The pattern for {} declined it." if declined else "There is no pattern for {}."
+    return sentences(why_it_survives(cast), Message(text, Code(stuck.name)))

@@ -15,14 +15,17 @@ def first_point_after(values: Sequence[SSAValue], program: Program) -> Operation
 
 
 def _point(value: SSAValue) -> Operation:
+    """The first op that can use the value."""
     point = value.owner.next_op if isinstance(value.owner, Operation) else value.owner.first_op
     assert point
     return point
 
 
 def _later(first: Operation, second: Operation, program: Program) -> Operation:
+    """Of two ops, one of which dominates the other, the one that is dominated."""
     assert first.parent and second.parent and first.parent.parent
     if first.parent.parent is not second.parent.parent:
+        # They are in different regions, so the deeper one is inside an op that comes after the other.
         return max(first, second, key=lambda op: len(list(ancestors(op))))
     if first.parent is not second.parent:
         return second if program.flow(first.parent.parent).dominates(first.parent, second.parent) else first
@@ -31,4 +34,6 @@ def _later(first: Operation, second: Operation, program: Program) -> Operation:
     from_second: Operation | None = second
     while from_first and from_second and from_first is not second and from_second is not first:
         from_first, from_second = from_first.next_op, from_second.next_op
-    return second if from_first is second or not from_second else first
+    if from_first is second or from_second is None:
+        return second
+    return first

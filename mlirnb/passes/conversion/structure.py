@@ -11,62 +11,74 @@ from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import children
 from mlirnb.passes.conversion.builder import Builder
 from mlirnb.passes.conversion.types import TypeConverter
-
-FIXED_OPERANDS = {
-    **dict.fromkeys(("func.func", "func.call", "func.call_indirect", "func.constant", "func.return"), 0),
-    **dict.fromkeys(
-        ("scf.while", "scf.execute_region", "scf.yield", "affine.for", "affine.if", "affine.yield", "cf.br"), 0
-    ),
-    **dict.fromkeys(("scf.if", "scf.index_switch", "scf.condition", "cf.cond_br", "cf.switch"), 1),
-    "scf.for": 3,
-}
-"""How many leading operands are bounds or conditions, which keep their types."""
-COUNTED_LOOPS = ("scf.for", "affine.for")
+from mlirnb.semantics.editing import set_sizes
+from mlirnb.semantics.model import PassThrough
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import grouped
 
 
-def is_structural(op: Operation) -> bool:
-    parent = op.parent_op()
-    return op.name in FIXED_OPERANDS and not (
-        op.name.endswith(".yield") and parent and parent.name not in FIXED_OPERANDS
-    )
+def pass_through(op: Operation) -> PassThrough | None:
+    """How the op hands values on, if it can be converted without a pattern."""
+    rule = model_of(op).pass_through
+    if rule is not None and rule.to_parent:
+        parent = op.parent_op()
+        if parent is not None and model_of(parent).pass_through is None:
+            return None
+    return rule
 
 
 def has_foreign_branch(op: Operation) -> bool:
-    """Then the blocks of its regions must keep their arguments."""
-    return any(child.successor_uses and not is_structural(child) for child in children(op))
+    """Whether a branch in its regions cannot be converted, so that their blocks must keep their arguments."""
+    return any(child.successor_uses and pass_through(child) is None for child in children(op))
 
 
-def function_type(op: Operation) -> Attribute | None:
+def signature(op: Operation) -> Attribute | None:
+    """For a function that can be converted without a pattern: its type."""
+    model = model_of(op)
+    if not model.is_function or model.pass_through is None:
+        return None
     text = attribute_text(op, "function_type")
     return parse_attribute(text) if text else None
 
 
 def rebuild(
     op: Operation, operands: Sequence[Sequence[SSAValue]], converter: TypeConverter, builder: Builder
-) -> list[list[SSAValue]]:
-    """The same op with each operand and result spread out. It takes over the regions."""
+) -> list[tuple[SSAValue, ...]]:
+    """Insert the same op with each operand and result spread out, and give its results for each of the old op's.
+
+    The new op takes over the regions and the successors.
+    """
     regions, op.regions = op.regions, ()
-    new = make_op(
-        op.name, [value for group in operands for value in group], converter.flatten(op.result_types), regions=regions
-    )
-    new.properties, new.attributes, new.successors = op.properties.copy(), op.attributes.copy(), list(op.successors)
-    op.successors = []
-    sizes = [len(group) for group in operands]
+    spread = [value for group in operands for value in group]
+    new = make_op(op.name, spread, converter.flatten(op.result_types), regions=regions)
+    new.properties, new.attributes = op.properties.copy(), op.attributes.copy()
+    new.successors, op.successors = list(op.successors), []
+    _resize_groups(new, operands)
+    sides: tuple[Sequence[Attribute], Sequence[Attribute]] = (op.operand_types, op.result_types)
+    if function_type := signature(op):
+        new.properties["function_type"] = converter.convert(function_type)[0]
+        sides = function_sides(function_type) or sides
+    _repeat_attributes(new, "arg_attrs", sides[0], converter)
+    _repeat_attributes(new, "res_attrs", sides[1], converter)
+    builder.insert(new)
+    return grouped(new.results, [len(converter.convert(kind)) for kind in op.result_types])
+
+
+def _resize_groups(op: Operation, operands: Sequence[Sequence[SSAValue]]) -> None:
+    """Update the sizes of the op's operand groups, given what each old operand has become."""
     for name in ("operandSegmentSizes", "case_operand_segments"):
-        if old := integers_in(op, name):
-            rest = iter(sizes[len(sizes) - sum(old) :])
-            new.properties[name] = verbatim(f"array<i32: {', '.join(str(sum(islice(rest, n))) for n in old)}>")
-    signature = function_type(op)
-    if signature:
-        new.properties["function_type"] = converter.convert(signature)[0]
-    sides = (signature and function_sides(signature)) or (op.operand_types, op.result_types)
-    for name, types in zip(("arg_attrs", "res_attrs"), sides, strict=True):
-        if listed := attribute_text(op, name):
-            spread = [
-                each
-                for each, kind in zip(split_list(listed[1:-1]), types, strict=False)
-                for _ in converter.convert(kind)
-            ]
-            new.properties[name] = verbatim(f"[{', '.join(spread)}]")
-    results = iter(builder.insert(new).results)
-    return [list(islice(results, len(converter.convert(kind)))) for kind in op.result_types]
+        if old_sizes := integers_in(op, name):
+            # The cases of a switch cover only its last operands.
+            counts = map(len, operands[len(operands) - sum(old_sizes) :])
+            set_sizes(op, name, [sum(islice(counts, size)) for size in old_sizes])
+
+
+def _repeat_attributes(op: Operation, name: str, old_types: Sequence[Attribute], converter: TypeConverter) -> None:
+    """Give each part of an argument or result the attributes that the whole had."""
+    listed = attribute_text(op, name)
+    if not listed:
+        return
+    repeated = []
+    for dictionary, kind in zip(split_list(listed[1:-1]), old_types, strict=False):
+        repeated += [dictionary for _ in converter.convert(kind)]
+    op.properties[name] = verbatim(f"[{', '.join(repeated)}]")

@@ -12,18 +12,22 @@ Kind = Literal["source", "target"]
 
 
 class Replacement(NamedTuple):
+    """The values that stand for an old one, and the name of the pattern that made them."""
+
     values: tuple[SSAValue, ...]
     pattern: str
 
 
 @dataclass
 class Materialization:
+    """Ops that were inserted to give a value in other types than it has."""
+
     kind: Kind
     inputs: tuple[SSAValue, ...]
     outputs: tuple[SSAValue, ...]
     ops: list[Operation]
     users: list[Operation]
-    """It was made for the first and reused for the others."""
+    """The ops that asked for it. It was made for the first, and reused for the others."""
 
     @property
     def survives(self) -> bool:
@@ -32,6 +36,8 @@ class Materialization:
 
 @dataclass
 class Trace:
+    """All that a conversion did to the values of a module."""
+
     originals: list[SSAValue]
     """The values that the module had at first, in the order of `values_in`."""
     replacements: dict[SSAValue, Replacement] = field(default_factory=dict)
@@ -52,7 +58,7 @@ class Trace:
     def family(self, value: SSAValue) -> list[SSAValue]:
         """The value, and all that stood for it or for a part of it: replacements and materializations."""
         members, seen = [value], {value}
-        for member in members:  # it grows
+        for member in members:  # the list grows as heirs are found
             heirs = [output for made in self.materializations.get(member, ()) for output in made.outputs]
             if member in self.replacements:
                 heirs += self.replacements[member].values
@@ -64,5 +70,5 @@ class Trace:
 
 
 def values_in(module: Operation) -> list[SSAValue]:
-    """In the same order for a module and its copy."""
+    """Every value in the module, in an order that is the same for a copy of it."""
     return [value for op in walk(module) for value in values_of(op)]

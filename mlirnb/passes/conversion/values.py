@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from mlirnb.analysis.casts import CAST, types_text
+from mlirnb.analysis.casts import types_text
 from mlirnb.analysis.control.program import Program
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.origin import error_at, name_of
@@ -14,9 +14,12 @@ from mlirnb.passes.conversion.mapping import ValueMapping, Vector, has_types
 from mlirnb.passes.conversion.placement import first_point_after
 from mlirnb.passes.conversion.trace import Kind, Materialization, Replacement, Trace
 from mlirnb.passes.conversion.types import TypeConverter
+from mlirnb.semantics.dialects.builtin import CAST
 
 
 class Values:
+    """What stands for each replaced value, and the materializations made so far, each of which is reused."""
+
     def __init__(self, program: Program, trace: Trace) -> None:
         self.program, self.trace, self.mapping = program, trace, ValueMapping()
         self._converters: dict[SSAValue, TypeConverter] = {}
@@ -29,10 +32,13 @@ class Values:
         self.trace.replacements[old] = Replacement(tuple(new), pattern)
 
     def converted(self, value: SSAValue, converter: TypeConverter, user: Operation) -> list[SSAValue]:
+        """The value in the converter's new types, for `user`."""
         wanted = converter.convert(value.type)
         found = self.mapping.lookup_or_default([value], wanted)
-        if has_types(found, wanted) or not wanted:
-            return list(found[: len(wanted)])
+        if not wanted:
+            return []
+        if has_types(found, wanted):
+            return list(found)
         return list(self._materialize("target", value, found, wanted, converter, user))
 
     def _materialize(
@@ -44,9 +50,12 @@ class Values:
         converter: TypeConverter,
         user: Operation,
     ) -> Vector:
-        key = (inputs or (value,), types_text(types))
+        """`value` in these types, built from `inputs`, which stand for it."""
+        # A value that became nothing is rebuilt where it was defined.
+        anchors = inputs or (value,)
+        key = (anchors, types_text(types))
         if key not in self._made:
-            builder = Builder(first_point_after(key[0], self.program), definer(value))
+            builder = Builder(first_point_after(anchors, self.program), definer(value))
             custom = converter.source if kind == "source" else converter.target
             outputs = custom(builder, inputs, types) if custom else None
             if outputs is None:
@@ -54,15 +63,17 @@ class Values:
             if not has_types(outputs, types):
                 raise error_at(user, f"the {kind} materialization must give {types_text(types)}")
             for output, name in zip(outputs, part_names(value, len(types), converter), strict=True):
-                output.name_hint = output.name_hint or name if output.owner in builder.made else output.name_hint
+                if output.owner in builder.made and not output.name_hint:
+                    output.name_hint = name
             self._made[key] = Materialization(kind, inputs, tuple(outputs), builder.made, [])
             self._unresolved += builder.made
             self.trace.built.update(dict.fromkeys(builder.made))
         made = self._made[key]
         if not made.users or made.users[-1] is not user:
             made.users.append(user)
-        if not any(made is known for known in self.trace.materializations.setdefault(value, [])):
-            self.trace.materializations[value].append(made)
+        recorded = self.trace.materializations.setdefault(value, [])
+        if not any(made is known for known in recorded):
+            recorded.append(made)
         return made.outputs
 
     def rewire(self, ops: list[Operation]) -> None:
@@ -73,6 +84,7 @@ class Values:
                 op.operands = [self._living(operand, op) for operand in operands_of(op)]
 
     def _living(self, value: SSAValue, user: Operation) -> SSAValue:
+        """A value of the same type that is not about to be removed: itself, a replacement or a rebuilt one."""
         (found,) = self.mapping.lookup_or_default([value], [value.type])
         if found not in self._converters:
             return found
@@ -81,9 +93,12 @@ class Values:
 
 
 def part_names(value: SSAValue, count: int, converter: TypeConverter) -> list[str | None]:
+    """Names for the values that replace `value`, such as `x.lo` and `x.hi`."""
     name = (name_of(value) or "").replace("#", ".")
     if not name:
         return [None] * count
     stem = f"v{name}" if name[0].isdigit() else name
+    if count == 1:
+        return [stem]
     parts = converter.parts if len(converter.parts) == count else range(count)
-    return [stem] if count == 1 else [f"{stem}.{part}" for part in parts]
+    return [f"{stem}.{part}" for part in parts]

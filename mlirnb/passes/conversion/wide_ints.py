@@ -1,4 +1,9 @@
-"""Each i64 becomes its low and high i32."""
+"""Each i64 becomes its low and high i32.
+
+Every pattern gives the same 64 bits as its op wherever that is not poison. Overflow flags are dropped, which only
+makes more results defined. Division, remainder, memory, vectors and casts to or from `index` and floats are left
+out: those ops stay behind casts.
+"""
 
 from xdsl.ir import Operation, SSAValue
 
@@ -61,20 +66,26 @@ def long_multiply(op: Operation, operands: Groups, builder: Builder) -> Groups:
 def shift_across(op: Operation, operands: Groups, builder: Builder) -> Groups:
     """Bits leave the `giver` half for the `taker` half. No i32 is ever shifted by 32, which would be poison."""
     is_left = op.name == "arith.shli"
-    (giver, taker), amount = operands[0][:: 1 if is_left else -1], operands[1][0]
-    onward, back = ("arith.shli", "arith.shrui")[:: 1 if is_left else -1]
+    (low, high), (amount, _) = operands
+    if is_left:
+        giver, taker, onward, back = low, high, "arith.shli", "arith.shrui"
+    else:
+        giver, taker, onward, back = high, low, "arith.shrui", "arith.shli"
     one, last = builder.constant(1, "i32"), builder.constant(31, "i32")
     within = builder.value("arith.andi", amount, last)
     kept = builder.value(op.name, giver, within)
+    # The bits that cross are shifted back by 32 - within, in two steps.
     crossing = builder.value(back, builder.value(back, giver, one), builder.value("arith.subi", last, within))
     taken = builder.value("arith.ori", builder.value(onward, taker, within), crossing)
     filler = builder.value(op.name, giver, last) if op.name == "arith.shrsi" else builder.constant(0, "i32")
     is_far = _test(builder, "ugt", amount, last)
-    halves = [builder.value("arith.select", is_far, filler, kept), builder.value("arith.select", is_far, kept, taken)]
-    return [halves[:: 1 if is_left else -1]]
+    new_giver = builder.value("arith.select", is_far, filler, kept)
+    new_taker = builder.value("arith.select", is_far, kept, taken)
+    return [[new_giver, new_taker]] if is_left else [[new_taker, new_giver]]
 
 
 def _compare(builder: Builder, predicate: str, operands: Groups) -> SSAValue:
+    """The high halves decide, unless they are equal. The low halves have no sign."""
     (a_low, a_high), (b_low, b_high) = operands
     by_low = _test(builder, predicate.replace("s", "u"), a_low, b_low)
     is_tie, by_high = _test(builder, "eq", a_high, b_high), _test(builder, predicate, a_high, b_high)
@@ -86,10 +97,13 @@ def compare_high_then_low(op: Operation, operands: Groups, builder: Builder) -> 
     return [[_compare(builder, PREDICATES[integers_in(op, "predicate")[0]], operands)]]
 
 
-@WIDE_INTS.pattern("arith.minsi", "arith.minui", "arith.maxsi", "arith.maxui")
+_TAKES_FIRST_IF = {"arith.minsi": "slt", "arith.minui": "ult", "arith.maxsi": "sgt", "arith.maxui": "ugt"}
+
+
+@WIDE_INTS.pattern(*_TAKES_FIRST_IF)
 def compare_and_select(op: Operation, operands: Groups, builder: Builder) -> Groups:
-    predicate = op.name[-2] + ("lt" if "min" in op.name else "gt")
-    return select_each(op, [[_compare(builder, predicate, operands)], *operands], builder)
+    takes_first = _compare(builder, _TAKES_FIRST_IF[op.name], operands)
+    return select_each(op, [[takes_first], *operands], builder)
 
 
 @WIDE_INTS.pattern("arith.extsi", "arith.extui")
@@ -98,16 +112,18 @@ def extend(op: Operation, operands: Groups, builder: Builder) -> Groups | None:
     if width > 32:
         return None
     low = operands[0][0] if width == 32 else builder.value(op.name, *operands[0], type="i32")
-    is_signed = op.name == "arith.extsi"
-    return [
-        [
-            low,
-            builder.value("arith.shrsi", low, builder.constant(31, "i32")) if is_signed else builder.constant(0, "i32"),
-        ]
-    ]
+    if op.name == "arith.extsi":
+        high = builder.value("arith.shrsi", low, builder.constant(31, "i32"))
+    else:
+        high = builder.constant(0, "i32")
+    return [[low, high]]
 
 
 @WIDE_INTS.pattern("arith.trunci")
 def truncate(op: Operation, operands: Groups, builder: Builder) -> Groups | None:
     width, low = integer_width(op.results[0]) or 64, operands[0][0]
-    return None if width > 32 else [[low if width == 32 else builder.value(op.name, low, type=op.result_types[0])]]
+    if width > 32:
+        return None
+    if width == 32:
+        return [[low]]
+    return [[builder.value(op.name, low, type=op.result_types[0])]]
