@@ -28,7 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    # These come after the worker's start, so that the two load side by side.
+    # Imported only now, so that they load while the worker process starts.
     from mlirnb.frontends.checking import check_output
     from mlirnb.ir.choice import choose_language
     from mlirnb.passes.catalog import list_passes
@@ -83,7 +83,7 @@ def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> 
 
 
 def _render_failure(error: Error, form: str) -> str:
-    """It keeps the section's place in the output."""
+    """What stands in the output for a section that failed."""
     from mlirnb.views.render.page import failed_article
 
     if form == "html":
@@ -92,7 +92,7 @@ def _render_failure(error: Error, form: str) -> str:
 
 
 def _combine(outputs: dict[int, Any], form: str, has_sections: bool, title: str) -> str:
-    """`outputs` are by the number of their section."""
+    """Joins the sections' outputs, which are given by the numbers of their sections."""
     from mlirnb.views.render.page import to_page
 
     if form == "json":
@@ -134,4 +134,8 @@ def _complain(error: Error) -> None:
 
 def _language_of(file: str, content: bytes) -> str:
     by_suffix = {".ll": "llvm", ".bc": "llvm", ".mlir": "mlir", ".fir": "mlir"}.get(Path(file).suffix.lower())
-    return by_suffix or ("llvm" if is_bitcode(content) or looks_like_llvm(content.decode("latin-1")) else "mlir")
+    if by_suffix:
+        return by_suffix
+    if is_bitcode(content) or looks_like_llvm(content.decode("latin-1")):
+        return "llvm"
+    return "mlir"

@@ -18,20 +18,19 @@ from mlirnb.views.report import Cell, Outline, Request, Table, Text, Tone
 _SIZE = 10
 _MAX_REASONS = 5
 _PAIRS_A_KEY = 10**6
-"""A setting holds no greater number."""
+"""A setting's value stays below this, so the pairs are spread over several keys."""
 
 Pair = tuple[SSAValue, SSAValue]
 
 
 class Look(NamedTuple):
-    """How an answer is shown."""
+    """How an answer is shown: in a cell, beside a row, and as a verb with one subject or two."""
 
     word: str
     tone: Tone
     mark: str
-    of_one: str
-    """As a verb for one buffer, and for two."""
-    of_two: str
+    singular: str
+    plural: str
 
 
 MUST = Look("must", "bad", "=", "must alias", "must alias")
@@ -47,11 +46,15 @@ def look_of(answer: Alias) -> Look:
 
 
 def sentence(first: SSAValue, second: SSAValue, answer: Alias) -> Message:
-    return Message("{} and {} {}. {}", first, second, look_of(answer).of_two, answer.reason)
+    return Message("{} and {} {}. {}", first, second, look_of(answer).plural, answer.reason)
 
 
 class _Picks:
-    """Writes a pair of buffers as a setting that no other pair has, on any page, in any function, at any stage."""
+    """Turns a pair of buffers into the setting that a click on its cell makes, and back.
+
+    Pairs are numbered along the rows of the lower triangle. The key names the listing and the function, so a pick
+    means nothing in another function or at another stage.
+    """
 
     def __init__(self, function: Operation, values: list[SSAValue], listing: Listing) -> None:
         self.values = values
@@ -71,6 +74,7 @@ class _Picks:
         for block, first in enumerate(range(0, total, _PAIRS_A_KEY)):
             number = settings.get(f"{self.prefix}{block}")
             if number is not None and first + number < total:
+                # The row of the triangle: the greatest `later` with comb(later, 2) <= first + number.
                 later = (1 + math.isqrt(1 + 8 * (first + number))) // 2
                 pairs.append((self.values[first + number - math.comb(later, 2)], self.values[later]))
         return pairs
@@ -84,11 +88,12 @@ class Matrix:
         self.headings = headings(values, stage.listing.names)
         self.picks = _Picks(function, values, stage.listing)
         self.picked = self.picks.picked(request.settings)
-        pinned = [value for value in values if value is request.value]
+        selected = [value for value in values if value is request.value]
         others = [value for value in values if value is not request.value]
-        self.rows = Page(others if pinned else others[1:], _SIZE, "matrix", "rows", request)
+        # No buffer is paired with itself, so the first column needs no row and the last row no column.
+        self.rows = Page(others if selected else others[1:], _SIZE, "matrix", "rows", request)
         self.columns = Page(others[:-1], _SIZE, "matrix", "columns", request)
-        self.across = pinned + self.columns.items
+        self.across = selected + self.columns.items
         self.settings = self.rows.settings + self.columns.settings
         self.answers: dict[Pair, Alias] = {}
         self.cells = self._cells()
@@ -102,18 +107,20 @@ class Matrix:
         return Table(title, ["", *(self.headings[value] for value in self.across)], self.cells, is_grid=True)
 
     def why(self) -> Outline:
+        """The reason for the pair whose cell was clicked."""
         return Outline("Why", [(0, sentence(*pair, self.aliases.of_values(*pair))) for pair in self.picked])
 
     def overlaps(self) -> Outline:
         """The reasons of this page, for a reader who cannot click. One pair stands for all with the same two roots."""
-        telling: dict[object, Pair] = {}
+        by_roots: dict[object, Pair] = {}
         for pair, answer in self.answers.items():
             if answer.verdict is not Verdict.NO:
-                telling.setdefault(answer.roots or pair, pair)
-        pairs = list(telling.values())[:_MAX_REASONS]
+                by_roots.setdefault(answer.roots or pair, pair)
+        pairs = list(by_roots.values())[:_MAX_REASONS]
         items: list[tuple[int, Text]] = [(0, sentence(*pair, self.answers[pair])) for pair in pairs]
-        if more := sum(answer.verdict is not Verdict.NO for answer in self.answers.values()) - len(pairs):
-            items.append((0, f"And {more:,} more: click a cell for its reason."))
+        overlapping = sum(answer.verdict is not Verdict.NO for answer in self.answers.values())
+        if overlapping > len(pairs):
+            items.append((0, f"And {overlapping - len(pairs):,} more: click a cell for its reason."))
         return Outline("Pairs that overlap or may", items)
 
     def _cells(self) -> list[list[Cell | Text]]:

@@ -11,6 +11,9 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Row
 from mlirnb.views.sheet import Sheet
 
+RowPair = tuple[Row | None, Row | None]
+"""A row before the pass and a row after it. A row that only came or went has no partner."""
+
 
 def sheet_before(stage: Stage, new: Sheet) -> Sheet | None:
     """What the sheet shows, as it was before the stage's pass. There is none for a function that the pass made."""
@@ -22,61 +25,75 @@ def sheet_before(stage: Stage, new: Sheet) -> Sheet | None:
     return Sheet(stage.previous, name) if name else None
 
 
-def align(old: Sheet | None, new: Sheet, lineage: Lineage) -> Iterator[tuple[Row | None, Row | None]]:
+def align(old: Sheet | None, new: Sheet, lineage: Lineage) -> Iterator[RowPair]:
     """Pairs of rows, anchored at the ops that kept their place."""
-    before, after = list(old.rows.values()) if old else [], list(new.rows.values())
+    before = list(old.rows.values()) if old else []
+    after = list(new.rows.values())
     positions = {row.op: at for at, row in enumerate(before) if row.op}
     done_before = done_after = 0
     for at, row in enumerate(after):
-        earlier = lineage.earlier.get(row.op) if row.op and row.op not in lineage.moved else None
-        partner = positions.get(earlier, -1) if earlier else -1
-        if partner >= done_before:
+        if not row.op or row.op in lineage.moved or row.op not in lineage.earlier:
+            continue
+        partner = positions.get(lineage.earlier[row.op])
+        if partner is not None and partner >= done_before:
             yield from _between(before[done_before:partner], after[done_after:at])
             yield before[partner], row
             done_before, done_after = partner + 1, at + 1
     yield from _between(before[done_before:], after[done_after:])
 
 
-def _between(before: list[Row], after: list[Row]) -> Iterator[tuple[Row | None, Row | None]]:
-    """Between anchors only braces and labels can pair up; the others come or go."""
-    tails: defaultdict[str, deque[int]] = defaultdict(deque)
-    for at, candidate in enumerate(after):
-        if not candidate.op:
-            tails[_shape(candidate)].append(at)
+def _between(before: list[Row], after: list[Row]) -> Iterator[RowPair]:
+    """Pairs the rows between two anchors. Only rows without an op, such as braces and labels, can find a partner."""
+    candidates: defaultdict[str, deque[int]] = defaultdict(deque)
+    for at, row in enumerate(after):
+        if not row.op:
+            candidates[_shape(row)].append(at)
     gone: list[Row] = []
     done = 0
-    for row in [*before, None]:
-        queue = tails[_shape(row)] if row and not row.op else deque()
-        while queue and queue[0] < done:
-            queue.popleft()
-        if row and not queue:
+    for row in before:
+        partner = None if row.op else _take_first(candidates[_shape(row)], done)
+        if partner is None:
             gone.append(row)
             continue
-        end = queue.popleft() if row else len(after)
-        for lone in gone:
-            lone.tone, lone.mark = lone.tone or "bad", lone.mark or "-"
-        for lone in after[done:end]:
-            lone.tone, lone.mark = lone.tone or "good", lone.mark or "+"
-        yield from ((lone, None) for lone in gone)
-        yield from ((None, lone) for lone in after[done:end])
-        if row:
-            yield row, after[end]
-        gone, done = [], end + 1
+        yield from _unpaired(gone, after[done:partner])
+        yield row, after[partner]
+        gone, done = [], partner + 1
+    yield from _unpaired(gone, after[done:])
+
+
+def _take_first(positions: deque[int], least: int) -> int | None:
+    """Removes and gives the first position from `least` on. Those before it are dropped."""
+    while positions:
+        position = positions.popleft()
+        if position >= least:
+            return position
+    return None
+
+
+def _unpaired(gone: list[Row], come: list[Row]) -> Iterator[RowPair]:
+    """Marks the rows as removed and as added, unless the view has marked them."""
+    for row in gone:
+        row.tone, row.mark = row.tone or "bad", row.mark or "-"
+        yield row, None
+    for row in come:
+        row.tone, row.mark = row.tone or "good", row.mark or "+"
+        yield None, row
 
 
 def _shape(row: Row) -> str:
+    """The row's text without numbers and comments, which change whenever blocks are renumbered."""
     return re.sub(r"\d+|\s+;.*|\s+//.*", "", row.text)
 
 
-def two_sided(pairs: Sequence[tuple[Row | None, Row | None]], quiet: bool = False) -> list[Row]:
-    """`quiet` takes off the marks of rows that only came or went."""
+def two_sided(pairs: Sequence[RowPair]) -> list[Row]:
+    """The new rows, each with an old one beside it. Removed rows stand beside those added in their place."""
     rows = []
-    for paired, group in groupby(pairs, all):
-        members = list(group)
-        sides = ([row for row in side if row] for side in zip(*members, strict=True))
-        for before, after in members if paired else zip_longest(*sides):
-            rows.append(after or Row(""))
-            rows[-1].beside = before or Row("")
-    for row in (side for pair in rows for side in (pair, pair.beside) if quiet and side and side.mark in ("+", "-")):
-        row.tone, row.mark = "", ""
+    for _, group in groupby(pairs, key=lambda pair: None in pair):
+        run = list(group)
+        left = [before for before, _ in run if before]
+        right = [after for _, after in run if after]
+        for before, after in zip_longest(left, right):
+            row = after or Row("")
+            row.beside = before or Row("")
+            rows.append(row)
     return rows

@@ -22,17 +22,18 @@ LOOKS: dict[Kind, tuple[Tone, str]] = {
     Kind.ALLOCATE: ("good", "A"),
     Kind.READ: ("info", "R"),
 }
-"""The gravest first."""
+"""The tone and letter of each kind of access, the most severe first."""
 _ROWS, _COLUMNS = 24, 12
 
 
-def gravest(accesses: Sequence[Access]) -> tuple[Tone, str]:
+def most_severe(accesses: Sequence[Access]) -> tuple[Tone, str]:
+    """The tone and letter that stand for all these accesses."""
     kinds = {access.kind for access in accesses}
     return next(look for kind, look in LOOKS.items() if kind in kinds)
 
 
 def add_grid(report: Report, ops: Sequence[Operation], selected: Target | None, stage: Stage, request: Request) -> None:
-    """For ops of the function that the report has in focus. The selected buffer is the first column of every page."""
+    """Adds the grid for these ops of `report.focus`. The selected buffer is the first column of every page."""
     assert report.focus
     analyses = stage.analyses
     effects, aliases = analyses.effects, analyses.aliases
@@ -44,41 +45,46 @@ def add_grid(report: Report, ops: Sequence[Operation], selected: Target | None, 
         targets.insert(0, selected)
 
     cells: list[list[Cell | Text]] = []
-    has_doubt = False
+    has_possible_access = False
     for op in rows.items:
         touches = [target.touches(effects.own(op)) for target in targets]
-        has_doubt = has_doubt or any(each.possible for each in touches)
+        if any(each.possible for each in touches):
+            has_possible_access = True
         own = [_cell(each, target, aliases) for each, target in zip(touches, targets, strict=True)]
         cells.append([Message("{} {}", op, Code(op.name)), *own])
 
     title = f"Buffers against ops in @{symbol_name(report.focus) or 'module'}{describe_pages(rows, columns)}"
-    if has_doubt:
+    if has_possible_access:
         title += '; "w?" is a write that may land there'
     report.below.append(Table(title, ["", *_header(targets, others, report.names)], cells, is_grid=True))
     report.settings += rows.settings + columns.settings
 
 
 def _header(targets: list[Target], roots: list[Root], names: Mapping[SSAValue, str]) -> list[Message]:
-    """Namesakes are looked for among all the `roots`, since they may be on different pages."""
+    """The headings of the `targets`. Each is told apart from its namesakes among all `roots`, on any page."""
     subjects = [_named_by(subject) for subject in (*(target.subject for target in targets), *roots)]
     known = headings([subject for subject in dict.fromkeys(subjects) if isinstance(subject, SSAValue)], names)
     return [describe_root(each) if isinstance(each, Root) else known[each] for each in subjects[: len(targets)]]
 
 
 def _named_by(subject: SSAValue | Root) -> SSAValue | Root:
+    """The value that gives a root its name, if it has one."""
     if isinstance(subject, Root) and isinstance(subject.subject, SSAValue):
         return subject.subject
     return subject
 
 
 def _cell(touches: Touches, target: Target, aliases: Aliases) -> Cell:
-    direct, possible = _letters(touches.direct), _letters(touches.possible)
-    tone = gravest(touches.direct)[0] if direct else ""
-    doubtful = "".join(letter.lower() for letter in possible if letter not in direct)
-    if not doubtful:
+    """Capitals for what the op does to the buffer, and small letters with `?` for what it only may do."""
+    direct = _letters(touches.direct)
+    tone: Tone = ""
+    if direct:
+        tone, _ = most_severe(touches.direct)
+    only_possible = [access for access in touches.possible if _letters([access]) not in direct]
+    if not only_possible:
         return Cell(direct, tone)
-    access = next(access for access in touches.possible if LOOKS[access.kind][1] not in direct)
-    return Cell(f"{direct} {doubtful}?".strip(), tone, Message("{}", partial(_why, access, target, aliases)))
+    text = f"{direct} {_letters(only_possible).lower()}?".strip()
+    return Cell(text, tone, Message("{}", partial(_why, only_possible[0], target, aliases)))
 
 
 def _why(access: Access, target: Target, aliases: Aliases) -> Message:

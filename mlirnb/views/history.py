@@ -5,43 +5,46 @@ from difflib import SequenceMatcher
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.message import Code, Message, joined
-from mlirnb.ir.origin import place_of
+from mlirnb.ir.message import Code, Message, first_few, joined
+from mlirnb.ir.origin import line_of, place_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Note, Report, Text
 
 _MAX_SUCCESSORS = 4
+_SIMILAR = 0.7
 
 
 def history(stages: Sequence[Stage], at: int, op: Operation) -> list[Message]:
-    """From the input to the last stage, for an op of stage `at`."""
-    events = [*_past(stages[: at + 1], op)[::-1], *_future(stages[at + 1 :], op)]
+    """What happened to an op of stage `at`, from the input to the last stage."""
+    events = [*reversed(_past(stages[: at + 1], op)), *_future(stages[at + 1 :], op)]
     return events if len(events) > 1 else [*events, Message("No pass touched it.")]
 
 
 def add_history(report: Report, stages: Sequence[Stage], at: int, op: Operation) -> None:
-    """Under the op's row, on either side: a view of stage `at` may also list ops of the stage before."""
+    """Puts the history under the op's row. The op is of stage `at`, or of the stage before if the view lists that."""
     is_old = at > 0 and op in stages[at - 1].listing.starts
-    rows = [side for row in report.rows for side in (row.beside, row) if side and side.op is op]
+    rows = [side for row in report.rows for side in row.sides if side.op is op]
     if not is_old:
-        rows = [row for row in rows if row.tone != "ghost"]  # only a picture of where it was
+        rows = [row for row in rows if row.tone != "ghost"]  # not the struck-out copy at its old place
     if rows:
         lines: list[Text] = list(history(stages, at - 1 if is_old else at, op))
         rows[0].notes += (Note("info", lines),)
 
 
 def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:
+    """What led to an op of the last of these stages, the latest event first."""
     events = []
     for stage in reversed(stages[1:]):
         lineage = stage.lineage
         if op in lineage.earlier:
-            events += _touch(stage, op)
+            events += _change(stage, op)
             op = lineage.earlier[op]
             continue
-        relatives = [old for old in lineage.old if place_of(old) == place_of(op)] if place_of(op)[0] else []
+        relatives = _from_same_place(op, lineage.old)
         if not relatives:
             return [*events, Message("{} made this {}.", Code(stage.name), Code(op.name))]
-        parent = _likeliest(op, [old for old in relatives if old not in lineage.later] or relatives)
+        removed = [old for old in relatives if old not in lineage.later]
+        parent = _likeliest(op, removed or relatives)
         events.append(Message("{} made {} from {}.", Code(stage.name), Code(op.name), Code(parent.name)))
         op = parent
     listing = stages[0].listing
@@ -49,29 +52,39 @@ def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:
     return [*events, Message("It comes from {}: {}", op, Code(text))]
 
 
+def _from_same_place(op: Operation, candidates: Sequence[Operation]) -> list[Operation]:
+    """Those that come from the op's line and column. An op with no source line has no such relatives."""
+    if not line_of(op):
+        return []
+    return [other for other in candidates if place_of(other) == place_of(op)]
+
+
 def _likeliest(op: Operation, candidates: list[Operation]) -> Operation:
-    """Of several ops from one place, the one whose name, less its dialect, is most like this op's."""
+    """The first candidate whose name, less its dialect, is much like the op's, or else the first of all."""
     short = op.name.rpartition(".")[2]
-    return max(candidates, key=lambda old: SequenceMatcher(None, short, old.name.rpartition(".")[2]).ratio() > 0.7)
+    for candidate in candidates:
+        if SequenceMatcher(None, short, candidate.name.rpartition(".")[2]).ratio() > _SIMILAR:
+            return candidate
+    return candidates[0]
 
 
 def _future(stages: Sequence[Stage], op: Operation) -> list[Message]:
+    """What these stages do to an op of the stage before them."""
     events: list[Message] = []
     for stage in stages:
         lineage = stage.lineage
         if op not in lineage.later:
-            heirs = {
-                new.name: None for new in lineage.new if new not in lineage.earlier and place_of(new) == place_of(op)
-            }
-            names = joined([Code(name) for name in list(heirs)[:_MAX_SUCCESSORS]])
-            fate = Message("replaces it by {}", names) if heirs and place_of(op)[0] else "removes it"
+            successors = [new for new in _from_same_place(op, lineage.new) if new not in lineage.earlier]
+            names = [Code(name) for name in dict.fromkeys(new.name for new in successors)]
+            fate = Message("replaces it by {}", first_few(names, _MAX_SUCCESSORS)) if names else "removes it"
             return [*events, Message("Later, {} {}.", Code(stage.name), fate)]
         op = lineage.later[op]
-        events += [Message("Later, {}", event) for event in _touch(stage, op)]
+        events += [Message("Later, {}", event) for event in _change(stage, op)]
     return events
 
 
-def _touch(stage: Stage, op: Operation) -> list[Message]:
+def _change(stage: Stage, op: Operation) -> list[Message]:
+    """Says that the stage's pass moved or rewrote the op, if it did."""
     verbs = []
     if op in stage.lineage.moved:
         verbs.append("moved")

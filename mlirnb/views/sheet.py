@@ -7,7 +7,7 @@ from typing import Any
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
-from mlirnb.ir.listing import Listing
+from mlirnb.ir.listing import Listing, indent_of
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
@@ -15,15 +15,20 @@ from mlirnb.views.report import Note, Report, Row, Text, Tone
 
 
 class Sheet:
+    """The rows of a whole stage or of one function, by their index in the stage's listing."""
+
     def __init__(self, stage: Stage, function: str | None = None) -> None:
         self.listing: Listing = stage.listing
         self.root = find_function(stage.module, function) if function else stage.module
         self.is_whole = not function
         lines, ops = self.listing.lines, self.listing.ops
-        self.span = self.listing.span(self.root) if function else range(len(lines))
-        self.indent = 0 if not function else len(lines[self.span[0]]) - len(lines[self.span[0]].lstrip())
-        if not function and self.listing.wrapper in self.listing.starts:
+        if function:
+            self.span = self.listing.span(self.root)
+            self.indent = indent_of(lines[self.span[0]])
+        elif self.listing.wrapper in self.listing.starts:  # its own two lines say nothing
             self.span, self.indent = self.listing.span(stage.module)[1:-1], 2
+        else:
+            self.span, self.indent = range(len(lines)), 0
         self.rows = {n: Row(lines[n][self.indent :], ops.get(n)) for n in self.span}
         self._inserted: defaultdict[int, list[Row]] = defaultdict(list)
 
@@ -39,19 +44,22 @@ class Sheet:
     def index(self, op: Operation) -> int | None:
         """The op's row, or that of the nearest op around it that is printed."""
         starts = self.listing.starts
-        at = starts.get(op)
-        return at if at is not None else next((starts[outer] for outer in ancestors(op) if outer in starts), None)
+        if op in starts:
+            return starts[op]
+        return next((starts[outer] for outer in ancestors(op) if outer in starts), None)
 
     def row(self, op: Operation) -> Row:
-        """A row that is thrown away if the op is not on this sheet."""
+        """The op's row. An op that is not on this sheet gets a spare one, so that callers need not check."""
         at = self.index(op)
         return self.rows[at] if at in self.rows else Row("")
 
     def rows_of(self, op: Operation) -> list[Row]:
+        """The op's row and those of its regions."""
         span = self.listing.span(op) if op.regions and op in self.listing.starts else ()
         return [self.rows[at] for at in span if at in self.rows] or [self.row(op)]
 
     def paint(self, op: Operation, tone: Tone, mark: str, margin: Text = "") -> Row:
+        """Colours and marks the op's row. Without a `margin` the row keeps the one that it has."""
         row = self.row(op)
         row.tone, row.mark, row.margin = tone, mark, margin or row.margin
         return row

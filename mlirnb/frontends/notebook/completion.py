@@ -145,6 +145,8 @@ def install_completion(host: Any, choose_language: LanguageChoice, variables: Na
 
 
 def _add_matcher(host: Any, completer: Completer) -> None:
+    """Since IPython 8.6 a matcher sees the whole cell, and can silence the others."""
+
     def matcher(context: ipython.CompletionContext) -> Any:
         below = context.full_text.split("\n", context.cursor_line)[-1]
         fragment, words = completer.complete(context.text_until_cursor, below[context.cursor_position :])

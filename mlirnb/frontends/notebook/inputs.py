@@ -19,6 +19,8 @@ Namespace = Mapping[str, object]
 
 
 class Input(NamedTuple):
+    """The IR that a magic was given."""
+
     source: Source
     written: bytes | None = None
     """The whole cell or file that the source's line numbers count in, if there is one."""
@@ -39,8 +41,9 @@ class Input(NamedTuple):
 
 
 def read_input(options: argparse.Namespace, body: str, cell: str, language: Language, variables: Namespace) -> Input:
-    """`body` is the IR in `cell`, with an empty line for each line above it."""
-    if sum(map(bool, (options.file, options.variable, body.strip()))) != 1:
+    """The one input that the magic names. `body` is the IR in `cell`, with an empty line for each line above it."""
+    named = [each for each in (options.file, options.variable, body.strip()) if each]
+    if len(named) != 1:
         raise Error("give one input: IR in the cell, --file PATH or --from NAME")
     if body.strip():
         return Input(Source.of(body), cell.encode(errors="replace"))

@@ -28,6 +28,8 @@ _PASS_OR_OPTION = re.compile(r"(?:^pass '|there is no option '|with options `)([
 
 @dataclass(frozen=True)
 class Invocation:
+    """A magic whose line has been parsed. Its errors point at the word of that line that is at fault."""
+
     shell: Any
     line: MagicLine
     options: argparse.Namespace
@@ -55,13 +57,15 @@ class Invocation:
                 check_output(given.source, "".join(result.ir for result in results), options.check_prefix)
 
     def _check_options(self) -> None:
-        """What can be refused before any work is done."""
+        """Refuses a wrong `-o` or `--show` before any work is done."""
         line, options = self.line, self.options
         if options.output and not options.output.isidentifier():
             raise line.blame(
                 Error(f"-o needs the name of a Python variable, not '{options.output}'"), line.values("-o")
             )
-        for view in map(str.strip, options.show.split(",") if options.show else []):
+        if not options.show:
+            return
+        for view in map(str.strip, options.show.split(",")):
             with line.blaming(line.names_in(line.values("--show"), view)):
                 check_view(view, self.language.name)
 
@@ -73,7 +77,7 @@ class Invocation:
         return tuple(passes)
 
     def _run_sections(self, given: Input, passes: tuple[PassSpec, ...]) -> list[Result]:
-        """A section that fails does not stop the others. One error then tells of all, and of each fault once."""
+        """Runs every section, even after one has failed. Then it raises one error that lists each distinct fault."""
         results, failures = [], {}
         links = given.link_metadata(self.shell.starting_dir)
         for section in given.source.sections():
@@ -90,7 +94,7 @@ class Invocation:
         return results
 
     def _suspects(self, error: Error) -> list[Word]:
-        """The words of the magic's line that an error of the run tells of."""
+        """The words of the magic's line that may have caused an error of the run."""
         line = self.line
         if isinstance(error, PassError):
             return self._suspects_among_passes(error)
@@ -99,7 +103,7 @@ class Invocation:
         return line.values("--tool") if self.language.engine.name in error.cause else []
 
     def _suspects_among_passes(self, error: PassError) -> list[Word]:
-        """The pass's option that the error names, or else the pass, at its first mention that has not run."""
+        """The option that the error names, or else the pass. Of a pass named twice, those that ran are skipped."""
         line, pipelines = self.line, self.line.values(*PASS_FLAGS)
         name, *named_options = _PASS_OR_OPTION.findall(error.cause.partition("\n")[0])
         runs = sum(stage.name == name for stage in error.stages[1:])
@@ -110,6 +114,7 @@ class Invocation:
         return mentions
 
     def _run_job(self, job: Job, links: dict[str, object]) -> Result:
+        """Runs one section and shows its views. If a pass fails, it shows the stages before that pass."""
         options = self.options
         try:
             with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:

@@ -16,6 +16,8 @@ from mlirnb.ir.language import Language
 
 @magics_class
 class IRMagics(Magics):
+    """The two magics, and their settings for `%config`."""
+
     mlir_tool = Unicode("", help="The *-opt program that %%mlir uses when a cell names none.").tag(config=True)
     llvm_tool = Unicode("", help="The opt program that %%llvm uses when a cell names none.").tag(config=True)
     widgets = Bool(True, help="Whether views are live. Without widgets they are static HTML.").tag(config=True)
@@ -52,21 +54,25 @@ class IRMagics(Magics):
             raise
 
 
-def _shortcut(lines: list[str]) -> list[str]:
-    """Spares a cell IPython's search for pasted Python prompts, which is slow, and its dedent, which moves columns."""
+def _bypass_cleanup(lines: list[str]) -> list[str]:
+    """Turns a cell of IR into its magic's call before IPython's own clean-up sees it.
+
+    That clean-up searches for pasted Python prompts, which is slow, and dedents the cell, which moves columns.
+    """
     rest: list[str] = leading_empty_lines(lines)
     if rest and rest[0].split()[:1] in (["%%mlir"], ["%%llvm"]):
         return list(cell_magic([rest[0].lstrip(), *rest[1:]]))
     return lines
 
 
-# IPython then leaves it out when it asks whether a cell is complete, so Enter in a terminal adds a line.
-vars(_shortcut)["has_side_effects"] = True
+# IPython skips a transformer with this attribute when it asks whether a cell is complete.
+# So Enter in a terminal still adds a line.
+vars(_bypass_cleanup)["has_side_effects"] = True
 
 
 def install(shell: Any) -> None:
     magics = IRMagics(shell)
     shell.register_magics(magics)
-    if _shortcut not in shell.input_transformers_cleanup:
-        shell.input_transformers_cleanup.insert(0, _shortcut)
+    if _bypass_cleanup not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.insert(0, _bypass_cleanup)
     install_completion(shell.Completer, magics.language, shell.user_ns)

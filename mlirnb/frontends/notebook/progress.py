@@ -15,7 +15,7 @@ _PATIENCE = 1.0
 class _Line:
     """An output that starts and ends empty.
 
-    It is there in a quick run too. An output cannot be taken back, and nbval would tell a slow run from a quick one.
+    A quick run has it too. An output cannot be removed, and a saved notebook must not depend on how long a run took.
     """
 
     def __init__(self) -> None:
@@ -39,6 +39,7 @@ class _Line:
 
 @contextmanager
 def progress_line(enabled: bool) -> Iterator[Progress]:
+    """Gives the function to call with the name of each step."""
     if not enabled:
         yield lambda step: None
         return

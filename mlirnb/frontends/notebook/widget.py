@@ -16,6 +16,8 @@ _SCRIPTS = ("listing.js", "keyboard.js", "redraw.js", "connection.js", "widget.j
 
 
 class LiveView(anywidget.AnyWidget):
+    """Carries messages between the browser and one session."""
+
     _esm = "".join(map(asset, _SCRIPTS))
     _css = asset("live.css")
     own_id = Unicode().tag(sync=True)
@@ -44,13 +46,15 @@ _live: deque[LiveView] = deque()
 
 
 def go_live(session: Session, cell: object, execution: int) -> None:
-    """Earlier runs of the cell, and the oldest views, give up their widgets and with them their memory."""
+    """Shows the session's widget. To free memory, it closes those of the cell's earlier runs and the oldest of all."""
     for old in list(_live):
-        if len(_live) >= _MAX_LIVE or (cell and old.cell == cell and old.execution != execution):
+        is_of_earlier_run = bool(cell) and old.cell == cell and old.execution != execution
+        if is_of_earlier_run or len(_live) >= _MAX_LIVE:
             _live.remove(old)
             old.layout.close()
             old.close()
-    _live.append(widget := LiveView(session, cell, execution))
+    widget = LiveView(session, cell, execution)
+    _live.append(widget)
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     # With empty fallbacks, a front end that cannot show the widget shows nothing in its place.
     display({"application/vnd.jupyter.widget-view+json": view, "text/html": "", "text/plain": ""}, raw=True)

@@ -1,6 +1,5 @@
 """The Aliases view: where each buffer comes from, and which overlap or may."""
 
-import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -19,6 +18,7 @@ from mlirnb.ir.traverse import definer, values_of, walk
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Kind, Root, Storage
+from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_memref
 from mlirnb.views.alias_matrix import MAY, MUST, NO, OVERLAP, Matrix, look_of, sentence
 from mlirnb.views.render.coverage import coverage_svg, describe_omissions
@@ -41,11 +41,12 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         if value.owner is definer(value):
             sheet.row(definer(value)).margin = _origin(value, analyses)
 
-    function = max(buffers, key=lambda function: (selected in buffers[function], len(buffers[function])))
+    with_selected = [function for function, values in buffers.items() if selected in values]
+    function = max(with_selected or buffers, key=lambda function: len(buffers[function]))
     values = buffers[function]
     if selected and selected in values:
         answers = {value: analyses.aliases.of_values(selected, value) for value in values if value is not selected}
-        _light_up(sheet, selected, answers)
+        _mark_aliases(sheet, selected, answers)
         report = sheet.report(_headline(selected, answers))
     else:
         total = sum(map(len, buffers.values()))
@@ -67,15 +68,22 @@ def _buffers(function: Operation, sheet: Sheet) -> list[SSAValue]:
     """Those that the function defines, and the globals that it names."""
     values: dict[SSAValue, None] = {}
     for op in walk(function):
-        operands = operands_of(op)[1:] if op.name in ("call", "invoke") else operands_of(op)  # not LLVM's callee
-        values.update(dict.fromkeys((*values_of(op), *operands)))
+        values.update(dict.fromkeys((*values_of(op), *_operands_but_callee(op))))
     names = sheet.listing.names
     return [value for value in values if is_address(value) and names.get(value, "").startswith(("%", "@"))]
 
 
+def _operands_but_callee(op: Operation) -> Sequence[SSAValue]:
+    """A call may take its callee as a pointer before its arguments, as in LLVM IR. That is no buffer."""
+    operands, call = operands_of(op), model_of(op).call(op)
+    if call and operands and operands[0] not in call.arguments:
+        return operands[1:]
+    return operands
+
+
 def _headline(selected: SSAValue, answers: dict[SSAValue, Alias]) -> Message:
     counts = Counter(map(look_of, answers.values()))
-    claims = [f"{look.of_one} {counted(counts[look], 'buffer')}" for look in _SUREST_FIRST if counts[look]]
+    claims = [f"{look.singular} {counted(counts[look], 'buffer')}" for look in _SUREST_FIRST if counts[look]]
     return Message("{} {}.", selected, joined(claims) if claims else "aliases no other buffer of its function")
 
 
@@ -93,15 +101,21 @@ def _detail(buffers: dict[Operation, list[SSAValue]], selected: SSAValue | None,
 
 
 def _count_apart(values: list[SSAValue], analyses: Analyses) -> int:
+    """How many of the buffers overlap none of the others."""
     extents = analyses.aliases.extents
     # Without its value a place gets no chain of views in its reasons, which nobody reads here.
     places = {value: extents.place(value)._replace(value=None) for value in values if not extents.is_empty(value)}
     accesses = [Access(Kind.READ, place, definer(value), definer(value)) for value, place in places.items()]
     index = AccessIndex(accesses, analyses.aliases)
-    return len(values) - sum(bool(index.conflict(access, partial(operator.is_not, access))) for access in accesses)
+
+    def overlaps_another(access: Access) -> bool:
+        return bool(index.conflict(access, lambda other: other is not access))
+
+    return len(values) - sum(map(overlaps_another, accesses))
 
 
 def _origin(value: SSAValue, analyses: Analyses) -> Text:
+    """For the margin: what kind of root the buffer is, or where in its root it lies."""
     place = analyses.aliases.extents.place(value) if is_memref(value) else analyses.places.place(value, (Linear(),))
     root = place.roots[0]
     if root.subject is value:
@@ -109,8 +123,8 @@ def _origin(value: SSAValue, analyses: Analyses) -> Text:
     return Message("in {}", describe_bound(place))
 
 
-def _light_up(sheet: Sheet, selected: SSAValue, answers: dict[SSAValue, Alias]) -> None:
-    """Marks the line of each alias. Arguments share a line, which has room for the surest few."""
+def _mark_aliases(sheet: Sheet, selected: SSAValue, answers: dict[SSAValue, Alias]) -> None:
+    """Marks the row of each alias. Where many share a row, as arguments do, only the surest few get a reason."""
     by_op: defaultdict[Operation, list[SSAValue]] = defaultdict(list)
     for value, answer in answers.items():
         if look_of(answer) is not NO:
@@ -127,6 +141,7 @@ def _light_up(sheet: Sheet, selected: SSAValue, answers: dict[SSAValue, Alias]) 
 
 
 def _pictures(values: list[SSAValue], sheet: Sheet, analyses: Analyses) -> Iterator[Figure]:
+    """One picture for each root that some of the buffers are views of."""
     extents, names = analyses.aliases.extents, sheet.listing.names
     views: defaultdict[Root, list[SSAValue]] = defaultdict(list)
     for value in filter(is_memref, values):

@@ -10,7 +10,7 @@ from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import align, sheet_before, two_sided
-from mlirnb.views.report import Cell, Note, Report, Request, Row, Setting, Table
+from mlirnb.views.report import Cell, Report, Request, Row, Setting, Table
 from mlirnb.views.sheet import Sheet
 
 
@@ -22,16 +22,17 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     old = sheet_before(stage, new)
     lineage, side_by_side = stage.lineage, request.settings.get("side-by-side", 0)
     counts = _paint(old, new, lineage)
-    for remark in stage.remarks if stage.view == "changes" else ():
-        new.row(remark.subject).notes += (Note("info", [remark.reason]),)
+    if stage.view == "changes":  # other passes' remarks have a view of their own
+        for remark in stage.remarks:
+            new.note(remark.subject, "info", remark.reason)
     pairs = list(align(old, new, lineage))
     title = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("added", "removed", "moved", "rewritten") if counts[kind])
-    totals = [Counter(_dialect(op) for op in _shown(sheet)) for sheet in (old, new)]
-    report = new.report(f"{title or 'No op changed'}.", f"Ops: {totals[0].total():,} → {totals[1].total():,}")
+    before, after = _ops_by_dialect(old), _ops_by_dialect(new)
+    report = new.report(f"{title or 'No op changed'}.", f"Ops: {before.total():,} → {after.total():,}")
     report.rows = two_sided(pairs) if side_by_side else [row for pair in pairs for row in _unified(*pair)]
     report.settings = [Setting("side-by-side", "Side by side", side_by_side)]
-    if totals[0] != totals[1]:
-        report.below = [_dialect_table(*totals)]
+    if before != after:
+        report.below = [_dialect_table(before, after)]
     return report
 
 
@@ -39,19 +40,20 @@ def _shown(sheet: Sheet | None) -> list[Operation]:
     return [row.op for row in sheet.rows.values() if row.op] if sheet else []
 
 
-def _dialect(op: Operation) -> str:
-    return op.name.partition(".")[0]
+def _ops_by_dialect(sheet: Sheet | None) -> Counter[str]:
+    return Counter(op.name.partition(".")[0] for op in _shown(sheet))
 
 
 def _dialect_table(before: Counter[str], after: Counter[str]) -> Table:
-    rows: list[list[Cell | str]] = [
-        [name, f"{before[name]:,}", f"{after[name]:,}", f"{after[name] - before[name]:+,}".replace("+0", "")]
-        for name in sorted(before | after)
-    ]
+    rows: list[list[Cell | str]] = []
+    for name in sorted(before | after):
+        change = after[name] - before[name]
+        rows.append([name, f"{before[name]:,}", f"{after[name]:,}", f"{change:+,}" if change else ""])
     return Table("Ops by dialect", ["", "before", "after", "change"], rows)
 
 
 def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
+    """Marks the ops that changed, on both sheets, and counts each kind of change."""
     counts: Counter[str] = Counter()
     for op in _shown(new):
         if op not in lineage.earlier:
@@ -59,12 +61,14 @@ def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
             new.paint(op, "good", "+")
         elif op in lineage.moved:
             counts["moved"] += 1
-            new.paint(op, "info", "↷", Message("moved from {}", op) if line_of(op) else "moved").numbered = False
+            row = new.paint(op, "info", "↷", Message("moved from {}", op) if line_of(op) else "moved")
+            row.numbered = False
         elif lineage.is_rewritten(op):
             counts["rewritten"] += 1
             new.paint(op, "warn", "~", "rewritten")
+    if not old:
+        return counts
     for op in _shown(old):
-        assert old
         if op not in lineage.later:
             counts["removed"] += 1
             old.paint(op, "bad", "-")
@@ -76,5 +80,9 @@ def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
 
 
 def _unified(before: Row | None, after: Row | None) -> list[Row]:
-    is_shown = before and (not after or (after.mark == "~" and before.text.strip() != after.text.strip()))
-    return [row for row in (before if is_shown else None, after) if row]
+    """A pair's rows in one column. Of an op that stays, the old row is shown only if a rewrite changed its text."""
+    if not before or not after:
+        return [row for row in (before, after) if row]
+    if after.mark == "~" and before.text.strip() != after.text.strip():
+        return [before, after]
+    return [after]

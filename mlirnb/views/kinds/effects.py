@@ -18,7 +18,7 @@ from mlirnb.semantics.memory import Kind, Root
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address
-from mlirnb.views.effect_grid import add_grid, gravest
+from mlirnb.views.effect_grid import add_grid, most_severe
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 
@@ -59,15 +59,21 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
 
 
 def _selected(sheet: Sheet, stage: Stage, request: Request) -> Target | None:
+    """The buffer that was clicked, if it is a global or one of the functions shown."""
     value = request.value
     if value is None or not is_address(value):
         return None
     is_global = not model_of(function_of(definer(value))).is_function
-    return Target(value, stage.analyses.aliases) if is_global or sheet.holds(definer(value)) else None
+    if is_global or sheet.holds(definer(value)):
+        return Target(value, stage.analyses.aliases)
+    return None
 
 
 def _touching(sheet: Sheet, stage: Stage, selected: Target | None) -> dict[Operation, Touches]:
-    """The ops to mark. Those of other functions reach a function's buffer only through its calls."""
+    """The ops that touch the selected buffer, or any memory if none is selected.
+
+    For a function's own buffer only that function is searched: its calls stand for what their callees do.
+    """
     effects, ops = stage.analyses.effects, sheet.ops()
     if selected and selected.place.value:
         home = function_of(definer(selected.place.value))
@@ -89,9 +95,10 @@ def _paint(sheet: Sheet, op: Operation, touches: Touches) -> None:
     if touches.possible:
         words.append(Message("{}, which may overlap it", _own_words(touches.possible)))
     if touches.direct:
-        tone, mark = gravest(touches.direct)
+        tone, mark = most_severe(touches.direct)
     else:
-        tone, mark = "", gravest(touches.possible)[1].lower()
+        _, letter = most_severe(touches.possible)
+        tone, mark = "", letter.lower()
     sheet.paint(op, tone, mark, joined(words, "; ", None))
 
 
@@ -116,16 +123,18 @@ def _tally(touching: Iterable[Touches], undescribed: int) -> Message | None:
         kinds = {access.kind for access in touches.direct}
         direct.update(kinds)
         possible.update({access.kind for access in touches.possible} - kinds)
-    groups = [
-        ", ".join(counted(counts[kind], prefix + _NOUNS[kind]) for kind in Kind if counts[kind])
-        for counts, prefix in ((direct, ""), (possible, "possible "))
-    ]
+    groups = [_counted_kinds(counts, prefix) for counts, prefix in ((direct, ""), (possible, "possible ")) if counts]
     if undescribed:
         groups.append(f"{undescribed} not described")
-    return Message("{}.", "; ".join(filter(None, groups))) if any(groups) else None
+    return Message("{}.", "; ".join(groups)) if groups else None
+
+
+def _counted_kinds(counts: Counter[Kind], prefix: str) -> str:
+    return ", ".join(counted(counts[kind], prefix + _NOUNS[kind]) for kind in Kind if counts[kind])
 
 
 def _own_words(accesses: Sequence[Access]) -> Message:
+    """Each of an op's accesses, or a summary if they are many or only assumed."""
     if len(accesses) > _MAX_LISTED or any(map(is_only_assumed, accesses)):
         return _summary_words(accesses)
     return joined([access.described() for access in accesses], ", ", None)
@@ -151,7 +160,7 @@ def _kinds_by_roots(accesses: Sequence[Access]) -> dict[tuple[Root, ...], list[K
 
 
 def _summarize(sheet: Sheet, stage: Stage, op: Operation) -> None:
-    """Notes what a function or loop does in all, and so for the loops that its branches make."""
+    """Notes all that a function or loop op does, and the same for each loop among its blocks."""
     if not op.regions[0].first_block:
         return
     model, analyses = model_of(op), stage.analyses

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from xdsl.ir import SSAValue
 
 from mlirnb.analysis.casts import CAST, types_text, why_it_survives
-from mlirnb.ir.message import Code, Message, counted, joined
+from mlirnb.ir.message import Code, Message, counted, first_few
 from mlirnb.ir.traverse import definer
 from mlirnb.passes.conversion.definition import ConversionOutcome
 from mlirnb.passes.conversion.trace import Materialization, Trace, values_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import align, sheet_before, two_sided
 from mlirnb.views.identity import NameResolver, RowPlace
-from mlirnb.views.report import Outline, Report, Request, Text
+from mlirnb.views.report import Outline, Report, Request, Row, Text
 from mlirnb.views.sheet import Sheet
 
 _MAX_TREES = 6
@@ -38,22 +38,31 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
 
     report = sheet.report(f"{counted(len(converted), 'value')} converted.", left)
     report.names = ChainMap(sheet.listing.names, old.listing.names)
-    report.rows = two_sided(list(align(old, sheet, stage.lineage)), quiet=True)
+    report.rows = two_sided(list(align(old, sheet, stage.lineage)))
+    _unmark_added_and_removed(report.rows)
     items = [item for value in shown for item in _tree(value, copies[value], 0, trace)]
     if chosen:
         _mark(report, stage, (old, sheet), [[value, *trace.family(copies[value])] for value in shown])
         title = "What became of it" if len(chosen) == 1 else "The values that it stands for"
-        report.above.append(Outline(title + _cut(shown, chosen), items))
+        report.above.append(Outline(title + _left_out(shown, chosen), items))
         return report
     if request.value and request.value in sheet.listing.names:
         report.detail = Message("{} {} stands for no value of the input.", left, request.value)
     if converted:
-        report.below.append(Outline("What became of each value" + _cut(shown, converted), items))
+        report.below.append(Outline("What became of each value" + _left_out(shown, converted), items))
     return report
 
 
+def _unmark_added_and_removed(rows: list[Row]) -> None:
+    """A conversion replaces nearly every row, so those marks would only hide the casts."""
+    for row in rows:
+        for side in row.sides:
+            if side.mark in ("+", "-"):
+                side.tone, side.mark = "", ""
+
+
 def _explain_casts(sheet: Sheet, stage: Stage) -> str:
-    """Notes why each is left, and says how many are."""
+    """Notes why each cast is left, and gives a sentence that counts them."""
     reasons = {remark.subject: remark.reason for remark in stage.remarks if remark.verdict == "cast"}
     casts = [op for op in sheet.ops() if op.name == CAST]
     for cast in casts:
@@ -63,6 +72,7 @@ def _explain_casts(sheet: Sheet, stage: Stage) -> str:
 
 
 def _is_converted(value: SSAValue, trace: Trace) -> bool:
+    """Whether the value ends up with another type, or is cast to one."""
     if value in trace.replacements:
         return not _has_type_of(trace.leaves(value), value)
     return value in trace.materializations
@@ -81,7 +91,8 @@ def _chosen(clicked: SSAValue | None, copies: Mapping[SSAValue, SSAValue], trace
     return [value for value, copy in copies.items() if clicked in trace.family(copy)]
 
 
-def _cut(shown: Sequence[SSAValue], wanted: Sequence[SSAValue]) -> str:
+def _left_out(shown: Sequence[SSAValue], wanted: Sequence[SSAValue]) -> str:
+    """To follow a title; empty if nothing is left out."""
     return f" (the first {len(shown)} of {len(wanted):,}; click any other)" if len(shown) < len(wanted) else ""
 
 
@@ -101,8 +112,7 @@ def _mark(report: Report, stage: Stage, sheets: tuple[Sheet, Sheet], families: l
     resolver = NameResolver(report, stage)
     for position, pair in enumerate(report.rows):
         for row, is_left in ((pair.beside, True), (pair, False)):
-            names = [name for name in spellings if row and name in row.text]
-            if row and names:
+            if row and (names := [name for name in spellings if name in row.text]):
                 named = zip(names, resolver.values(RowPlace(position, is_left), names), strict=True)
                 row.badges = {name: numbers[value] for name, value in named if value in numbers}
 
@@ -124,8 +134,9 @@ def _tree(shown: SSAValue, value: SSAValue, depth: int, trace: Trace) -> Iterato
     else:
         fate = Message(" keeps its type, and is now {}", trace.cancelled.get(last, last))
     yield depth, Message("{}{} : {}{}", "└ " if depth else "", shown, types_text([value.type]), fate)
-    for new in step.values if step else ():
-        yield from _tree(new, new, depth + 1, trace)
+    if step:
+        for new in step.values:
+            yield from _tree(new, new, depth + 1, trace)
     for each in made:
         yield depth + 1, _materialization(each)
 
@@ -134,8 +145,6 @@ def _materialization(made: Materialization) -> Message:
     first, *others = made.users
     source, target = (types_text([value.type for value in side]) for side in (made.inputs, made.outputs))
     text = Message("⇄ {} materialization from {} to {}, made for {}", made.kind, source, target, first)
-    if len(others) > _MAX_USERS:
-        text = Message("{}, reused for {}", text, joined([*others[:_MAX_USERS], f"{len(others) - _MAX_USERS:,} more"]))
-    elif others:
-        text = Message("{}, reused for {}", text, joined(others))
+    if others:
+        text = Message("{}, reused for {}", text, first_few(others, _MAX_USERS))
     return text if made.survives else Message("{}; it cancelled out", text)

@@ -39,38 +39,40 @@ _EXPLAINED, _AS_WRITTEN = "explained-function", "as-written"
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
-    comparison = PerfForms.of(stages, at)
+    forms = PerfForms.of(stages, at)
     moved: dict[str, Any] = {key: request.settings[key] for key in _SLIDERS if key in request.settings}
-    thresholds = replace(comparison.thresholds, **moved)
-    reports, ranked = comparison.reports(thresholds), _ranked(comparison, request)
+    thresholds = replace(forms.thresholds, **moved)
+    reports, ranked = forms.reports(thresholds), _ranked(forms, request)
     if not ranked:
-        return Sheet(comparison.written).report("There is no function with a body.")
-    chosen = (function for function in ranked if comparison.numbers[function] == request.settings.get(_EXPLAINED))
+        return Sheet(forms.written).report("There is no function with a body.")
+    chosen = (function for function in ranked if forms.numbers[function] == request.settings.get(_EXPLAINED))
     explained = next(chosen, ranked[0])
     focus = reports[explained]
     as_written = bool(request.settings.get(_AS_WRITTEN)) or not focus.backend
-    sheet = Sheet(comparison.written if as_written or not comparison.backend else comparison.backend, request.function)
+    stage = forms.backend if forms.backend and not as_written else forms.written
+    sheet = Sheet(stage, request.function)
     _annotate(sheet, [each.written if as_written else each.backend for each in reports.values()])
-    report = sheet.report(Message("{} is {}.", _name(explained), _verdict(focus.leading)), _detail(focus, comparison))
+    report = sheet.report(Message("{} is {}.", _name(explained), _verdict(focus.leading)), _detail(focus, forms))
     listed = focus.written if as_written else focus.leading
+    # The function that is explained comes first.
     functions = sorted(sheet.functions(), key=lambda function: function is not listed.function)
     report.rows = [row for function in functions for row in sheet.rows_of(function)]
     if len(ranked) > 1:
-        report.above.append(_overview([reports[function] for function in ranked], focus, comparison))
-    report.above.append(_reasons(focus, comparison.refusal))
+        report.above.append(_overview([reports[function] for function in ranked], focus, forms))
+    report.above.append(_reasons(focus, forms.refusal))
     report.above += _figures(focus, listed, sheet)
     report.settings = _sliders(focus)
     if focus.backend:
         report.settings.append(Setting(_AS_WRITTEN, "List the IR as written", as_written))
-    report.offer = "Copy IR with hints", partial(comparison.ir_with_hints, thresholds, as_written)
+    report.offer = "Copy IR with hints", partial(forms.ir_with_hints, thresholds, as_written)
     return report
 
 
-def _ranked(comparison: PerfForms, request: Request) -> list[Operation]:
+def _ranked(forms: PerfForms, request: Request) -> list[Operation]:
     """Kernels first, then by number of hints. The cell's thresholds decide, so that no slider reorders them."""
     if request.function:
-        return [find_function(comparison.written.module, request.function)]
-    reports = comparison.reports(comparison.thresholds)
+        return [find_function(forms.written.module, request.function)]
+    reports = forms.reports(forms.thresholds)
 
     def interest(function: Operation) -> tuple[bool, int]:
         return is_entry_point(function), len(reports[function].leading.attributes)
@@ -93,7 +95,8 @@ def _name(function: Operation) -> Code:
 
 def _verdict(hints: Hints) -> str:
     bound = "memory-bound" if hints.memory_bound else "not memory-bound"
-    return f"{bound}, with {'a' if hints.wave_limiter else 'no'} wave limit"
+    limit = "a wave limit" if hints.wave_limiter else "no wave limit"
+    return f"{bound}, with {limit}"
 
 
 def _in_short(hints: Hints | None) -> str:
@@ -102,8 +105,8 @@ def _in_short(hints: Hints | None) -> str:
     return ", ".join(hint.removeprefix("amdgpu-") for hint in hints.attributes) or "no hint"
 
 
-def _detail(report: PerfReport, comparison: PerfForms) -> Message:
-    parts = [_forms_judged(report, comparison)]
+def _detail(report: PerfReport, forms: PerfForms) -> Message:
+    parts = [_forms_judged(report, forms)]
     thresholds = report.written.thresholds
     if thresholds != Thresholds(cpu=thresholds.cpu, constant_stride=thresholds.constant_stride):
         parts.append(Message("The settings are not LLVM's defaults."))
@@ -114,10 +117,11 @@ def _detail(report: PerfReport, comparison: PerfForms) -> Message:
     return sentences(*parts)
 
 
-def _forms_judged(report: PerfReport, comparison: PerfForms) -> Message:
-    if not report.backend or not comparison.backend:
+def _forms_judged(report: PerfReport, forms: PerfForms) -> Message:
+    """Says which form of the IR the headline is about, and what the other form gets."""
+    if not report.backend or not forms.backend:
         return Message("That is on the IR as written.")
-    last_pass = comparison.backend.name
+    last_pass = forms.backend.name
     since = Message("") if last_pass == AMDGPU_PREPARE.name else Message(", after {}", Code(last_pass))
     is_same = _verdict(report.written) == _verdict(report.backend)
     written = "gets the same" if is_same else f"is {_verdict(report.written)}"
@@ -126,6 +130,7 @@ def _forms_judged(report: PerfReport, comparison: PerfForms) -> Message:
 
 
 def _reasons(report: PerfReport, refusal: str) -> Outline:
+    """The Why panel. `refusal` is the back end's error, if it failed on the module."""
     items: list[tuple[int, Text]] = []
     for title, hints in (("The back end", report.backend), ("As written", report.written)):
         if hints:
@@ -146,7 +151,7 @@ def _reasons(report: PerfReport, refusal: str) -> Outline:
 
 
 def _bars(report: PerfReport) -> tuple[Bar, ...]:
-    """One for each rule and form, so that a hint is set just where one of its bars passes the threshold."""
+    """A bar for each rule and each form of the IR. A hint is set exactly if one of its bars passes its threshold."""
     forms = [(title, hints) for title, hints in (("back end", report.backend), ("as written", report.written)) if hints]
     limits = report.written.thresholds
     bars = [Bar(f"memory, {title}", hints.memory_percent, limits.membound_threshold) for title, hints in forms]
@@ -175,6 +180,7 @@ def _figures(report: PerfReport, listed: Hints, sheet: Sheet) -> list[Panel]:
 
 
 def _annotate(sheet: Sheet, listed: list[Hints | None]) -> None:
+    """Writes each instruction's cost in its margin."""
     skipped = {hints.function for hints in listed if hints and hints.skipped}
     for hints in listed:
         if hints:
@@ -216,22 +222,15 @@ def _annotate_access(sheet: Sheet, access: MemoryAccess, far_from: MemoryAccess 
         sheet.note(access.op, "warn", joined(findings, " ", None))
 
 
-def _overview(ranked: list[PerfReport], explained: PerfReport, comparison: PerfForms) -> Table:
-    """A click on a function's name has it explained."""
+def _overview(ranked: list[PerfReport], explained: PerfReport, forms: PerfForms) -> Table:
+    """The table of functions. A click on a name makes that function the one that is explained."""
     shown = ranked[:_MAX_FUNCTIONS]
     rows: list[list[Cell | Text]] = []
     for report in shown:
         function = report.written.function
         tone: Tone = "info" if report is explained else ""
-        name = Cell(_name(function), tone, "Explain this function", (_EXPLAINED, comparison.numbers[function]))
-        rows.append(
-            [
-                name,
-                report.cpu,
-                _in_short(report.backend),
-                _in_short(report.written),
-                *(f"{n:,}" for n in report.leading.costs),
-            ]
-        )
+        name = Cell(_name(function), tone, "Explain this function", (_EXPLAINED, forms.numbers[function]))
+        costs = [f"{cost:,}" for cost in report.leading.costs]
+        rows.append([name, report.cpu, _in_short(report.backend), _in_short(report.written), *costs])
     title = "Functions" if len(shown) == len(ranked) else f"{len(shown)} of {len(ranked):,} functions"
     return Table(title, ["", "cpu", "back end", "as written", "total", "memory", "indirect", "large stride"], rows)

@@ -31,7 +31,7 @@ class _Axis:
         self.numbers = {cell * _CELL: str(stretches[cell].start) for cell in numbered}
 
     def runs(self, at: Linear) -> list[tuple[int, int]]:
-        """Where each run of cells that the set holds starts, and how long it is."""
+        """The start and length, in pixels, of each run of cells whose indices `at` takes."""
         runs, start = [], 0
         for is_held, cells in groupby(holds(at, stretch) for stretch in self.stretches):
             length = len(list(cells)) * _CELL
@@ -42,6 +42,8 @@ class _Axis:
 
 
 class _Picture:
+    """The layout that all views of one root are drawn in: its axes, its planes and its size in pixels."""
+
     def __init__(self, coverage: Coverage) -> None:
         is_strip = len(coverage.shape) == 1
         self.across = _Axis(coverage.stretches(-1, _MAX_STRIP if is_strip else _MAX_SIDE))
@@ -128,6 +130,6 @@ def coverage_svg(coverage: Coverage, names: Mapping[SSAValue, str]) -> str:
 
 
 def _label(name: str, box: Box) -> str:
-    return (
-        f"{name} {describe_strided(box)}" if all(map(is_evenly_spaced, box)) else f"{name} in {describe_strided(box)}"
-    )
+    if all(map(is_evenly_spaced, box)):
+        return f"{name} {describe_strided(box)}"
+    return f"{name} in {describe_strided(box)}"

@@ -15,6 +15,8 @@ _MATCHES_AT_ONCE = 40
 
 
 class Fold(NamedTuple):
+    """A run of hidden rows, and how many of them are marked or match the search."""
+
     start: int
     size: int
     findings: int
@@ -30,7 +32,7 @@ class Fold(NamedTuple):
 
 
 class Window(NamedTuple):
-    """Which rows to show: about `limit` of the most telling, and those `opened` by hand."""
+    """Which rows to show: about `limit` rows around the findings, and those `opened` by hand."""
 
     limit: int | None = None
     opened: Collection[int] = ()
@@ -59,24 +61,30 @@ def fold(rows: Sequence[Row], window: Window, matches: Sequence[int] = ()) -> li
         current = window.match % len(matches)
         first = current - current % _MATCHES_AT_ONCE
         shown = _with_context(rows, matches[first : first + _MATCHES_AT_ONCE], len(rows))
-    else:
+    elif marked:
         urgent = (at for at in marked if any(side.tone in ("warn", "bad", "info") for side in rows[at].sides))
-        shown = _with_context(rows, chain(urgent, marked) if marked else range(len(rows)), window.limit)
+        shown = _with_context(rows, chain(urgent, marked), window.limit)
+    else:
+        shown = _with_context(rows, range(len(rows)), window.limit)
     shown.update(at for at in window.opened if 0 <= at < len(rows))
     items: list[int | Fold] = []
     start = 0
     for at in [*sorted(shown), len(rows)]:
-        if at - start > 1:
-            items.append(Fold(start, at - start, _count(marked, start, at), _count(matches, start, at)))
-        elif at > start:
+        hidden = at - start
+        if hidden == 1:  # a fold would take as much room as the row
             items.append(start)
-        items.append(at)
+        elif hidden > 1:
+            items.append(Fold(start, hidden, _count(marked, start, at), _count(matches, start, at)))
+        if at < len(rows):
+            items.append(at)
         start = at + 1
-    return items[:-1]
+    return items
 
 
 def _is_marked(row: Row) -> bool:
-    return bool(row.mark or row.notes or (row.beside and _is_marked(row.beside)))
+    if row.mark or row.notes:
+        return True
+    return row.beside is not None and _is_marked(row.beside)
 
 
 def _count(positions: Sequence[int], start: int, end: int) -> int:
@@ -91,7 +99,8 @@ def _with_context(rows: Sequence[Row], wanted: Iterable[int], limit: int) -> set
         if len(shown) >= limit:
             break
         shown.update(range(max(0, at - _CONTEXT), min(len(rows), at + _CONTEXT + 1)))
-        for above in range(at, searched if searched < at else -1, -1):
+        stop = searched if searched < at else -1  # the wanted rows may start again from the top
+        for above in range(at, stop, -1):
             if any(map(_starts_function, rows[above].sides)):
                 shown.add(above)
                 break

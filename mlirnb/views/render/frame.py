@@ -18,7 +18,7 @@ from mlirnb.views.table import VIEWS
 
 @cache
 def asset(name: str) -> str:
-    """Without comments and indentation, since every output carries it."""
+    """A file of `static/`, without comments and indentation, since every output carries it."""
     text = files("mlirnb.views").joinpath("static", name).read_text(encoding="utf-8")
     return re.sub(r"(?ms)^\s*/\*.*?\*/\n|^\s*//[^\n]*\n|^\s+", "", text)
 
@@ -37,11 +37,15 @@ def tabs(views: Sequence[str], current: str) -> str:
 
 
 def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
+    """The row of stages. Runs of stages that change nothing are folded."""
+
     def chip(at: int) -> str:
         label = escape(" · ".join(filter(None, (stages[at].name, stages[at].summary))))
         if live:
             return button(label, "stage", at, at == current)
-        return f'<span aria-current="true" class="current">{label}</span>' if at == current else f"<span>{label}</span>"
+        if at == current:
+            return f'<span aria-current="true" class="current">{label}</span>'
+        return f"<span>{label}</span>"
 
     pieces = []
     for idle, group in groupby(range(len(stages)), lambda at: stages[at].is_idle and at != current):
@@ -55,6 +59,7 @@ def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
 
 @collector_paused()
 def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
+    """A whole view: the listing with its headline and panels, and the given HTML for the parts around them."""
     drawing, report = listing.drawing, listing.drawing.report
     headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
     return (

@@ -3,24 +3,24 @@
 import re
 from collections.abc import Iterable
 from html import escape, unescape
-from itertools import count, groupby
+from itertools import groupby
 
 from mlirnb.input.source import STRING
+from mlirnb.ir.llvm.syntax import OPCODES
 
 _TOKEN = re.compile(
     rf"([%@]{STRING}|{STRING}|[%@^][\w$.-]+(?:#\d+)?| ?: [^%@^{{\n]+(?<! )|(?<![\w#!.])[a-z_][\w.]*|[<>&])", re.ASCII
 )
 _TYPE = re.compile(r"i\d+|ptr|void|half|bfloat|float|double|label|metadata|token")
-_OPS = """return call module define declare ret br switch invoke resume unreachable add sub mul udiv sdiv urem srem
-fneg fadd fsub fmul fdiv frem shl lshr ashr and or xor extractelement insertelement shufflevector extractvalue
-insertvalue alloca load store fence cmpxchg atomicrmw getelementptr trunc zext sext fptrunc fpext fptoui fptosi
-uitofp sitofp ptrtoint inttoptr bitcast addrspacecast icmp fcmp phi select freeze landingpad"""
-_KEYWORDS = frozenset(_OPS.split())
+_KEYWORDS = frozenset({"return", "module", "define", "declare", *OPCODES})
+"""The ops that are printed without a dialect's prefix."""
 _NOT_CODE = re.compile(r"(<sub>\d+</sub>|<[^>]*>)")
 """Tags, and the number of a badge."""
 
 
 class _Markup(dict[str, str]):
+    """The HTML of each token, which is worked out once, as tokens repeat."""
+
     def __missing__(self, token: str) -> str:
         text = escape(token, quote=False)
         if token[0] == "%":
@@ -37,7 +37,8 @@ class _Markup(dict[str, str]):
 
 def highlighted(lines: Iterable[str]) -> list[str]:
     pieces = _TOKEN.split("\n".join(lines))
-    pieces[1::2] = map(_Markup().__getitem__, pieces[1::2])
+    markup = _Markup()
+    pieces[1::2] = [markup[token] for token in pieces[1::2]]
     return "".join(pieces).split("\n")
 
 
@@ -46,9 +47,17 @@ def with_matches_marked(code: str, pattern: re.Pattern[str]) -> str:
     pieces = _NOT_CODE.split(code)
     texts = [unescape(piece) for piece in pieces[::2]]
     matched = {at for found in pattern.finditer("".join(texts)) for at in range(*found.span())}
-    offsets = count()
+    offset = 0
     for number, text in enumerate(texts):
-        runs = groupby(text, lambda _: next(offsets) in matched)
-        escaped = [(is_match, escape("".join(run), quote=False)) for is_match, run in runs]
-        pieces[2 * number] = "".join(f"<mark>{run}</mark>" if is_match else run for is_match, run in escaped)
+        pieces[2 * number] = _marked(text, offset, matched)
+        offset += len(text)
+    return "".join(pieces)
+
+
+def _marked(text: str, offset: int, matched: set[int]) -> str:
+    """The HTML of a piece of the line that starts at `offset`. `matched` has the offsets of the characters to mark."""
+    pieces = []
+    for is_match, positions in groupby(range(len(text)), lambda at: offset + at in matched):
+        run = escape("".join(text[at] for at in positions), quote=False)
+        pieces.append(f"<mark>{run}</mark>" if is_match else run)
     return "".join(pieces)

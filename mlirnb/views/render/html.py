@@ -43,6 +43,7 @@ class Drawing:
         return f' data-id="{self.links.ids.of(subject)}"' if self.links and subject else ""
 
     def markup(self, text: Text) -> str:
+        """A sentence as HTML, in which lines and values can be clicked."""
         if isinstance(text, str):
             return escape(text)
         pieces = []
@@ -78,6 +79,7 @@ class Drawing:
         return f'<div class="panel"><div class="title"><b>{self.markup(panel.title)}</b></div>{content}</div>'
 
     def _cell(self, cell: Cell | Text, is_in_grid: bool) -> str:
+        """With a kernel a click makes the cell's choice. On a page it shows the cell's hint."""
         if not isinstance(cell, Cell):
             return f"<td>{self.markup(cell)}</td>"
         hint = f' title="{escape(plain(cell.hint, self.report))}"' if cell.hint else ""

@@ -83,7 +83,7 @@ class ListingDrawing:
             attributes += f' data-row="{position}"{self.drawing.id_attribute(op)}'
         line = line_number(row)
         gutter = f"<abbr>{line:>{self._digits}}</abbr><em> {row.mark or ' '} </em>"
-        # Without the style sheet it must follow its own op: floated, it would drop beside the next.
+        # The margin is inline. Floated, it would drop beside the next op where there is no style sheet.
         margin = f"<small><i>  ◂ </i>{self.drawing.markup(row.margin)}</small>" if row.margin else ""
         code = self._row_code(row, RowPlace(position, is_left=column == "left"))
         return f"<div{attributes}>{gutter}<span>{code}</span>{margin}</div>"
@@ -104,6 +104,7 @@ class ListingDrawing:
         return f"{indentation}<s>{code}</s>" if row.tone == "ghost" else indentation + code
 
     def _with_ids_and_badges(self, code: str, row: Row, place: RowPlace) -> str:
+        """Gives each name in a highlighted row the id of its value, and its badge if it has one."""
         links = self.drawing.links
         names = [unescape(name) for _, name in _NAME.findall(code)]
         values = iter(links.resolver.values(place, names) if links and names else ())
@@ -123,7 +124,8 @@ class ListingDrawing:
             border = f"border-left:3px solid rgb({TINTS.get(note.tone, '128,128,128')})"
             style = f"--in:{indent};{margins[column]};padding-left:0.7em;font-family:sans-serif;{border}"
             text = "<br>".join(map(self.drawing.markup, note.texts()))
-            yield f'<div class="{f"note {column}".strip()}" style="{style}">{text}</div>'
+            kinds = f"note {column}" if column else "note"
+            yield f'<div class="{kinds}" style="{style}">{text}</div>'
 
     def _fold(self, hidden: Fold, column: Column) -> str:
         links = self.drawing.links
@@ -134,7 +136,7 @@ class ListingDrawing:
 
 
 def _fold_buttons(hidden: Fold) -> str:
-    """`near` is the row that takes the fold's place on the screen."""
+    """The buttons that open a fold. Each names as `near` the row that then takes the fold's place on the screen."""
 
     def button(label: str, start: int, size: int, near: int) -> str:
         data = f'data-value="{start}" data-size="{size}" data-near="{near}"'
@@ -153,7 +155,8 @@ def _arrows(arrows: list[tuple[Row, Row]], tracks: dict[Row, int]) -> Iterator[s
     ends = [0] * _LANES
     for first, second in spans:
         top, bottom = sorted((first, second))
-        lane = next((n for n, end in enumerate(ends) if end < top), ends.index(min(ends)))
+        free = [lane for lane, end in enumerate(ends) if end < top]
+        lane = free[0] if free else ends.index(min(ends))
         ends[lane] = bottom
         kind = "arrow" if first < second else "arrow down"
         yield f'<span class="{kind}" style="grid-row:{top}/{bottom + 1};--lane:{lane}"></span>'

@@ -6,8 +6,8 @@ from typing import Any
 from mlirnb.ir.origin import line_of
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.render.words import plain
-from mlirnb.views.report import Cell, Figure, Outline, Report, Table
+from mlirnb.views.render.words import plain, plain_rows
+from mlirnb.views.report import Figure, Outline, Report, Table
 
 VERSION = 1
 
@@ -19,7 +19,7 @@ def to_dict(stages: Sequence[Stage], reports: dict[str, Report]) -> dict[str, An
         "ir": stages[-1].ir,
         "stages": [
             {
-                "pass": stage.spec and str(stage.spec),
+                "pass": str(stage.spec) if stage.spec else None,
                 "changed": stage.changed,
                 "remarks": [_remark(remark, stage) for remark in stage.remarks],
             }
@@ -37,7 +37,7 @@ def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
         "line": remark.line,
         "results": [names[result] for result in remark.subject.results if result in names],
         "reason": remark.reason.text(names),
-        "fix": fix and fix.text(names),
+        "fix": fix.text(names) if fix else None,
         **remark.details(),
     }
 
@@ -45,7 +45,7 @@ def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
 def _view(report: Report) -> dict[str, Any]:
     rows = [
         {
-            "line": row.op and line_of(row.op),
+            "line": line_of(row.op) if row.op else None,
             "text": row.text,
             "mark": row.mark,
             "margin": plain(row.margin, report),
@@ -65,7 +65,5 @@ def _panel(panel: Table | Outline, report: Report) -> dict[str, Any]:
     if isinstance(panel, Outline):
         rows = [["  " * depth + plain(text, report)] for depth, text in panel.items]
     else:
-        rows = [
-            [plain(c.text if isinstance(c, Cell) else c, report) for c in row] for row in (panel.header, *panel.rows)
-        ]
+        rows = plain_rows(panel, report)
     return {"title": plain(panel.title, report), "rows": rows}

@@ -23,6 +23,8 @@ _settings_lock = Lock()
 
 
 class Bar(NamedTuple):
+    """A measured percentage and the threshold that it is held against."""
+
     label: str
     percent: int
     threshold: int
@@ -30,6 +32,7 @@ class Bar(NamedTuple):
 
 @contextmanager
 def _figure(width: float, height: float) -> Iterator[Any]:
+    """A figure in our style, whatever the user has set. Matplotlib's settings are global, hence the lock."""
     from matplotlib import style  # late, since it takes a second
     from matplotlib.figure import Figure
 
@@ -38,10 +41,14 @@ def _figure(width: float, height: float) -> Iterator[Any]:
 
 
 def _svg(figure: Any) -> str:
+    """The figure as small SVG, with no date and no ids of groups."""
     text = io.StringIO()
     figure.savefig(text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = text.getvalue()
-    return re.sub(r"\s+", " ", re.sub(r'<g id="[^"]*"', "<g", re.sub(r"(\d\.\d)\d+", r"\1", svg[svg.index("<svg") :])))
+    svg = svg[svg.index("<svg") :]
+    svg = re.sub(r"(\d\.\d)\d+", r"\1", svg)  # one decimal is enough
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg)
+    return re.sub(r"\s+", " ", svg)
 
 
 @lru_cache(maxsize=32)
@@ -68,14 +75,17 @@ def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) ->
     with _figure(4.2, 0.15 + 0.4 * len(series)) as figure:
         axes = figure.add_axes((0.3, 0, 0.64, 1))
         for row, (name, points) in enumerate(series):
-            low, high = min(points)[0], max(points)[0]
-            places = [(offset - low) / (high - low or 1) for offset, _ in points]
+            offsets = [offset for offset, _ in points]
+            low, high = min(offsets), max(offsets)
+            extent = max(high - low, 1)
             axes.plot([0, 1], [row, row], color=GREY, linewidth=1)
             for large, marker, colour in ((False, "o", BLUE), (True, "X", RED)):
-                chosen = sorted({round(x, 2) for x, point in zip(places, points, strict=True) if point[1] == large})
+                places = [(offset - low) / extent for offset, is_large in points if is_large == large]
+                chosen = sorted({round(x, 2) for x in places})
                 axes.plot(chosen, [row] * len(chosen), marker, color=colour, markersize=7, clip_on=False)
             axes.text(-0.06, row, name if len(name) < 13 else f"{name[:11]}…", ha="right", va="center")
-            for x, offset in dict(zip((0, high > low), (low, high), strict=True)).items():
+            ends = [(0, low), (1, high)] if high > low else [(0, low)]
+            for x, offset in ends:
                 axes.text(x, row + 0.2, f"{offset:,}", ha="center", va="top", color="#57606a")
         axes.set(xlim=(0, 1), ylim=(len(series) - 0.3, -0.5))
         axes.axis("off")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlirnb.ir.collector import collector_paused
-from mlirnb.ir.origin import line_of
+from mlirnb.ir.listing import indent_of
 from mlirnb.views.render.folding import Fold, Window, fold
-from mlirnb.views.render.words import clipped, plain
-from mlirnb.views.report import Cell, Outline, Panel, Report, Row, Table
+from mlirnb.views.render.words import clipped, line_number, plain, plain_rows
+from mlirnb.views.report import Outline, Panel, Report, Row, Table
 
 _WIDTH = 100
 _MARGIN_AT = 76
@@ -33,7 +33,7 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
 def _listing(report: Report, window: Window) -> Iterator[str]:
     items = [item if isinstance(item, Fold) else report.rows[item] for item in fold(report.rows, window)]
     rows = [item for item in items if isinstance(item, Row)]
-    numbers = {row: str(line_of(row.op) or "") for row in rows if row.op and row.numbered}
+    numbers = {row: line_number(row) for row in rows}
     digits = max(map(len, numbers.values()), default=0)
     column = min(_MARGIN_AT, max((len(row.text) for row in rows if row.margin), default=0))
     for row in items:
@@ -43,9 +43,9 @@ def _listing(report: Report, window: Window) -> Iterator[str]:
         text = clipped(row.text)
         if row.margin:
             text = f"{text:{column}}   ◂ {plain(row.margin, report)}"
-        yield f"{numbers.get(row, ''):>{digits}} {row.mark or ' '} {text}".rstrip()
+        yield f"{numbers[row]:>{digits}} {row.mark or ' '} {text}".rstrip()
         for note in row.notes:
-            indent = " " * (digits + 5 + min(20, len(row.text) - len(row.text.lstrip()))) + "│ "
+            indent = " " * (digits + 5 + min(20, indent_of(row.text))) + "│ "
             for line in note.texts():
                 yield from _wrapped(plain(line, report), indent)
 
@@ -65,6 +65,7 @@ def _panel(panel: Panel, report: Report) -> list[str]:
         return ["", plain(panel.title, report), *items]
     if not isinstance(panel, Table):
         return []
-    rows = [[plain(c.text if isinstance(c, Cell) else c, report) for c in row] for row in (panel.header, *panel.rows)]
+    rows = plain_rows(panel, report)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["", plain(panel.title, report), *(f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows)]
+    lines = ["  " + "  ".join(map(str.ljust, row, widths)) for row in rows]
+    return ["", plain(panel.title, report), *map(str.rstrip, lines)]

@@ -25,7 +25,7 @@ function connect(model, { onAnswer, onSilence, onLoss }) {
   const receive = (answer) => {
     hasHeard = true;
     const context = waiting.get(answer.id);
-    // Answers come in order, so an earlier question that has none will get none.
+    // Answers come in order, so the questions before this one will never be answered.
     if (waiting.has(answer.id)) {
       for (const id of waiting.keys()) {
         waiting.delete(id);
@@ -39,7 +39,9 @@ function connect(model, { onAnswer, onSilence, onLoss }) {
   // If this script took over two seconds to load, anywidget drops all that the kernel ever sends to the widget.
   const listenDirectly = async () => {
     const widget = await model.widget_manager.get_model(model.get("own_id"));
-    widget?.comm?.on_msg(({ content: { data } }) => data.method === "custom" && widget.trigger("msg:custom", data.content));
+    widget?.comm?.on_msg(({ content: { data } }) => {
+      if (data.method === "custom") widget.trigger("msg:custom", data.content);
+    });
     if (!hasHeard) model.send({ action: "open", id: [...waiting.keys()].at(-1) });
   };
 

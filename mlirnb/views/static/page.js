@@ -16,7 +16,9 @@ function turn(shown, action, value) {
 document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
 document.querySelectorAll("section").forEach(reachable);
 document.body.addEventListener("focusin", moveTabStop);
-document.body.onkeydown = (event) => event.target.closest("section") && onKey(event);
+document.body.onkeydown = (event) => {
+  if (event.target.closest("section")) onKey(event);
+};
 document.body.onclick = ({ target }) => {
   const shown = target.closest("section");
   if (!shown) return;

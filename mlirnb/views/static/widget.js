@@ -2,6 +2,7 @@
 
 const TYPING_PAUSE = 250;
 
+// One view in a cell's output: it sends each click and edit to the kernel and shows the drawing that comes back.
 class LiveView {
   staticCopies = [];
   isShown = false;
@@ -19,7 +20,9 @@ class LiveView {
     el.oninput = ({ target }) => this.edit(target);
     el.onkeydown = (event) => this.press(event);
     el.addEventListener("focusin", moveTabStop);
-    el.addEventListener("focusout", ({ target }) => target.validity?.valid === false && this.dropEdit(target));
+    el.addEventListener("focusout", ({ target }) => {
+      if (target.validity && !target.validity.valid) this.dropEdit(target);
+    });
     this.kernel = connect(model, {
       onAnswer: (answer, afterwards) => this.receive(answer, afterwards),
       onSilence: () => this.settle("Waiting for the kernel. Until it answers, the view and its controls stay as they were."),
@@ -57,6 +60,7 @@ class LiveView {
     if (drawing) afterwards?.();
   }
 
+  // Shows the first drawing in place of the static copy.
   takeOver() {
     if (!this.drawing) return;
     const output = this.el.closest(".jp-OutputArea-child, .output_area, .output_container, .output");
@@ -71,6 +75,7 @@ class LiveView {
     this.el.replaceChildren(Object.assign(document.createElement("button"), { textContent: "Open the interactive view", onclick: show }));
   }
 
+  // The kernel is gone, so the static copy comes back.
   lose() {
     this.close();
     if (!this.el.firstChild) return;
@@ -104,7 +109,9 @@ class LiveView {
 
   goToLine(line) {
     if (jump(this.el, line)) return;
-    this.send({ action: "reveal", value: line }, () => jump(this.el, line) || say(this.el, `No op of line ${line} is in this listing.`));
+    this.send({ action: "reveal", value: line }, () => {
+      if (!jump(this.el, line)) say(this.el, `No op of line ${line} is in this listing.`);
+    });
   }
 
   // The fold's first or last row takes its place, so the rows that the reader came from do not move.
@@ -140,6 +147,7 @@ class LiveView {
     }
   }
 
+  // A switch or a choice is sent at once; typing and dragging, after a pause.
   edit(field) {
     if (!field.dataset.action) return;
     if (field.matches("[type=checkbox], select")) {
