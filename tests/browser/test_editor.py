@@ -101,6 +101,7 @@ def test_each_fault_is_underlined_at_its_word_and_only_in_its_own_text(lab):
         "x = 1\n%mlir --file 'no 🙂.mlir' -p cse": ["'no 🙂.mlir'"],
         f"\n%%mlir\n{typo}// -----\n{SCALE}// -----\n{SCALE.replace('%p, %aa', '%p, %bb')}": ["%typo", "%bb"],
         f"%%mlir\n{SCALE[:-2]}": ["{"],
+        "text = ''\n%mlir --from text \\\n  -p cse \\\n  -pnope": ["nope"],
         "text = '  broken'\n%mlir --from text": [],
     }
     first = lab.page.locator(".jp-Notebook .jp-Cell").first
