@@ -23,7 +23,7 @@ _LIMIT_SIGNALS: dict[int, Cause] = {signal.SIGALRM: Cause.TIME, signal.SIGXFSZ: 
 
 
 def between_calls() -> None:
-    pass
+    """The worker's loop calls this. The cache of programs bounds itself, so there is nothing to tidy."""
 
 
 def execute(call: Call) -> Trace:
@@ -33,7 +33,7 @@ def execute(call: Call) -> Trace:
         child = os.fork()
         if not child:
             try:
-                _confine(output.fileno(), call.timeout)
+                _confine(output.fileno(), writing, call.timeout)
                 Invocation(call, engine, writing).run()
             finally:
                 os._exit(1)
@@ -71,11 +71,12 @@ def _compile(program: str, variant: int) -> Any:
     return engine
 
 
-def _confine(output: int, timeout: float) -> None:
+def _confine(output: int, reply: int, timeout: float) -> None:
     """Limits this process, and cuts it off from the pipes to the kernel."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
     os.dup2(output, 2)
+    os.closerange(3, reply)  # the runner opened its own before this one
     _lower_limit(resource.RLIMIT_FSIZE, OUTPUT_LIMIT)
     for number in _LIMIT_SIGNALS:
         signal.signal(number, signal.SIG_DFL)

@@ -69,6 +69,11 @@ class _Candidate:
     arguments: Input = ()
 
     @property
+    def is_open(self) -> bool:
+        """Whether another input could change its verdict."""
+        return self.program is not None and not (self.difference or self.obstacle)
+
+    @property
     def verdict(self) -> StageVerdict:
         if self.difference:
             return StageVerdict(self.stage, "differs", self.difference.text)
@@ -108,7 +113,8 @@ class _Comparison:
         for values in inputs:
             if self.try_input(values, _STEPS_PER_INPUT) is Cause.STEPS:
                 unfinished.append(self.dropped[-1])
-            if self.steps > _STEPS_IN_ALL * (1 if self.kept else 2):
+            is_settled = bool(self.kept) and not any(candidate.is_open for candidate in self.candidates)
+            if is_settled or self.steps > _STEPS_IN_ALL * (1 if self.kept else 2):
                 break
         if unfinished and not self.kept:  # it may just be a long computation
             self.dropped.remove(unfinished[0])
@@ -141,7 +147,7 @@ class _Comparison:
         attempts: dict[Program, Attempt] = {}
         found = []
         for candidate in self.candidates:
-            if candidate.program and not (candidate.difference or candidate.obstacle):
+            if candidate.program and candidate.is_open:
                 try:
                     if candidate.program not in attempts:
                         attempts[candidate.program] = trial.attempt(candidate.program)

@@ -35,17 +35,20 @@ def first_difference(
         before, after = _ending(expected), _ending(actual)
         text = f"it {after}" if actual.fault else f"it {after}, where the first stage {before}"
         return Difference("fault" if actual.fault else "status", "the ending", before, after, None, text)
-    if len(actual.run.values) != len(expected.run.values):
-        raise Error("its function returns another number of results")
     theirs, samples = _outputs(signature, actual), [_outputs(signature, attempt) for attempt in noisy]
     for key, output in _outputs(signature, expected).items():
         if key in theirs:
             others = [sample[key].array for sample in samples if key in sample]
             if difference := _array_difference(output, theirs[key].array, others, is_exact):
                 return difference
-    if actual.output != expected.output and all(attempt.output == expected.output for attempt in noisy):
-        return _output_difference(expected.output, actual.output)
+    printed = _printed(expected)
+    if _printed(actual) != printed and all(_printed(attempt) == printed for attempt in noisy):
+        return _output_difference(printed, _printed(actual))
     return None
+
+
+def _printed(attempt: Attempt) -> str:
+    return attempt.output.replace("-nan", "nan")
 
 
 def _ending(attempt: Attempt) -> str:
@@ -64,7 +67,7 @@ def _each_output(signature: Signature, attempt: Attempt) -> Iterator[_Output]:
     values = attempt.run.values
     for number, value in enumerate(values):
         kind = signature.results[number]
-        array = np.asarray(value, kind.dtype) if isinstance(kind, Scalar) else np.asarray(value)
+        array = np.asarray(value).astype(kind.dtype) if isinstance(kind, Scalar) else np.asarray(value)
         yield _Output("result", f"result {number}" if len(values) > 1 else "the result", array)
     for parameter, value in zip(signature.parameters, attempt.run.arguments, strict=True):
         if isinstance(value, np.ndarray) and not parameter.type.text.startswith(("tensor", "vector")):

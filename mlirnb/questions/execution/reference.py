@@ -4,6 +4,9 @@ import re
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
+
+import numpy as np
 
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
@@ -14,7 +17,7 @@ from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
 from mlirnb.questions.execution.llvm.rounding import has_loose_ops
 from mlirnb.questions.execution.program import Attempt, Checks, Noise, Program
-from mlirnb.questions.execution.types import Value
+from mlirnb.questions.execution.types import Buffer, Scalar, Type, Value, Vector
 from mlirnb.questions.execution.verdict import Difference
 
 # These ops leave open the order of a sum, or the formula of a function.
@@ -88,6 +91,13 @@ class Reference:
                 raise Error(f"its data layout lays out {kind} unlike this machine. Give it a target datalayout.")
 
 
+def _width(kind: Type) -> tuple[bool, int]:
+    """Whether it is an array, and the bits of a number. A lowering keeps these, but not signs or `tensor`."""
+    if isinstance(kind, Buffer | Vector):
+        return True, kind.element.bits
+    return False, kind.bits if isinstance(kind, Scalar) else 0
+
+
 @dataclass(frozen=True)
 class Trial:
     """One input, and what the first stage did with it."""
@@ -99,6 +109,8 @@ class Trial:
 
     def attempt(self, program: Program) -> Attempt:
         """Raises an `Error` if a limit or a missing function keeps the program from being judged."""
+        if list(map(_width, program.signature.results)) != list(map(_width, self.reference.program.signature.results)):
+            raise Error("its function has other types of results")
         try:
             values = accept(program.signature, self._with_tensors_apart)
         except Error as error:
@@ -128,9 +140,22 @@ class Trial:
             difference = first_difference(signature, self.expected, actual, is_exact, self._noisy_runs(noise))
         if difference:
             reference.check_layout()
+            if self._has_forbidden_overlap:
+                raise ProvesNothing("takes it for granted that its arguments do not overlap")
             if self._depends_on_chance:
                 raise ProvesNothing("depends on addresses or on what fresh memory holds")
         return difference
+
+    @property
+    def _has_forbidden_overlap(self) -> bool:
+        """Only given arguments can have one."""
+        parameters, may_overlap = self.reference.program.signature.parameters, self.reference.freedom.may_overlap
+        pairs = combinations(zip(parameters, self._with_tensors_apart, strict=True), 2)
+        return any(
+            np.shares_memory(np.asarray(first), np.asarray(second))
+            for (one, first), (other, second) in pairs
+            if one.is_noalias or other.is_noalias or not may_overlap
+        )
 
     @cached_property
     def _depends_on_chance(self) -> bool:

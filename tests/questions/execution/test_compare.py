@@ -54,6 +54,19 @@ def test_arguments_that_are_promised_apart_do_not_overlap():
     assert (verdict.outcome, verdict.culprit, verdict.arguments) == ("same", None, None)
 
 
+def test_given_arguments_that_break_a_promise_prove_nothing():
+    array = np.arange(2, 8, dtype="int32")
+    assert mlirnb.mlir(BROADCAST, passes=AFFINE_LICM).compare(array, array).outcome == "differs"
+    verdict = mlirnb.mlir(BROADCAST, passes=AFFINE_LICM, assume_noalias=True).compare(array, array)
+    assert verdict.outcome == "unknown" and "do not overlap" in verdict.reason
+
+
+def test_a_stage_with_another_signature_is_skipped():
+    for old, new in (("ret i64 %x", "ret i64 %x"), ("i64 %x)", "i64 %x, i8 %y)"), ("i64", "i32")):
+        outcome = edited("define i64 @f(i64 %x) {\n ret i64 %x\n}", old, new).compare().stages[1].outcome
+        assert outcome == ("agrees" if old == new else "skipped")
+
+
 def test_the_input_is_shrunk_and_is_the_same_every_time():
     first, second = (edited(HALVE, *BY_SHIFT).compare() for _ in range(2))
     (element,) = first.arguments[0].tolist()
@@ -315,6 +328,10 @@ UNDEFINED = {
         "poison",
     ),
     "fptosi": (llvm("", "i32", "%r = fptosi double 1.0e10 to i32", "ret i32 %r"), "poison"),
+    "the bits of a NaN": (
+        llvm("", "i32", "%n = fdiv float 0.0, 0.0", "%r = bitcast float %n to i32", "ret i32 %r"),
+        "poison",
+    ),
     "inexact": (llvm("", "i32", "%r = lshr exact i32 3, 1", "ret i32 %r"), "poison"),
     "a division that overflows": (
         llvm("", "i32", "%r = sdiv i32 -2147483648, -1", "ret i32 0"),

@@ -32,6 +32,7 @@ _MAY_MAKE_POISON = frozenset(
     ("load", "atomicrmw", "cmpxchg", "shl", "lshr", "ashr", "fptosi", "fptoui", "extractelement", "insertelement")
 )
 _POISON_AT_AN_END = re.compile(r"llvm\.(abs|ctlz|cttz)\.")
+_FLOATS = ("half", "bfloat", "float", "double")
 _NAN, _INFINITY = 0x3, 0x204  # classes of `llvm.is.fpclass`
 
 
@@ -174,6 +175,8 @@ class StrictChecker(Checker):
         if (end := _POISON_AT_AN_END.match(instruction.callee)) and operands[2].value == "true":
             excluded = -(1 << int(element_of(kind)[1:]) - 1) if end[1] == "abs" else 0
             return [Slot(kind, self.value(f"icmp eq {typed(operands[1])}, {splat(kind, excluded)}"))]
+        if exposed := _exposed_float(instruction):
+            return [Slot(exposed.type, self.value(f"fcmp uno {typed(exposed)}, zeroinitializer"))]
         if opcode == "getelementptr":
             return []  # the access is checked instead
         conditions = [self._broken_flag(instruction, flag) for flag in sorted(flags)]
@@ -221,7 +224,7 @@ class StrictChecker(Checker):
     def _not_finite(self, instruction: Instruction, flags: frozenset[str]) -> list[Slot]:
         classes = sum(bits for flag, bits in (("nnan", _NAN), ("ninf", _INFINITY)) if flags & {flag, "fast"})
         values = [*instruction.operands, Slot(instruction.form.result, instruction.result)]
-        floats = [value for value in values if element_of(value.type) in ("half", "bfloat", "float", "double")]
+        floats = [value for value in values if element_of(value.type) in _FLOATS]
         return [
             Slot(
                 one.type,
@@ -271,6 +274,14 @@ def _has_undefined_lanes(operand: Slot) -> bool:
     return not is_aggregate and operand.value[:1] not in ("%", "@") and bool(_UNDEFINED.search(operand.value))
 
 
+def _exposed_float(instruction: Instruction) -> Slot | None:
+    """An operand whose bits show in the result. The sign and payload of a NaN are not defined."""
+    if instruction.form.opcode != "bitcast" and not instruction.callee.startswith("llvm.copysign."):
+        return None
+    operand = instruction.operands[-1]
+    return operand if element_of(operand.type) in _FLOATS else None
+
+
 def _is_pure_intrinsic(instruction: Instruction) -> bool:
     has_pointers = any("ptr" in operand.type for operand in instruction.operands[1:])
     return instruction.callee.startswith("llvm.") and bool(instruction.result) and not has_pointers
@@ -286,7 +297,7 @@ def _may_make_poison(instruction: Instruction) -> bool:
     form = instruction.form
     if instruction.callee.startswith(("llvm.masked.load", "llvm.masked.gather")):
         return True
-    if form.opcode in _MAY_MAKE_POISON or _POISON_AT_AN_END.match(instruction.callee):
+    if form.opcode in _MAY_MAKE_POISON or _POISON_AT_AN_END.match(instruction.callee) or _exposed_float(instruction):
         return True
     has_flags = form.opcode not in ("getelementptr", "phi", "invoke") and bool(
         _FLAGS.intersection(form.keywords.split())
