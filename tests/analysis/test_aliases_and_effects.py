@@ -273,7 +273,7 @@ def test_what_a_callee_only_may_do_is_said_so():
     source = (
         "declare void @ext(ptr) memory(argmem: write)\ndefine void @f(ptr %p) {\ncall void @ext(ptr %p)\nret void\n}"
     )
-    assert "◂ writes %p; may free %p" in mlirnb.llvm(source).to_text("effects")
+    assert "◂ may write and free %p" in mlirnb.llvm(source).to_text("effects")
 
 
 def test_a_picture_says_what_it_leaves_out():

@@ -76,10 +76,17 @@ class Flow:
 
     @cached_property
     def _exits(self) -> list[Block]:
-        return [block for block in self.order if not successors(block)]
+        """Where a path can end: at a block with no successor, or going round a cycle that has no way out."""
+        last = [block for block in self.order if not successors(block)]
+        can_leave = set(last)
+        pending = list(last)
+        for block in pending:
+            pending += [earlier for earlier in self._predecessors[block] if earlier not in can_leave]
+            can_leave.update(self._predecessors[block])
+        return last + [block for block in self.order if block not in can_leave and self.back_edges(block)]
 
     def is_on_every_path(self, block: Block) -> bool:
-        """Whether the region cannot be left without running the block."""
+        """Whether every path through the region runs the block."""
         return all(self.dominates(block, last) for last in self._exits)
 
     def back_edges(self, block: Block) -> list[Block]:

@@ -89,7 +89,7 @@ class Accesses:
             return self._declared(op, effects)
         derived = self._of_call(op, callee)
         # No attribute of the call can hide that its callee waits for other threads.
-        synchronized = [access for access in derived if _synchronizes(access)]
+        synchronized = [access for access in derived if synchronizes(access)]
         is_body_vague = any(access.place.names_no_buffer for access in derived)
         are_attributes_vague = any(effect.target == VISIBLE for effect in effects)
         if is_body_vague and not are_attributes_vague:
@@ -126,6 +126,8 @@ class Accesses:
                 self._own.pop(op, None)  # made from summaries that have grown since
         summary = _Summary()
         for access in self.within(ops):
+            if access.kind is Kind.FREE and access.op.parent is not function.regions[0].first_block:
+                access = access._replace(certain=False)  # a call may never get there
             # In a recursion the indices could grow on every round, and the summary would never settle.
             hull = None if recursive else _hull_in_root(access.place)
             for root in access.place.roots:
@@ -135,7 +137,7 @@ class Accesses:
                 key = (access.kind, seen)
                 summary.touched[key] = _union(summary.touched.get(key, hull), hull) if seen is root else None
                 summary.causes.setdefault(key, access)
-                if _synchronizes(access):
+                if synchronizes(access):
                     summary.causes[key] = access
                     summary.synchronized.add(key)
         return summary
@@ -156,15 +158,19 @@ def _has_local_name(value: SSAValue) -> bool:
     return not name.startswith("@")
 
 
-def _synchronizes(access: Access) -> bool:
+def synchronizes(access: Access) -> bool:
     return model_of(access.cause).synchronizes(access.cause)
 
 
 def _is_possible(access: Access) -> bool:
-    """Code that is allowed to free a pointer still cannot free a global or a variable on the stack."""
-    if access.certain or access.kind is not Kind.FREE:
+    """Whatever code is allowed to do, it cannot write a constant, or free a global or a variable on the stack."""
+    if access.certain:
         return True
-    return any(root.storage not in (Storage.GLOBAL, Storage.STACK) for root in access.place.roots)
+    if access.kind is Kind.WRITE:
+        return not all(root.constant for root in access.place.roots)
+    if access.kind is Kind.FREE:
+        return any(root.storage not in (Storage.GLOBAL, Storage.STACK) for root in access.place.roots)
+    return True
 
 
 def _hull_in_root(place: Place) -> Hull | None:

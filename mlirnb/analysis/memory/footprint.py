@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mlirnb.analysis.memory.accesses import Access
 from mlirnb.semantics.memory import Kind, Root, Storage
-from mlirnb.semantics.registry import model_of
 
 # The locations of `memory(...)` that each storage may be in. "" is the default one, which has no name.
 _LOCATIONS = {
@@ -17,10 +16,8 @@ _LOCATIONS = {
 
 
 def is_only_assumed(access: Access) -> bool:
-    """Whether the op is merely not known not to do it: it names no buffer, or is a free by a callee with no body."""
-    if access.place.names_no_buffer:
-        return True
-    return access.kind is Kind.FREE and model_of(access.cause).call(access.cause) is not None
+    """Whether the op is merely not known not to do it."""
+    return not access.certain or access.place.names_no_buffer
 
 
 def roots_by_kind(accesses: Sequence[Access]) -> dict[Kind, list[Root]]:

@@ -13,14 +13,14 @@ from itertools import takewhile
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import callee_of
-from mlirnb.analysis.memory.accesses import Access
+from mlirnb.analysis.memory.accesses import Access, synchronizes
 from mlirnb.analysis.memory.conflicts import AccessIndex
 from mlirnb.analysis.memory.effects import Effects
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.analysis.memory.wording import name_place
 from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import ancestors, walk
-from mlirnb.semantics.memory import Effect, Kind, Root, Storage
+from mlirnb.semantics.memory import VISIBLE, Effect, Kind, Root, Storage
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import shape_of, within
 
@@ -38,8 +38,14 @@ class Validity:
 
     @cached_property
     def _frees(self) -> AccessIndex:
-        accesses = self.effects.within(self._positions)
-        return AccessIndex((access for access in accesses if access.kind is Kind.FREE), self.effects.aliases)
+        frees = []
+        for access in self.effects.within(self._positions):
+            if access.kind is Kind.FREE:
+                frees.append(access)
+            elif access.kind is Kind.WRITE and synchronizes(access):
+                # It may tell another thread that this one is done with a buffer.
+                frees.append(Access(Kind.FREE, Place.of_root(VISIBLE), access.op, access.cause, certain=False))
+        return AccessIndex(frees, self.effects.aliases)
 
     def may_trap(self, op: Operation) -> Message | None:
         """Why one of the op's own accesses may trap, said so as to follow "it"."""
@@ -66,7 +72,11 @@ class Validity:
             return None
         whole = Access(effect.kind, Place.of_root(root), op, op)
         freed = self._frees.conflict(whole, lambda free: not self._comes_after(free.op, op))
-        return Message("accesses {}, which {} may free", name, mention(freed.access.op)) if freed else None
+        if not freed:
+            return None
+        if synchronizes(freed.access):
+            return Message("accesses {}, which another thread may free after {}", name, mention(freed.access.op))
+        return Message("accesses {}, which {} may free", name, mention(freed.access.op))
 
     def _comes_after(self, later: Operation, op: Operation) -> bool:
         """Whether `later` can only run after every run of `op` and of the loops around it."""

@@ -170,3 +170,15 @@ func.func @a_free_lets_no_address_out(%c: i1) {
   bufferization.dealloc (%m : memref<4xi32>) if (%c)
   return
 }
+func.func private @release_if(%m: memref<4xi32>, %last: i1) {
+  scf.if %last {
+    memref.dealloc %m : memref<4xi32>
+  }
+  return
+}
+func.func @a_free_under_a_condition_is_only_possible(%m: memref<4xi32>, %last: i1) {
+  affine.for %i = 0 to 4 {
+    func.call @release_if(%m, %last) : (memref<4xi32>, i1) -> () // blocked: which may free %m
+  }
+  return
+}

@@ -61,3 +61,13 @@ func.func @an_op_without_a_description_may_suspend() {
   }
   return
 }
+func.func @after_a_signal_another_thread_may_free_what_it_can_reach(%shared: memref<4xi32>, %done: memref<i32>, %n: index) {
+  %one = arith.constant 1 : i32
+  %own = memref.alloc() : memref<4xi32>
+  %old = memref.atomic_rmw addi %one, %done[] : (i32, memref<i32>) -> i32
+  affine.for %i = 0 to %n {
+    %a = affine.load %shared[0] : memref<4xi32> // blocked: another thread may free after the memref.atomic_rmw
+    %b = affine.load %own[0] : memref<4xi32> // hoisted: cannot trap
+  }
+  return
+}

@@ -123,3 +123,33 @@ def test_a_reason_calls_a_value_that_nobody_named_after_its_op():
     reasons = [str(remark.reason) for remark in mlirnb.mlir(source, ["lower-affine", "licm"]).remarks]
     assert any("traps if the result of the arith.addi on line 4 is zero" in reason for reason in reasons)
     assert not any("%?" in reason or "a new line" in reason for reason in reasons)
+
+
+def test_a_count_is_an_upper_bound_if_a_branch_may_spin_instead():
+    source = """
+    define void @f(i1 %failed, i32 %a) {
+    entry:
+      br i1 %failed, label %halt, label %loop
+    halt:
+      br label %halt
+    loop:
+      %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+      %square = mul i32 %a, %a
+      %next = add i32 %i, 1
+      %more = icmp slt i32 %next, 10
+      br i1 %more, label %loop, label %done
+    done:
+      ret void
+    }"""
+    assert "≤ 10 → ≤ 1" in mlirnb.llvm(source, ["licm"]).to_text()
+
+
+def test_no_call_is_said_to_write_a_constant():
+    source = """
+    @name = constant [2 x i8] c"a\\00"
+    declare void @open(ptr) nosync memory(argmem: readwrite)
+    define void @f() {
+      call void @open(ptr @name)
+      ret void
+    }"""
+    assert [str(access) for access in mlirnb.llvm(source).effects("@f")] == ["may read @name"]
