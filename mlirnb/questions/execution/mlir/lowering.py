@@ -19,8 +19,8 @@ _BEFORE_REWRITING: Steps = (
     (r'"complex\.|complex<', "convert-complex-to-standard"),
     (r'"linalg\.', "linalg-generalize-named-ops"),
     (r'"vector\.mask"', "func.func(iree-llvmcpu-virtual-vector-lowering{split-transfers=none})"),
-    (r'"affine\.(?:de)?linearize_index"', "affine-expand-index-ops"),
     (r'"affine\.', "lower-affine"),
+    (r'"affine\.(?:de)?linearize_index"', "affine-expand-index-ops"),
 )
 _AFTER_REWRITING: Steps = (
     *LINALG_TO_LOOPS,
