@@ -118,3 +118,17 @@ def blocks_in(region: Region) -> list[Block]:
         blocks.append(block)
         block = block._next_block
     return blocks
+
+
+def children_backwards(op: Operation) -> list[Operation]:
+    """The ops in the op's own blocks, from the last to the first."""
+    children = []
+    for region in reversed(op.regions):
+        block = region._last_block
+        while block is not None:
+            child = block._last_op
+            while child is not None:
+                children.append(child)
+                child = child._prev_op
+            block = block._prev_block
+    return children

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
-from mlirnb.ir.build import blocks_in, ops_in
+from mlirnb.ir.build import blocks_in, children_backwards
 
 
 def blocks_of(op: Operation) -> list[Block]:
@@ -12,7 +12,7 @@ def blocks_of(op: Operation) -> list[Block]:
 
 
 def children(op: Operation) -> list[Operation]:
-    return [child for block in blocks_of(op) for child in ops_in(block)]
+    return children_backwards(op)[::-1]
 
 
 def walk(root: Operation) -> list[Operation]:
@@ -22,7 +22,7 @@ def walk(root: Operation) -> list[Operation]:
         op = pending.pop()
         ops.append(op)
         if op.regions:
-            pending += reversed(children(op))
+            pending += children_backwards(op)
     return ops
 
 

@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from typing import Any
 
 from iree.compiler import ir, passmanager
 from iree.compiler.tools.binaries import find_tool
@@ -18,25 +17,27 @@ PLACE = re.compile(r'"-":(\d+):(\d+)')
 
 
 class _Contexts:
+    """Hands out the shared context, and counts how much text it has read."""
+
     def __init__(self) -> None:
         self.shared, self.used = self.fresh(), 0
 
     @staticmethod
-    def fresh() -> Any:
+    def fresh() -> ir.Context:
         context = ir.Context()
         context.allow_unregistered_dialects = True
         context.enable_multithreading(False)
         context.attach_diagnostic_handler(_log_diagnostic)
         return context
 
-    def for_text(self, text: str) -> Any:
+    def for_text(self, text: str) -> ir.Context:
         if any(named in text for named in _NAMED):
             return self.fresh()
         self.used += len(text)
         return self.shared
 
 
-def _log_diagnostic(diagnostic: Any) -> bool:
+def _log_diagnostic(diagnostic: ir.Diagnostic) -> bool:
     place = PLACE.search(str(diagnostic.location))
     sys.stderr.write(f"line {place[1]}: {diagnostic.message}\n" if place else f"{diagnostic.message}\n")
     return True
@@ -46,7 +47,7 @@ _contexts = _Contexts()
 
 
 def between_calls() -> None:
-    """Work that no caller should wait for."""
+    """Renews the shared context if that is due, while no caller waits."""
     if _contexts.used > _CONTEXT_BUDGET:
         _contexts.shared, _contexts.used = _contexts.fresh(), 0
 
@@ -66,7 +67,7 @@ def run(text: str, pipeline: str) -> str:
     return generic(module)
 
 
-def apply(module: Any, pipeline: str) -> None:
+def apply(module: ir.Operation, pipeline: str) -> None:
     try:
         passmanager.PassManager.parse(pipeline, module.context).run(module)
     except ir.MLIRError as error:
@@ -80,14 +81,14 @@ def help_text() -> str:
     return subprocess.run([find_tool("iree-opt"), "--help"], capture_output=True, text=True, check=True).stdout
 
 
-def parse(text: str) -> Any:
+def parse(text: str) -> ir.Operation:
     try:
         return ir.Module.parse(text.encode(errors="replace"), _contexts.for_text(text)).operation
     except ir.MLIRError as error:
         raise _diagnosis(error) from None
 
 
-def generic(module: Any) -> str:
+def generic(module: ir.Operation) -> str:
     flags = {"binary": True, "print_generic_op_form": True, "assume_verified": True}
     text = _decode(module.get_asm(enable_debug_info=True, use_local_scope=True, **flags))
     if "dense_resource<" in text:  # only a print of the whole file has the blobs
@@ -99,7 +100,7 @@ def _decode(text: bytes) -> str:
     return text.decode(errors="replace")
 
 
-def _diagnosis(error: Any) -> Error:
+def _diagnosis(error: ir.MLIRError) -> Error:
     if not error.error_diagnostics:
         return Error(str(error.message))
     first = error.error_diagnostics[0]
