@@ -12,12 +12,13 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.edit import respell, signature_of
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.layout import Layout, primitive_bits
-from mlirnb.ir.llvm.syntax import BINARY, CASTS, address_space
+from mlirnb.ir.llvm.syntax import BINARY, CASTS, NAME, address_space
 from mlirnb.ir.traverse import definer
-from mlirnb.semantics.dialects.llvm_ir.calls import Callee
-from mlirnb.semantics.dialects.llvm_ir.memory import accessed_type, byte_offset
-from mlirnb.semantics.dialects.llvm_ir.values import Constant
 from mlirnb.semantics.linear import Linear, wrapped
+from mlirnb.semantics.llvm.calls import site_of
+from mlirnb.semantics.llvm.memory import destination_of
+from mlirnb.semantics.llvm.readers import reader_of
+from mlirnb.semantics.llvm.values import Constant
 from mlirnb.semantics.memory import Facts
 
 HINTS = "amdgpu-memory-bound", "amdgpu-wave-limiter"
@@ -29,6 +30,8 @@ _TRANSPARENT = BINARY | CASTS | {"getelementptr", "alloca", "extractvalue", "va_
 
 
 class MemoryUse(NamedTuple):
+    """An access as the hints count it: through which pointer, in which address space, of how many 32-bit words."""
+
     pointer: SSAValue
     space: int
     dwords: int
@@ -40,8 +43,9 @@ def is_instruction(op: Operation) -> bool:
 
 def memory_use(op: Operation) -> MemoryUse | None:
     if op.name in ("load", "store", "atomicrmw", "cmpxchg"):
-        position, bits = int(op.name == "store"), primitive_bits(accessed_type(op))
-    elif op.name == "call" and _MEMORY_INTRINSIC.match(Callee.of(op).name or ""):
+        position = 1 if op.name == "store" else 0
+        bits = primitive_bits(reader_of(op).element_type(op))
+    elif op.name == "call" and _MEMORY_INTRINSIC.match(site_of(op).name or ""):
         position, bits = 1, 8
     else:
         return None
@@ -57,8 +61,10 @@ def address_inputs(value: SSAValue) -> Sequence[SSAValue]:
     op = value.owner
     if not isinstance(op, Operation):
         return ()
-    if op.name in ("select", "extractelement"):
-        return operands_of(op)[1:] if op.name == "select" else operands_of(op)[:1]
+    if op.name == "select":
+        return operands_of(op)[1:]
+    if op.name == "extractelement":
+        return operands_of(op)[:1]
     return operands_of(op) if op.name in _TRANSPARENT else ()
 
 
@@ -84,6 +90,7 @@ class Addresses:
         return base, offset
 
     def _step(self, pointer: SSAValue) -> int | None:
+        """The constant number of bytes between the pointer and the one that it is computed from."""
         op = pointer.owner
         if not isinstance(op, Operation) or op.name not in ("getelementptr", "bitcast", "addrspacecast"):
             return None
@@ -91,12 +98,12 @@ class Addresses:
             return 0
         if any(self._literal(index).constant is None for index in operands_of(op)[1:]):
             return None
-        offset = byte_offset(op, self.layout, self._literal)[0]
+        offset = destination_of(op, self.layout, self._literal).offset
         return offset.constant if offset else None
 
     def _literal(self, value: SSAValue) -> Linear:
-        op = definer(value)
-        return (op.name == "constant" and Constant().integer(op, self.facts)) or Linear.between(0, 1)
+        """LLVM's analysis sees through nothing: any value but a constant is unknown."""
+        return Constant().integer(definer(value), self.facts) or Linear.between(0, 1)
 
     def is_free(self, op: Operation) -> bool:
         """Whether it is an address computation that the access can do by itself."""
@@ -105,13 +112,13 @@ class Addresses:
         base, offset = self.split(op.results[0])
         if definer(base).name == "constant" and form_of(definer(base)).text.startswith("@"):
             return False
-        element = self.layout.measure(byte_offset(op, self.layout, self._literal)[1])
+        element = self.layout.measure(destination_of(op, self.layout, self._literal).type)
         space = address_space(form_of(op).slots[0].type.rpartition(" x ")[2].rstrip(">")) or 0
-        return folds_offset(self.cpu, space, offset, element and element.stored)
+        return folds_offset(self.cpu, space, offset, element.stored if element else None)
 
 
 def function_attributes(function: Operation) -> str:
-    return form_of(function).context.expanded(signature_of(function).attributes)
+    return reader_of(function).header(function).attributes
 
 
 def target_cpu(function: Operation) -> str | None:
@@ -129,12 +136,10 @@ def is_local(function: Operation) -> bool:
 
 
 def symbols_used(op: Operation) -> list[str]:
-    return [
-        name.strip('"')
-        for name in re.findall(
-            r'@([\w$.-]+|"[^"]*")', form_of(op).text.partition(" = ")[2] if op.name == "global" else form_of(op).text
-        )
-    ]
+    text = form_of(op).text
+    if op.name == "global":
+        text = text.partition(" = ")[2]  # without its own name
+    return [name.strip('"') for name in re.findall(rf"@({NAME})", text)]
 
 
 def has_hint(function: Operation, hint: str) -> bool:

@@ -5,10 +5,13 @@ from functools import cached_property
 
 from mlirnb.ir.llvm.layout import Layout
 from mlirnb.ir.llvm.syntax import NAME
+from mlirnb.ir.llvm.target import effective_layout
 from mlirnb.ir.syntax import split_list
 
 
 class ModuleContext:
+    """Each part is read from the module's text when it is first needed."""
+
     def __init__(self, text: str) -> None:
         self._text = f"\n{text}"
         self.types: dict[str, str] = dict(re.findall(rf"\n(%{NAME}) = type (.*)", self._text))
@@ -19,6 +22,11 @@ class ModuleContext:
     def layout(self) -> Layout:
         found = re.search(r'\ntarget datalayout = "(.*)"', self._text)
         return Layout(found[1] if found else "", self.types)
+
+    @cached_property
+    def effective_layout(self) -> Layout:
+        """The one that the code runs under, even if the module states none."""
+        return effective_layout(self.layout.text, self.triple, self.types)
 
     @cached_property
     def triple(self) -> str:

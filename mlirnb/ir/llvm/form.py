@@ -1,7 +1,8 @@
 """An instruction's text with holes for its local values, and what can be read off it."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from xdsl.ir import BuiltinAttribute, Operation
 from xdsl.printer import Printer
@@ -28,6 +29,16 @@ class Slot(NamedTuple):
     attributes: str = ""
 
 
+class _Parts(NamedTuple):
+    """What follows an opcode. The fields are those of `Form`."""
+
+    keywords: str = ""
+    result: str = "token"
+    slots: Sequence[Slot] = ()
+    subject: str = ""
+    tail: str = ""
+
+
 class Form(BuiltinAttribute):
     """Instructions that differ only in their local values share one form."""
 
@@ -45,13 +56,14 @@ class Form(BuiltinAttribute):
     """For a call, what follows its arguments."""
 
     def __init__(self, text: str, context: ModuleContext, is_instruction: bool = True) -> None:
-        found = _OPCODE.match(text) if is_instruction else None
-        opcode = found[1].removeprefix("#") if found else ""
-        fields = _parse(opcode, text[found.end() :], context) if found else {}
-        slots = fields.get("slots", [])
-        slots += [Slot("", HOLE)] * (text.count(HOLE) - sum(slot.value == HOLE for slot in slots))
-        defaults = {"keywords": "", "subject": "", "result": "token", "tail": ""}
-        vars(self).update(defaults | fields, text=text, context=context, opcode=opcode, slots=slots)
+        self.text, self.context, self.opcode = text, context, ""
+        parts = _Parts()
+        if is_instruction and (found := _OPCODE.match(text)):
+            self.opcode = found[1].removeprefix("#")
+            parts = _parse(self.opcode, text[found.end() :], context)
+        self.keywords, self.result, self.subject, self.tail = parts.keywords, parts.result, parts.subject, parts.tail
+        other_holes = text.count(HOLE) - sum(slot.value == HOLE for slot in parts.slots)
+        self.slots = [*parts.slots, *[Slot("", HOLE)] * other_holes]
 
     def print_builtin(self, printer: Printer) -> None:
         printer.print_string_literal(self.text.replace(HOLE, "%"))
@@ -70,11 +82,13 @@ def form_of(op: Operation) -> Form:
 
 
 def _typed(item: str) -> Slot:
+    """An operand written as its type and value."""
     _, kind, rest = split_type(item)
     return Slot(kind, _ORDERING.sub("", rest))
 
 
 def _argument(item: str) -> Slot:
+    """An operand of a call, which may have attributes between its type and value."""
     _, kind, rest = split_type(item)
     if kind == "metadata":
         return Slot(kind, "!")  # the values in it are no arguments
@@ -84,60 +98,89 @@ def _argument(item: str) -> Slot:
     return Slot(kind, rest[at:], rest[:at])
 
 
-def _parse(opcode: str, text: str, context: ModuleContext) -> dict[str, Any]:
+def _parse(opcode: str, text: str, context: ModuleContext) -> _Parts:
+    """Reads the text after the opcode. Of an opcode that no model looks into, only the result's type is read."""
     keywords, first, rest = split_type(text)
-    fields: dict[str, Any] = {"keywords": keywords, "result": first}
     if opcode in ("call", "invoke", "callbr"):
-        return fields | _call(rest)
+        return _call(keywords, first, rest)
     if opcode == "phi":
-        pairs = [split_list(pair[1:-1]) for pair in split_list(rest)]
-        return fields | {
-            "slots": [slot for value, label in pairs for slot in (Slot(first, value), Slot("label", label))]
-        }
-    items = [item for item in split_list(f"{first} {rest}") if not item.startswith(("align ", "addrspace("))]
-    if opcode in BINARY or opcode in ("icmp", "fcmp"):
-        result = first if opcode in BINARY else re.sub(r"(?<=x )(?!\d+ x ).*(?=>)|^[^<].*", "i1", first)
-        return fields | {"slots": [_typed(items[0]), Slot(first, items[1])], "result": result}
+        return _Parts(keywords, first, _phi_slots(first, rest))
     if opcode in CASTS:
         value, _, result = rest.rpartition(" to ")
-        return fields | {"slots": [Slot(first, value)], "result": result}
+        return _Parts(keywords, result, [Slot(first, value)])
+    items = [item for item in split_list(f"{first} {rest}") if not item.startswith(("align ", "addrspace("))]
+    if opcode in BINARY or opcode in ("icmp", "fcmp"):
+        result = first if opcode in BINARY else _in_lanes_of(first, "i1")
+        return _Parts(keywords, result, [_typed(items[0]), Slot(first, items[1])])
     if opcode in ("load", "alloca", "getelementptr"):
         slots = list(map(_typed, items[1:]))
-        if opcode == "alloca":
-            fields["result"] = "ptr" + "".join(re.findall(r",( addrspace\(\d+\))$", rest))
-        elif opcode == "getelementptr":
-            lanes = next((slot.type.rpartition(" x ")[0] for slot in slots[1:] if slot.type[0] == "<"), "")
-            fields["result"] = f"{lanes} x {slots[0].type}>" if lanes and slots[0].type[0] != "<" else slots[0].type
-        return fields | {"slots": slots, "subject": first}
+        return _Parts(keywords, _memory_result(opcode, first, rest, slots), slots, subject=first)
     if opcode == "extractvalue":
+        result = first
         for index in items[1:]:
-            fields["result"] = context.layout.member(fields["result"], int(index))
-        return fields | {"slots": [_typed(items[0])]}
+            result = context.layout.member(result, int(index))
+        return _Parts(keywords, result, [_typed(items[0])])
     if opcode in _SIMPLE and first != "void":
         slots = list(map(_typed, items))
-        results = {
-            "select": slots[-1].type,
-            "atomicrmw": slots[-1].type,
-            "cmpxchg": f"{{ {slots[-1].type}, i1 }}",
-            "extractelement": first.rpartition(" x ")[2][:-1],
-        }
-        return fields | {"slots": slots, "result": results.get(opcode, first)}
+        return _Parts(keywords, _simple_result(opcode, slots), slots)
     if opcode == "br":
-        return {"slots": list(map(_typed, items))}
+        return _Parts(slots=list(map(_typed, items)))
     if opcode == "shufflevector":
-        return {"result": f"{split_type(items[2])[1].rpartition(' x ')[0]} x {first.rpartition(' x ')[2]}"}
-    return {
-        "result": items[-1] if opcode == "va_arg" else first if opcode in ("insertvalue", "landingpad") else "token"
-    }
+        return _Parts(result=_in_lanes_of(_typed(items[2]).type, _lane_of(first)))
+    if opcode == "va_arg":
+        return _Parts(result=items[-1])
+    if opcode in ("insertvalue", "landingpad"):
+        return _Parts(result=first)
+    return _Parts()
 
 
-def _call(rest: str) -> dict[str, Any]:
+def _in_lanes_of(shape: str, lane: str) -> str:
+    """The type `lane`, or a vector of as many of it as the vector type `shape` has."""
+    return f"{shape.rpartition(' x ')[0]} x {lane}>" if shape.startswith("<") else lane
+
+
+def _lane_of(vector: str) -> str:
+    return vector.rpartition(" x ")[2].removesuffix(">")
+
+
+def _phi_slots(kind: str, edges: str) -> list[Slot]:
+    """Each value, followed by the label of the block that it comes from."""
+    slots = []
+    for edge in split_list(edges):
+        value, label = split_list(edge[1:-1])
+        slots += [Slot(kind, value), Slot("label", label)]
+    return slots
+
+
+def _memory_result(opcode: str, subject: str, rest: str, slots: list[Slot]) -> str:
+    if opcode == "load":
+        return subject
+    if opcode == "alloca":
+        space = re.search(r", (addrspace\(\d+\))$", rest)
+        return f"ptr {space[1]}" if space else "ptr"
+    base = slots[0].type
+    vector = next((slot.type for slot in slots if slot.type.startswith("<")), base)
+    # A `getelementptr` with a vector of indices gives a vector of pointers.
+    return base if vector == base else _in_lanes_of(vector, base)
+
+
+def _simple_result(opcode: str, slots: list[Slot]) -> str:
+    if opcode in ("select", "atomicrmw"):
+        return slots[-1].type
+    if opcode == "cmpxchg":
+        return f"{{ {slots[-1].type}, i1 }}"
+    if opcode == "extractelement":
+        return _lane_of(slots[0].type)
+    return slots[0].type
+
+
+def _call(keywords: str, result: str, rest: str) -> _Parts:
     """The operands are the callee, then the arguments."""
     if rest.startswith("("):  # the parameters of a function type
         rest = rest[closing(rest, 0) + 1 :]
     callee = _CALLEE.match(rest)
     if not callee:
-        return {"slots": [Slot("ptr", "poison")], "tail": rest}
+        return _Parts(keywords, result, [Slot("ptr", "poison")], tail=rest)
     end = closing(rest, callee.end())
     arguments = map(_argument, split_list(rest[callee.end() + 1 : end - 1]))
-    return {"slots": [Slot("ptr", callee[0]), *arguments], "tail": rest[end:]}
+    return _Parts(keywords, result, [Slot("ptr", callee[0]), *arguments], tail=rest[end:])

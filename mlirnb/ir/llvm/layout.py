@@ -37,6 +37,8 @@ def primitive_bits(kind: str) -> int:
 
 
 class Layout:
+    """A data layout string, with the module's named types. What the string leaves out is as in LLVM's defaults."""
+
     def __init__(self, text: str, types: dict[str, str]) -> None:
         self.text, self.types = text, types
         self._rules: dict[tuple[str, int], list[int]] = {}
@@ -45,6 +47,19 @@ class Layout:
         ):
             self._rules[letter, int(size or 0)] = [int(number) for number in numbers.split(":") if number]
         self._measures: dict[str, Measure | None] = {}
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it gives each type the size and alignment that no layout at all would."""
+        defaults = Layout("", {})
+        if self._rules.keys() != defaults._rules.keys() or self.index_bits("ptr") != defaults.index_bits("ptr"):
+            return False
+        return all(self._rules[key][: len(rule)] == rule for key, rule in defaults._rules.items())
+
+    def greatest_alignment(self, kind: str) -> int:
+        """The most that an access of the type can need, if it states no alignment."""
+        measure = self.measure(kind)
+        return measure.alignment if measure else 1
 
     def _pointer(self, kind: str) -> list[int]:
         return self._rules.get(("p", address_space(kind) or 0)) or self._rules["p", 0]
@@ -59,7 +74,9 @@ class Layout:
 
     def member(self, kind: str, index: int) -> str:
         fields, sequence = self.fields(kind), _SEQUENCE.fullmatch(self.types.get(kind, kind))
-        return fields[index] if fields else sequence[2] if sequence else "void"
+        if fields:
+            return fields[index]
+        return sequence[2] if sequence else "void"
 
     def measure(self, kind: str) -> Measure | None:
         """`None` for a type without a fixed size."""
@@ -74,14 +91,20 @@ class Layout:
             return Measure(self._pointer(kind)[0] // 8, self._pointer(kind)[1] // 8)
         if (fields := self.fields(kind)) is not None:
             return self._struct(fields, packed=kind.startswith("<"))
-        sequence = _SEQUENCE.fullmatch(kind)
-        element = sequence and self.measure(sequence[2])
-        if sequence and element and kind.startswith("["):
-            return Measure(int(sequence[1]) * element.allocated, element.alignment)
-        bits = primitive_bits(kind) or (int(sequence[1]) * element.stored * 8 if sequence and element else 0)
+        if sequence := _SEQUENCE.fullmatch(kind):
+            count, element = int(sequence[1]), self.measure(sequence[2])
+            if not element:
+                return None
+            if kind.startswith("["):
+                return Measure(count * element.allocated, element.alignment)
+            return self._primitive("v", primitive_bits(kind) or count * element.stored * 8)
+        return self._primitive("i" if kind.startswith("i") else "f", primitive_bits(kind))
+
+    def _primitive(self, letter: str, bits: int) -> Measure | None:
+        """An integer, a float or a vector, by the letter of its rules."""
         if not bits:
             return None
-        size, letter = (bits + 7) // 8, "v" if sequence else "i" if kind[0] == "i" else "f"
+        size = (bits + 7) // 8
         if letter == "i":  # the next wider integer that has a rule, or else the widest
             widths = sorted(width for rule, width in self._rules if rule == "i")
             bits = next((width for width in widths if width >= bits), widths[-1])
@@ -106,10 +129,13 @@ class CommonLayout(Layout):
 
     def __init__(self, text: str, types: dict[str, str]) -> None:
         super().__init__("", types)
-        self._other = Layout(text, types)
+        self._default, self._other = Layout("", types), Layout(text, types)
 
     def index_bits(self, pointer: str) -> int:
         return min(super().index_bits(pointer), self._other.index_bits(pointer))
+
+    def greatest_alignment(self, kind: str) -> int:
+        return max(self._default.greatest_alignment(kind), self._other.greatest_alignment(kind))
 
     def _measure(self, kind: str) -> Measure | None:
         own, other = super()._measure(kind), self._other.measure(kind)

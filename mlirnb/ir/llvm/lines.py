@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from mlirnb.ir.llvm.syntax import NAME, OPCODES
+from mlirnb.ir.llvm.syntax import NAME, OPCODES, TERMINATORS
 from mlirnb.ir.syntax import unquoted
 
 _OPCODE = rf"(?:%{NAME}\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#dbg|(?:{'|'.join(OPCODES)})(?![\w.:]))"
@@ -52,16 +52,13 @@ def lines_in_source(source: str, numbers: Sequence[int] | None = None) -> dict[s
         statement = _STATEMENT.match(line)
         assert statement
         label, opcode, is_debug = statement.groups()
-        if label or (opcode and previous in _TERMINATORS):
+        if label or (opcode and previous in TERMINATORS):
             current.statements.append(("label", number))
             previous = "label"
         if opcode:
             previous = "dbg" if is_debug or opcode == "#dbg" else opcode
             current.statements.append((previous, number))
     return found
-
-
-_TERMINATORS = frozenset(OPCODES[: OPCODES.index("unreachable") + 1])
 
 
 def origin_mark(kind: str, line: int) -> str:

@@ -16,6 +16,8 @@ _AFTER_ATTRIBUTES = re.compile(
 
 
 class Signature(NamedTuple):
+    """A `define` or `declare` line, cut where it may need an edit."""
+
     head: str
     """Up to and with the opening parenthesis: linkage, calling convention, result and name."""
     name: str
@@ -46,4 +48,6 @@ class Signature(NamedTuple):
 
     def with_holes(self) -> str:
         items = [" ".join(filter(None, (parameter.type, parameter.attributes, HOLE))) for parameter in self.parameters]
-        return f"{self.head}{', '.join(items + ['...'] * self.variadic)}){self.attributes}{self.tail}"
+        if self.variadic:
+            items.append("...")
+        return f"{self.head}{', '.join(items)}){self.attributes}{self.tail}"

@@ -6,76 +6,21 @@ from mlirnb.ir.syntax import closing
 
 NAME = r'(?:[\w$.-]+|"[^"]*")'
 HOLE = "\0"
-OPCODES = [
-    "ret",
-    "br",
-    "switch",
-    "indirectbr",
-    "invoke",
-    "callbr",
-    "resume",
-    "catchswitch",
-    "catchret",
-    "cleanupret",
-    "unreachable",
-    "fneg",
-    "add",
-    "fadd",
-    "sub",
-    "fsub",
-    "mul",
-    "fmul",
-    "udiv",
-    "sdiv",
-    "fdiv",
-    "urem",
-    "srem",
-    "frem",
-    "shl",
-    "lshr",
-    "ashr",
-    "and",
-    "or",
-    "xor",
-    "extractelement",
-    "insertelement",
-    "shufflevector",
-    "extractvalue",
-    "insertvalue",
-    "alloca",
-    "load",
-    "store",
-    "fence",
-    "cmpxchg",
-    "atomicrmw",
-    "getelementptr",
-    "trunc",
-    "zext",
-    "sext",
-    "fptrunc",
-    "fpext",
-    "fptoui",
-    "fptosi",
-    "uitofp",
-    "sitofp",
-    "ptrtoint",
-    "ptrtoaddr",
-    "inttoptr",
-    "bitcast",
-    "addrspacecast",
-    "icmp",
-    "fcmp",
-    "phi",
-    "select",
-    "freeze",
-    "call",
-    "va_arg",
-    "landingpad",
-    "catchpad",
-    "cleanuppad",
-]
-BINARY = frozenset(OPCODES[OPCODES.index("add") : OPCODES.index("xor") + 1])
-CASTS = frozenset(OPCODES[OPCODES.index("trunc") : OPCODES.index("addrspacecast") + 1])
+"""Stands for a local value in an instruction's text."""
+
+
+def _names(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+TERMINATORS = _names("ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable")
+BINARY = _names("add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor")
+_NUMBER_CASTS = _names("trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp")
+CASTS = _NUMBER_CASTS | _names("ptrtoint ptrtoaddr inttoptr bitcast addrspacecast")
+AGGREGATE = _names("extractelement insertelement shufflevector extractvalue insertvalue")
+_MEMORY = _names("alloca load store fence cmpxchg atomicrmw getelementptr")
+_OTHER = _names("fneg icmp fcmp phi select freeze call va_arg landingpad catchpad cleanuppad")
+OPCODES = sorted(TERMINATORS | BINARY | CASTS | AGGREGATE | _MEMORY | _OTHER)
 
 _WORD = rf"i\d+|ptr(?: addrspace\(\d+\))?|void|half|bfloat|float|double|\w*fp\d+|x86_amx|label|token|metadata|%{NAME}"
 _TYPE_START = re.compile(rf'(?:{_WORD})(?![\w.])|(target\(|[<\[{{])|[\w-]+(\()?|"[^"]*"|.', re.DOTALL)
@@ -95,4 +40,6 @@ def split_type(text: str) -> tuple[str, str, str]:
 
 def address_space(kind: str) -> int | None:
     """`None` if the type is no pointer."""
-    return (int(kind[14:-1]) if len(kind) > 3 else 0) if kind.startswith("ptr") else None
+    if not kind.startswith("ptr"):
+        return None
+    return 0 if kind == "ptr" else int(kind.removeprefix("ptr addrspace(").removesuffix(")"))

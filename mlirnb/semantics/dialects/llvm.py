@@ -1,84 +1,100 @@
-"""The core of MLIR's llvm dialect. Accesses are told apart by their buffers only."""
+"""MLIR's llvm dialect. What its ops mean is in semantics/llvm, and its branches are those of cf.
+
+This file says which attributes of each op its reader accounts for. An op with any other is never speculated.
+"""
 
 from collections.abc import Sequence
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text, symbol_name
-from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Message
-from mlirnb.semantics import arithmetic
-from mlirnb.semantics.buffers import OTHER_THREADS, Allocator, Reinterpreter, Toucher
-from mlirnb.semantics.dialects import arith, cf, func
-from mlirnb.semantics.memory import Effect, Facts, Kind, Storage
-from mlirnb.semantics.model import FIXED, Model, Safe
-from mlirnb.semantics.pure import PURE
-
-
-class Function(func.Function):
-    def may_trap(self, op: Operation, facts: Facts) -> Message:
-        return Message("is not known to be safe to run early")  # no model reads its many attributes
+from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.build import insert_before, make_op
+from mlirnb.semantics.dialects import cf, func
+from mlirnb.semantics.editing import unnamed_origin
+from mlirnb.semantics.llvm import calls, memory, opcodes, values
+from mlirnb.semantics.llvm.readers.dialect import METADATA
+from mlirnb.semantics.llvm.readers.dialect_attributes import TRANSLATED
+from mlirnb.semantics.llvm.readers.intrinsics import INTRINSICS
+from mlirnb.semantics.model import FIXED, FORWARDING, Model
+from mlirnb.semantics.shapes import segments
 
 
-class Call(func.DirectCall):
-    def must_not_move(self, op: Operation) -> Message | None:
-        return Message("is `convergent`") if attribute_text(op, "convergent") else None
+class Constant(values.Constant):
+    """Unlike LLVM IR's constants, it has a place in the code."""
+
+    is_constant = True
 
 
-class Access(Toucher):
-    def effects(self, op: Operation) -> Sequence[Effect]:
-        return [*super().effects(op), *OTHER_THREADS] if self.synchronizes(op) else super().effects(op)
+class Function(calls.Function):
+    """`llvm.func`, with a body or without."""
 
-    def synchronizes(self, op: Operation) -> bool:
-        return bool(self.must_not_move(op))
-
-    def must_not_move(self, op: Operation) -> Message | None:
-        is_volatile = attribute_text(op, "volatile_") or attribute_text(op, "isVolatile") == "true"
-        is_atomic = (attribute_text(op, "ordering") or "0")[0] != "0"
-        return Message("is volatile or atomic, so each run of it counts") if is_volatile or is_atomic else None
-
-    def captures(self, op: Operation) -> Sequence[SSAValue]:
-        return operands_of(op)[:1] if op.name == "llvm.store" else ()
+    def mark_exclusive(self, op: Operation, index: int) -> str | None:
+        return func.Function().mark_exclusive(op, index)
 
 
-class AddressOf(Safe):
-    def depends_on_thread(self, op: Operation, facts: Facts) -> bool:
-        variable = facts.symbol(op, symbol_name(op, "global_name"))
-        return variable is None or attribute_text(variable, "thread_local_") is not None
+class Invoke(calls.Invoke, cf.Branch):
+    """`llvm.invoke`, which is both a call and a branch."""
+
+    def successor_operands(self, op: Operation, index: int) -> Sequence[SSAValue]:
+        return segments(op)[1 + index]
+
+    def set_successor_operands(self, op: Operation, index: int, values: Sequence[SSAValue]) -> None:
+        cf.TwoWay().set_successor_operands(op, index, values)  # its operands are grouped in the same way
+
+    def can_retarget(self, op: Operation, target: Block) -> bool:
+        """Only an unwinding edge may lead to a landing pad."""
+        return target is not op.successors[1]
 
 
-class Division(arithmetic.Division):
-    def __init__(self, signed: bool) -> None:
-        super().__init__(arithmetic.nothing, signed)
+class Transfer(memory.LoadOrStore):
+    """What it builds has the type and alignment of its pattern, and none of its metadata."""
+
+    def build_load(self, op: Operation, before: Operation) -> SSAValue:
+        kind = op.operands[0].type if self.is_store else op.results[0].type
+        load = make_op("llvm.load", [op.operands[self.position]], [kind], _alignment(op), origin=unnamed_origin(op))
+        insert_before(load, before)
+        return load.results[0]
+
+    def build_store(self, op: Operation, value: SSAValue, before: Operation) -> Operation:
+        store = make_op(
+            "llvm.store", [value, op.operands[self.position]], (), _alignment(op), origin=unnamed_origin(op)
+        )
+        insert_before(store, before)
+        return store
 
 
-_PURE = """add sub mul and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg fcmp trunc zext sext fptrunc fpext fptosi
-fptoui sitofp uitofp bitcast ptrtoint inttoptr insertvalue extractvalue insertelement extractelement shufflevector
-mlir.undef mlir.poison mlir.zero intr.fmuladd intr.fma intr.fabs intr.sqrt"""
-_PURE_ATTRIBUTES = "overflowFlags fastmathFlags isExact isDisjoint nonNeg predicate position mask"
-_COPY = Access((Kind.WRITE, 0), (Kind.READ, 1))
+def _alignment(op: Operation) -> str:
+    """As a property for a new op."""
+    stated = attribute_text(op, "alignment")
+    return f"alignment = {stated}" if stated else ""
+
+
+_FLAGS = ("overflowFlags", "fastmathFlags", "isExact", "isDisjoint", "nonNeg", "predicate", "position", "mask")
+_ON_VALUES = ("arg_attrs", "res_attrs")
+_ON_ACCESSES = ("alignment", "ordering", "syncscope", "volatile_", *METADATA)
+_BUNDLES = ("op_bundle_sizes", "op_bundle_tags")
+_ON_CALLS = ("callee", "intrin", "var_callee_type", "CConv", "TailCallKind", "fastmathFlags", *_BUNDLES, *_ON_VALUES)
+_ON_INTRINSICS = ("fastmathFlags", "is_int_min_poison", "is_zero_poison", *_ON_VALUES)
+_ON_FUNCTIONS = """sym_name sym_visibility function_type linkage visibility_ dso_local unnamed_addr CConv alignment
+section comdat personality function_entry_count"""
+_CALL = calls.CallInstruction().considering(*_ON_CALLS, *TRANSLATED, *METADATA)
 
 MODELS: dict[str, Model] = {
-    **dict.fromkeys(_PURE.split(), PURE.considering(*_PURE_ATTRIBUTES.split())),
-    "mlir.addressof": AddressOf().considering("global_name"),
-    "mlir.constant": arith.Constant(),
+    **{opcode: model.considering(*_FLAGS) for opcode, model in opcodes.MODELS.items() if opcode != "ptrtoaddr"},
+    **{f"intr.{name}": calls.CallInstruction().considering(*_ON_INTRINSICS) for name in INTRINSICS},
+    **dict.fromkeys(("intr.dbg.value", "intr.dbg.declare", "intr.dbg.label"), FORWARDING),
+    **dict.fromkeys(("mlir.constant", "mlir.zero", "mlir.undef", "mlir.poison"), Constant().considering("value")),
+    "mlir.addressof": values.Constant().considering("global_name"),
     "mlir.global": FIXED,
-    "icmp": arith.Compare(),
-    "select": arithmetic.SELECT.considering("fastmathFlags"),
-    "sdiv": Division(signed=True),
-    "srem": Division(signed=True),
-    "udiv": Division(signed=False),
-    "urem": Division(signed=False),
-    "getelementptr": Reinterpreter().considering("rawConstantIndices", "elem_type", "noWrapFlags"),
-    "alloca": Allocator(Storage.STACK),
-    "load": Access((Kind.READ, 0)),
-    "store": Access((Kind.WRITE, 1)),
-    "intr.memcpy": _COPY,
-    "intr.memmove": _COPY,
-    "intr.memset": Access((Kind.WRITE, 0)),
-    "func": Function(),
-    "call": Call(),
+    "getelementptr": memory.ElementPointer().considering("rawConstantIndices", "elem_type", "noWrapFlags"),
+    "load": Transfer(is_store=False).considering(*_ON_ACCESSES),
+    "store": Transfer(is_store=True).considering(*_ON_ACCESSES),
+    "func": Function().considering(*_ON_FUNCTIONS.split(), *_ON_VALUES, *TRANSLATED),
+    "call": _CALL,
+    "call_intrinsic": _CALL,
+    "invoke": Invoke("llvm.br"),
     "return": func.Return(),
     "br": cf.Jump("llvm.br"),
     "cond_br": cf.TwoWay("llvm.br"),
+    "switch": cf.Switch("llvm.br"),
 }

@@ -92,6 +92,101 @@ func.func @values(%n: index, %k: i32, %x: f32, %c: i1, %p: !llvm.ptr, %v: vector
     llvm.intr.fabs(%x) {odd} : (f32) -> f32 // blocked: attribute odd
     llvm.intr.sqrt(%x) : (f32) -> f32 // hoisted: cannot trap
     llvm.intr.sqrt(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.bitreverse"(%k) : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.bitreverse"(%k) {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.bswap"(%k) : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.bswap"(%k) {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.ctpop"(%k) : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.ctpop"(%k) {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.abs"(%k) <{is_int_min_poison = true}> : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.abs"(%k) <{is_int_min_poison = true}> {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.ctlz"(%k) <{is_zero_poison = true}> : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.ctlz"(%k) <{is_zero_poison = true}> {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.cttz"(%k) <{is_zero_poison = true}> : (i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.cttz"(%k) <{is_zero_poison = true}> {odd} : (i32) -> i32 // blocked: attribute odd
+    "llvm.intr.smax"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.smax"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.smin"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.smin"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.umax"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.umax"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.umin"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.umin"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.sadd.sat"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.sadd.sat"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.ssub.sat"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.ssub.sat"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.uadd.sat"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.uadd.sat"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.usub.sat"(%k, %k) : (i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.usub.sat"(%k, %k) {odd} : (i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.sadd.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.sadd.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.ssub.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.ssub.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.smul.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.smul.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.uadd.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.uadd.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.usub.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.usub.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.umul.with.overflow"(%k, %k) : (i32, i32) -> !llvm.struct<(i32, i1)> // hoisted: cannot trap
+    "llvm.intr.umul.with.overflow"(%k, %k) {odd} : (i32, i32) -> !llvm.struct<(i32, i1)> // blocked: attribute odd
+    "llvm.intr.fshl"(%k, %k, %k) : (i32, i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.fshl"(%k, %k, %k) {odd} : (i32, i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.fshr"(%k, %k, %k) : (i32, i32, i32) -> i32 // hoisted: cannot trap
+    "llvm.intr.fshr"(%k, %k, %k) {odd} : (i32, i32, i32) -> i32 // blocked: attribute odd
+    "llvm.intr.ceil"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.ceil"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.cos"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.cos"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.exp"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.exp"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.exp2"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.exp2"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.floor"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.floor"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.log"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.log"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.log10"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.log10"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.log2"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.log2"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.round"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.round"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.roundeven"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.roundeven"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.sin"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.sin"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.trunc"(%x) : (f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.trunc"(%x) {odd} : (f32) -> f32 // blocked: attribute odd
+    "llvm.intr.copysign"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.copysign"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.maximum"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.maximum"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.maxnum"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.maxnum"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.minimum"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.minimum"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.minnum"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.minnum"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.pow"(%x, %x) : (f32, f32) -> f32 // hoisted: cannot trap
+    "llvm.intr.pow"(%x, %x) {odd} : (f32, f32) -> f32 // blocked: attribute odd
+    "llvm.intr.threadlocal.address"(%p) : (!llvm.ptr) -> !llvm.ptr // hoisted: cannot trap
+    "llvm.intr.threadlocal.address"(%p) {odd} : (!llvm.ptr) -> !llvm.ptr // blocked: attribute odd
+    llvm.freeze %k : i32 // hoisted: cannot trap
+    llvm.freeze %k {odd} : i32 // blocked: attribute odd
+    llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<1> // hoisted: cannot trap
+    llvm.addrspacecast %p {odd} : !llvm.ptr to !llvm.ptr<1> // blocked: attribute odd
+    %three = llvm.mlir.constant(3 : i32) : i32 // hoisted
+    llvm.sdiv %k, %three : i32 // hoisted: cannot trap
+    llvm.sdiv %k, %k : i32 // blocked: is zero
+    llvm.udiv %k, %three : i32 // hoisted: cannot trap
+    llvm.udiv %k, %k : i32 // blocked: is zero
+    llvm.srem %k, %three : i32 // hoisted: cannot trap
+    llvm.srem %k, %k : i32 // blocked: is zero
+    llvm.urem %k, %three : i32 // hoisted: cannot trap
+    llvm.urem %k, %k : i32 // blocked: is zero
   }
   return
 }

@@ -1,58 +1,26 @@
-"""Functions, phis and terminators."""
+"""LLVM IR's functions, phis and terminators.
+
+A block's `label` op gives a value that stands for the block, so branches and phis name blocks by their operands.
+"""
 
 import re
 from collections.abc import Sequence
 
-from xdsl.ir import Block, BlockArgument, Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.llvm import edit
 from mlirnb.ir.llvm.form import form_of
-from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import block_of, definer
-from mlirnb.semantics.dialects.llvm_ir.attributes import function_words, unconsidered_function_attribute
-from mlirnb.semantics.dialects.llvm_ir.memory import alignment_in
-from mlirnb.semantics.dialects.llvm_ir.target import layout_of
-from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
-from mlirnb.semantics.model import Fixed, Forwarding
+from mlirnb.semantics.llvm import calls
+from mlirnb.semantics.memory import Facts
+from mlirnb.semantics.model import Carried, Fixed, Forwarding
 
-_REPLACEABLE = {"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"}
 _PADS = ("landingpad", "catchpad", "cleanuppad", "catchswitch")
 
 
-class Define(Fixed):
-    is_function = True
-
-    def source(self, value: SSAValue, facts: Facts) -> Provenance:
-        assert isinstance(value, BlockArgument)
-        function = definer(value)
-        attributes = edit.signature_of(function).parameters[value.index].attributes
-        size, copied = (
-            re.search(r"dereferenceable\((\d+)\)", attributes),
-            re.search(r"byval\((.*?)\)(?: |$)", attributes),
-        )
-        measure = copied and layout_of(function).measure(copied[1])
-        shape = (measure.stored,) if measure else (int(size[1]),) if size else None
-        # While a coroutine is suspended its caller runs, which `noalias` says nothing about.
-        is_noalias = "noalias" in attributes.split() and "presplitcoroutine" not in function_words(function)
-        return Root(Storage.ARGUMENT, value, shape, alignment_in(attributes), bool(copied) or is_noalias)
-
-    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
-        assert isinstance(value, BlockArgument)
-        attributes = edit.signature_of(definer(value)).parameters[value.index].attributes
-        return () if re.search(r"\b(?:noundef|dereferenceable|byval)\b", attributes) else None
-
-    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        if attribute := unconsidered_function_attribute(op):
-            return Message("has the attribute {}, which may not hold everywhere", Code(attribute))
-        return None
-
-    def is_replaceable(self, op: Operation) -> bool:
-        keywords = set(edit.signature_of(op).keywords)
-        is_local = bool(keywords & {"dso_local", "internal", "private", "hidden", "protected"})
-        if form_of(op).context.has_semantic_interposition and not is_local:
-            return True
-        return bool(keywords & _REPLACEABLE) or "naked" in function_words(op)
+class Define(calls.Function):
+    """A function with a body."""
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
         signature = edit.signature_of(op)
@@ -63,20 +31,29 @@ class Define(Fixed):
 
 
 class Phi(Forwarding):
+    """The value that comes in by the edge that was taken."""
+
     def incoming(self, op: Operation) -> Sequence[tuple[Block, SSAValue]]:
         return [(block, value) for value, label in edit.phi_edges(op) if (block := block_of(label))]
 
 
 class Retargetable(Fixed):
+    """A terminator whose edges can be led through a new block."""
+
     def can_retarget(self, op: Operation, target: Block) -> bool:
+        """Only an unwinding edge may lead to a pad, and an `invoke`'s result exists only on its own edge."""
+        if any(inner.name in _PADS for inner in target.ops):
+            return False
         phi_inputs = (operand for phi in target.ops if phi.name == "phi" for operand in phi.operands)
-        return not any(inner.name in _PADS for inner in target.ops) and not any(v.owner is op for v in phi_inputs)
+        return not any(value.owner is op for value in phi_inputs)
 
     def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
         return edit.make_preheader(header, entering)
 
 
 class Branch(Retargetable):
+    """`br` and `switch`. A value that a loop carries is a phi in its header."""
+
     def is_jump(self, op: Operation) -> bool:
         return op.name == "br" and len(op.operands) == 1
 
@@ -97,15 +74,20 @@ class Branch(Retargetable):
         properties = (context.node(reference) for reference in context.node(loop[1]))
         return any(node in (['!"llvm.licm.disable"'], ['!"llvm.licm.disable"', "i1 true"]) for node in properties)
 
+    def can_carry(self, op: Operation, header: Block) -> bool:
+        return True
 
-class Undefined(Fixed):
-    def __init__(self, what: str) -> None:
-        self.what = what
+    def add_carried_value(self, op: Operation, header: Block, initial: SSAValue) -> Carried:
+        """A phi needs an entry for each edge, even for two from one block."""
+        sources = [use.operation.parent for use in header.uses]
+        edges = [(initial, edit.label_of(source)) for source in reversed(sources) if source]
+        return Carried(edit.add_phi(header, edges, "carried").results, None)
 
-    def may_trap(self, op: Operation, facts: Facts) -> Message:
-        return Message(self.what)
+    def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
+        phi = definer(start)
+        edges = [(value if block_of(label) is op.parent else old, label) for old, label in edit.phi_edges(phi)]
+        edit.set_edges(phi, edges)
 
 
-class Resume(Fixed):
-    def may_unwind(self, op: Operation) -> Message:
-        return Message("passes an exception on")
+class Invoke(calls.Invoke, Retargetable):
+    """An `invoke`, which is both a call and a branch."""
