@@ -18,11 +18,13 @@ from mlirnb.analysis.control.calls import Summaries, callee_of
 from mlirnb.analysis.control.poison import Poison
 from mlirnb.analysis.control.trips import may_cycle_for_ever
 from mlirnb.analysis.memory.accesses import Accesses
+from mlirnb.ir.build import ops_in
 from mlirnb.ir.message import Code, Message
-from mlirnb.ir.traverse import walk
+from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.semantics.registry import model_of
-from mlirnb.semantics.shapes import is_memref, is_tensor
+from mlirnb.semantics.shapes import MODEST_WORK, is_memref, is_tensor
 
+_CYCLES = Message("may go round for ever")
 _USES_MEMORY = Message("uses memory, so the call is not known to be safe to run early")
 
 
@@ -58,17 +60,36 @@ class Speculation:
         self.accesses, self.program = accesses, accesses.program
         self._summaries = Summaries(self.program, self._summarize, _Summary())
         self._poison = Poison(self.program)
+        self._exits: dict[Operation, Finding | None] = self.program.caches.by_op()
+        """For ops with regions. Hoisting keeps it true, since what may not return never moves."""
 
     def may_not_return(self, op: Operation) -> Finding | None:
         """An op, in `op` or a callee, after which control may not go on."""
-        parts = _parts(op)
-        return self._may_diverge(parts) or self._may_unwind(parts)
+        if not op.regions:
+            model = model_of(op)
+            if model.may_not_return(op) is None and model.may_unwind(op) is None:
+                return None
+            return self._may_diverge((op,)) or self._may_unwind((op,))
+        if op not in self._exits:
+            self._exits[op] = self._may_diverge((op,)) or self._may_unwind((op,)) or self._exit_inside(op)
+        return self._exits[op]
+
+    def _exit_inside(self, op: Operation) -> Finding | None:
+        for block in blocks_of(op):
+            for inner in ops_in(block):
+                if finding := self.may_not_return(inner):
+                    return finding
+            if block.last_op and may_cycle_for_ever(block, self.program):
+                return Finding(block.last_op, _CYCLES)
+        return None
 
     def may_trap(self, op: Operation) -> Finding | None:
         """How `op` or something in it can trap where it did not run before, apart from accessing invalid memory."""
         for inner in _parts(op):
             if finding := self._own_trap(inner):
                 return finding
+            if inner is not op and inner.successor_uses and self._closes_a_long_loop(inner):
+                return Finding(inner, Message("may go round for very long"))
             # Only the op that moves can drop its promises: a callee has other callers.
             if inner is not op and model_of(inner).makes_promises(inner):
                 return Finding(inner, Message("has attributes or metadata that may not hold everywhere"))
@@ -106,7 +127,7 @@ class Speculation:
                 if finding:
                     return finding
             elif op is not parts[0] and op.successor_uses and op.parent and may_cycle_for_ever(op.parent, self.program):
-                return Finding(op, Message("may go round for ever"))
+                return Finding(op, _CYCLES)
         return None
 
     def _may_unwind(self, parts: Sequence[Operation]) -> Finding | None:
@@ -133,6 +154,16 @@ class Speculation:
             if source := self._poison.source(operand):
                 return Finding(op, _uses_poison(operand, source))
         return None
+
+    def _closes_a_long_loop(self, branch: Operation) -> bool:
+        assert branch.parent
+        loop = self.program.loop_around(branch.parent)
+        while loop and branch.parent not in loop.latches:
+            loop = loop.parent
+        if not loop:
+            return False
+        counter = self.program.strict.counter(loop)
+        return counter is None or counter.passes > MODEST_WORK
 
     def _is_thread_bound(self, op: Operation) -> bool:
         return model_of(op).depends_on_thread(op, self.program)

@@ -90,6 +90,8 @@ class Division(Computed):
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         dividend, divisor = operands_of(op)
         lanes = self.divisors(divisor, facts)
+        if any(lane.constant == 0 for lane in lanes):
+            return Message("divides by zero")
         if any(lane.may_be_zero() for lane in lanes):
             return Message("traps if {} is zero", _it_or_an_element(divisor))
         if self._may_overflow(divisor, facts) and self.may_be_least(dividend, facts):

@@ -25,6 +25,12 @@ class Symbol:
         self.serial = next(_serial)
 
 
+class BufferSize(Symbol):
+    """The size of some dimension of a buffer that exists."""
+
+    __slots__ = ()
+
+
 class Linear:
     """`offset + sum(factor * symbol)`. Instances never change."""
 

@@ -10,10 +10,10 @@ from mlirnb.ir.build import add_argument, append, insert_before, make_op, operan
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import blocks_of, definer
 from mlirnb.semantics.editing import append_operand, append_result, unnamed_origin
-from mlirnb.semantics.linear import signed_range
+from mlirnb.semantics.linear import Linear, signed_range
 from mlirnb.semantics.memory import Choice, Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Bounds, Carried, Model
-from mlirnb.semantics.shapes import integer_width
+from mlirnb.semantics.shapes import integer_width, is_modest
 
 LOOP_ANNOTATIONS = ("loop_annotation", "loopAnnotation")
 _LICM_DISABLED = re.compile(r"#llvm\.loop_annotation<.*\blicm = [^<]*<[^>]*\bdisable = true")
@@ -109,17 +109,28 @@ class CountedLoop(Loop):
     """A loop that adds a step to each induction variable until that reaches its upper bound."""
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        for bounds in self.bounds(op, facts) or ():
+        all_bounds = self.bounds(op, facts) or ()
+        for bounds in all_bounds:
             if bounds.step.low <= 0:
                 return Message("may never end, since its step may not be positive")
             if may_wrap(bounds):
                 return Message("may never end, since its step may take {} past the greatest integer", bounds.variable)
-        return None
+        return may_run_long(all_bounds)
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
         if any(bounds.variable is value for bounds in self.bounds(definer(value), facts) or ()):
             return ()
         return super().poison_sources(value, facts)
+
+
+def may_run_long(all_bounds: Sequence[Bounds]) -> Message | None:
+    """A loop that is sure to end may still take years."""
+    lengths = []
+    for bounds in all_bounds:
+        distances = [upper - lower for lower in bounds.lower for upper in bounds.upper]
+        every_value = Linear(2 ** (integer_width(bounds.variable) or 64))
+        lengths.append(min(distances, key=lambda distance: distance.high, default=every_value))
+    return None if is_modest(*lengths) else Message("may run for very long")
 
 
 def may_wrap(bounds: Bounds) -> bool:

@@ -12,12 +12,14 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import integers_in, text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.syntax import split_list
-from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.linear import BufferSize, Linear, Symbol
 from mlirnb.semantics.memory import Box, Facts
 
 DYNAMIC = -(2**63)
 """Stands for an operand in a list of static offsets, sizes or strides."""
 LARGEST_SIZE = 2**62
+MODEST_WORK = 2**20
+"""The most trips or elements that a speculated op may have. A guard may be all that keeps the number small."""
 _ADDRESS = re.compile(r"memref<|ptr|!llvm\.ptr|!fir\.(?:ref|ptr|heap|llvm_ptr|box|class|boxchar)<")
 _SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>", re.DOTALL)
 
@@ -106,6 +108,21 @@ def is_implied(source: SSAValue, result: SSAValue) -> bool:
 def is_size(number: Linear) -> bool:
     """Whether it is sure to be in the range that the sizes of existing buffers have."""
     return number.low >= 0 and number.high <= LARGEST_SIZE
+
+
+def is_modest(*counts: Linear) -> bool:
+    """Whether work of the product of these counts may be done in vain: it is small, or in step with one buffer."""
+    product, buffers = 1, 0
+    for count in counts:
+        sizes: dict[Symbol, int] = {
+            symbol: factor for symbol, factor in count.terms.items() if isinstance(symbol, BufferSize)
+        }
+        rest = count - Linear(0, sizes)
+        per_element = sum(factor for factor in sizes.values() if factor > 0)
+        product *= max(rest.high, 0) + per_element
+        if per_element:
+            buffers += 1
+    return product <= MODEST_WORK and buffers <= 1
 
 
 def may_overlap_itself(value: SSAValue) -> bool:

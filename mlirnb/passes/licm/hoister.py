@@ -33,12 +33,17 @@ class Hoister:
         """Hoists in a module or function, given as all its ops in source order. Gives the work in each function."""
         owners = [op for op in ops if op.regions]
         before = work_in_loops(owners, self.analyses.runs)
+        counts = self.hoist(ops)
+        return compare_work(before, work_in_loops(owners, counts))
+
+    def hoist(self, ops: list[Operation]) -> RunCounts:
+        """The same without the totals. Gives the run counts of the IR that it leaves."""
         for scope in self._callees_first(ops):
             for loop in loops_inside_out(scope, self.program):
                 self._hoist_from(loop)
         counts = RunCounts(self.analyses.effects)
         self._finish_remarks(counts)
-        return compare_work(before, work_in_loops(owners, counts))
+        return counts
 
     def _callees_first(self, ops: list[Operation]) -> list[Operation]:
         """The functions, then what lies outside them. In this order no remark depends on who else calls a function."""

@@ -67,7 +67,7 @@ class Trials:
         # The copy is in no module, so its symbols are looked up in that of the original.
         hoister = Hoister(Analyses(next(ancestors(original), original), self.given.assume_noalias))
         hoister.program.symbol_tables = self._symbol_tables
-        hoister.run(walk(twins[function]))
+        hoister.hoist(walk(twins[function]))
         moved = {remark.subject: remark for remark in hoister.remarks if isinstance(remark, Hoisted)}
         fixes = {}
         for blocked in remarks:

@@ -23,7 +23,7 @@ from mlirnb.semantics.buffers import (
     Toucher,
     Viewer,
 )
-from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.linear import BufferSize, Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Provenance, Root, Storage, View, unknown_lift
 from mlirnb.semantics.model import FIXED, FORWARDING, MARKER, Model
 from mlirnb.semantics.pure import TOTAL, Total
@@ -93,7 +93,8 @@ class Regrouper(Reshaper):
     """A view that splits or merges dimensions. The verifier checks only static sizes and strides."""
 
     def is_always_valid(self, op: Operation, facts: Facts) -> bool:
-        return not any("?" in text_of(value.type) for value in (op.operands[0], op.results[0]))
+        types = (text_of(value.type) for value in (op.operands[0], op.results[0]))
+        return not any("?" in text.replace("offset: ?", "") for text in types)
 
 
 class Subview(Rearranger):
@@ -243,7 +244,7 @@ class Dimension(Inquiry):
     def integer(self, op: Operation, facts: Facts) -> Linear:
         shape, index = shape_of(op.operands[0]) or (), facts.integer(op.operands[1]).constant
         size = shape[index] if index is not None and 0 <= index < len(shape) else None
-        return Linear.between(0, LARGEST_SIZE) if size is None else Linear(size)
+        return Linear(0, {BufferSize(0, LARGEST_SIZE): 1}) if size is None else Linear(size)
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         index = facts.integer(op.operands[1])

@@ -16,7 +16,17 @@ from mlirnb.semantics.dialects.memref import SLICE_ATTRIBUTES, Dimension
 from mlirnb.semantics.memory import Box, Facts
 from mlirnb.semantics.model import FIXED, MARKER, Model, Safe
 from mlirnb.semantics.pure import PURE, Pure, sizes_may_disagree
-from mlirnb.semantics.shapes import DYNAMIC, Slice, is_implied, is_size, is_tensor, shape_of, static_shape, within
+from mlirnb.semantics.shapes import (
+    DYNAMIC,
+    Slice,
+    is_implied,
+    is_modest,
+    is_size,
+    is_tensor,
+    shape_of,
+    static_shape,
+    within,
+)
 
 
 class Namer(Safe):
@@ -45,6 +55,13 @@ class Expand(Namer):
         return static_shape(op.operands[0]) is not None and static_shape(op.results[0]) is not None
 
 
+class Collapse(Namer):
+    """Merges dimensions. That copies the elements if they are not contiguous."""
+
+    def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
+        return operands_of(op)
+
+
 class ExtractSlice(Namer):
     """Names a part of its operand, which may reach outside it."""
 
@@ -57,7 +74,8 @@ class Empty(Namer):
     """A tensor with no contents yet, whose dynamic sizes may be invalid."""
 
     def elements_exist(self, op: Operation, facts: Facts) -> bool:
-        return all(is_size(facts.integer(size)) for size in operands_of(op))
+        sizes = [facts.integer(size) for size in operands_of(op)]
+        return all(map(is_size, sizes)) and is_modest(*sizes)
 
 
 class Consumer(Pure):
@@ -74,10 +92,11 @@ class Filler(Consumer):
         self.position = position
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
-        for size in self.undefined_if_poison(op, facts):
+        sizes = self.undefined_if_poison(op, facts)
+        for size in sizes:
             if not is_size(facts.integer(size)):
                 return Message("is undefined if {} is no valid size", size)
-        return None
+        return None if is_modest(*map(facts.integer, sizes)) else Message("may need very much memory")
 
     def undefined_if_poison(self, op: Operation, facts: Facts) -> Sequence[SSAValue]:
         return operands_of(op)[self.position :]
@@ -139,7 +158,7 @@ MODELS: dict[str, Model] = {
     "cast": Cast(),
     "bitcast": Cast(),
     "expand_shape": Expand().considering("reassociation", "static_output_shape"),
-    "collapse_shape": Namer().considering("reassociation"),
+    "collapse_shape": Collapse().considering("reassociation"),
     "extract_slice": ExtractSlice().considering(*SLICE_ATTRIBUTES),
     "empty": Empty(),
     "reshape": Model(),

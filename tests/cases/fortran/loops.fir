@@ -24,10 +24,10 @@ func.func @whether_the_first_trip_runs(%n: index, %x: i32, %d: i32, %go: i1) {
   }
   return
 }
-func.func @whole_loops_that_may_not_have_run(%n: index, %small: i32, %go: i1) {
+func.func @whole_loops_that_may_not_have_run(%n: index, %small: i16, %go: i1) {
   %c1 = arith.constant 1 : index
   %greatest = arith.constant 0x7fffffffffffffff : index
-  %m = fir.convert %small : (i32) -> index
+  %m = fir.convert %small : (i16) -> index
   fir.do_loop %i = %c1 to %n step %c1 {
     fir.do_loop %j = %c1 to %m step %c1 { // hoisted: cannot trap
     }

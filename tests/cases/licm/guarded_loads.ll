@@ -93,7 +93,7 @@ body:
   srem i32 %x, -1 ; blocked: overflows if %x is the least integer, and
   sdiv <2 x i32> %v, splat (i32 3) ; hoisted
   sdiv <2 x i32> %v, <i32 3, i32 -1> ; blocked: overflows
-  udiv <2 x i32> %v, <i32 3, i32 0> ; blocked: is zero
+  udiv <2 x i32> %v, <i32 3, i32 0> ; blocked: divides by zero
   udiv <2 x i32> %v, <i32 3, i32 poison> ; blocked: is zero
   br label %test
 exit:

@@ -9,9 +9,11 @@ func.func @steps(%n: index, %m: index, %s: index, %a: i32, %byte: i8) {
   %b2 = arith.constant 2 : i8
   %b126 = arith.constant 126 : i8
   %b127 = arith.constant 127 : i8
-  %far = arith.shli %m, %m : index
+  %shifted = arith.shli %m, %m : index
+  %far = arith.remui %shifted, %c99 : index
+  %few = arith.remui %m, %c99 : index
   affine.for %i = 0 to %n {
-    scf.for %j = %c0 to %m step %c1 { // hoisted: cannot trap
+    scf.for %j = %c0 to %few step %c1 { // hoisted: cannot trap
     }
     scf.for %j = %c0 to %c99 step %c3 { // hoisted
     }
@@ -39,11 +41,11 @@ func.func @steps(%n: index, %m: index, %s: index, %a: i32, %byte: i8) {
     }
     affine.parallel (%j) = (0) to (symbol(%m) floordiv symbol(%s)) { // blocked: divides by a value
     }
-    affine.parallel (%j, %k) = (0, 0) to (4, symbol(%m)) step (3, 1) { // hoisted
+    affine.parallel (%j, %k) = (0, 0) to (4, symbol(%few)) step (3, 1) { // hoisted
     }
     scf.parallel (%j) = (%c0) to (%m) step (%s) { // blocked: its step may not be positive
     }
-    scf.parallel (%j) = (%c0) to (%m) step (%c1) init (%a) -> i32 { // hoisted
+    scf.parallel (%j) = (%c0) to (%few) step (%c1) init (%a) -> i32 { // hoisted
       scf.reduce(%a : i32) {
       ^bb0(%x: i32, %y: i32):
         scf.reduce.return %x : i32
@@ -51,7 +53,7 @@ func.func @steps(%n: index, %m: index, %s: index, %a: i32, %byte: i8) {
     }
     scf.forall (%j) = (0) to (%m) step (%s) { // blocked: its step may not be positive
     }
-    scf.forall (%j) in (%m) { // hoisted
+    scf.forall (%j) in (%few) { // hoisted
     }
   }
   return
@@ -130,6 +132,33 @@ func.func @whether_the_first_trip_runs(%n: index, %k: index, %x: i32, %d: i32) {
     scf.for %i = %d to %x step %one : i32 {
       arith.divui %x, %d : i32 // blocked: may run zero times
     }
+  }
+  return
+}
+func.func private @count_to(%end: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  cf.br ^test(%c0 : index)
+^test(%i: index):
+  %next = arith.addi %i, %c1 : index
+  %go = arith.cmpi slt, %i, %end : index
+  cf.cond_br %go, ^test(%next : index), ^done
+^done:
+  return %i : index
+}
+func.func @only_modest_work_is_done_in_vain(%n: index, %end: index, %t: tensor<?xi32>, %x: i32, %narrow: i32) {
+  %c0 = arith.constant 0 : index
+  %length = tensor.dim %t, %c0 : tensor<?xi32>
+  %size = arith.index_castui %narrow : i32 to index
+  affine.for %i = 0 to %n {
+    affine.for %any = 0 to %end { // blocked: may run for very long
+    }
+    affine.for %each = 0 to %length { // hoisted: cannot trap
+    }
+    %counted = func.call @count_to(%end) : (index) -> index // blocked: may go round for very long
+    %huge = tensor.splat %x[%size] : tensor<?xi32> // blocked: may need very much memory
+    %alike = tensor.splat %x[%length] : tensor<?xi32> // hoisted
+    %square = tensor.splat %x[%length, %length] : tensor<?x?xi32> // blocked: may need very much memory
   }
   return
 }

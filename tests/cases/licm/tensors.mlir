@@ -165,3 +165,10 @@ func.func @linalg_on_buffers(%x: f32, %a: memref<4xf32> {llvm.noalias}, %b: memr
   }
   return
 }
+func.func @collapsing_may_copy(%t: tensor<8x8xi32>, %at: index, %n: index) {
+  %anywhere = tensor.extract_slice %t[%at, 0] [2, 2] [1, 1] : tensor<8x8xi32> to tensor<2x2xi32>
+  affine.for %i = 0 to %n {
+    %flat = tensor.collapse_shape %anywhere [[0, 1]] : tensor<2x2xi32> into tensor<4xi32> // blocked: relies on %anywhere
+  }
+  return
+}

@@ -7,7 +7,7 @@ func.func @divisors(%n: index, %x: i32, %d: i32, %v: vector<2xi32>) {
     %unsigned = arith.divui %x, %minus : i32 // hoisted
     %overflow = arith.floordivsi %x, %minus : i32 // blocked: overflows
     %zero = arith.divui %x, %d : i32 // blocked: traps if %d is zero ... Put the loop in an scf.if on 0 < %n
-    %lane = arith.divui %v, %lanes : vector<2xi32> // blocked: traps if an element of %lanes is zero
+    %lane = arith.divui %v, %lanes : vector<2xi32> // blocked: divides by zero
   }
   return
 }

@@ -10,7 +10,7 @@ from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear, fits
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Bounds
-from mlirnb.semantics.regions import For
+from mlirnb.semantics.regions import For, may_run_long
 
 
 class IterateWhile(For):
@@ -46,4 +46,4 @@ class DoLoop(IterateWhile):
         # The least integer fits, but overflows when it is divided by -1.
         if not fits(distance, 64) or not fits(distance * -1, 64):
             return Message("may overflow when it counts its trips")
-        return None
+        return may_run_long(self.bounds(op, facts))
