@@ -8,6 +8,8 @@ from mlirnb.ir.llvm.syntax import NAME
 from mlirnb.ir.llvm.target import effective_layout
 from mlirnb.ir.syntax import split_list
 
+_STRING_OR_GROUP = re.compile(r'"[^"]*"|#\d+')
+
 
 class ModuleContext:
     """Each part is read from the module's text when it is first needed."""
@@ -44,7 +46,7 @@ class ModuleContext:
 
     def expanded(self, attributes: str) -> str:
         """With each `#N` spelt out."""
-        return re.sub(r'"[^"]*"|#\d+', lambda found: self._groups.get(found[0], found[0]), attributes)
+        return _STRING_OR_GROUP.sub(lambda found: self._groups.get(found[0], found[0]), attributes)
 
     @cached_property
     def _tuples(self) -> dict[str, str]:

@@ -21,6 +21,8 @@ _OWN_NAME = re.compile(r"""\A(?:; ModuleID = '<\w+>'\n)?(?:source_filename = "<\
 
 @dataclass(frozen=True)
 class Llvm:
+    """The `Language` of LLVM IR. The engine parses and verifies it, and the core reads what the engine prints."""
+
     engine: Engine
     name = "llvm"
 

@@ -33,7 +33,9 @@ def primitive_bits(kind: str) -> int:
     """As LLVM's `getPrimitiveSizeInBits`: zero for pointers and aggregates."""
     if kind.startswith("<") and (found := _SEQUENCE.fullmatch(kind)):
         return int(found[1]) * primitive_bits(found[2])
-    return int(kind[1:]) if kind[1:].isdigit() and kind[0] == "i" else _FLOAT_BITS.get(kind, 0)
+    if kind.startswith("i") and kind[1:].isdigit():
+        return int(kind[1:])
+    return _FLOAT_BITS.get(kind, 0)
 
 
 class Layout:
@@ -119,9 +121,8 @@ class Layout:
             own = 1 if packed else field.alignment
             offsets.append(_aligned(end, own))
             end, alignment = offsets[-1] + field.allocated, max(alignment, own)
-        return Measure(
-            _aligned(end, alignment), max(alignment, 1 if packed else self._rules["a", 0][0] // 8), tuple(offsets)
-        )
+        least = 1 if packed else self._rules["a", 0][0] // 8
+        return Measure(_aligned(end, alignment), max(alignment, least), tuple(offsets))
 
 
 class CommonLayout(Layout):

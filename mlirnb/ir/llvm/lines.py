@@ -66,6 +66,7 @@ def origin_mark(kind: str, line: int) -> str:
 
 
 def strip_origins(text: str) -> tuple[str, dict[str, Lines]]:
+    """The text without the marks of `origin_mark`, and the lines that they stood for."""
     marks = {reference: int(line) for reference, line in _MARK.findall(text)}
     kept, numbers, start = [], [], 0
     for at, line in enumerate(_MARK.sub("", text).split("\n")):

@@ -1,8 +1,11 @@
-"""LLVM's print of a module to xDSL objects."""
+"""LLVM's print of a module to xDSL objects.
+
+LLVM has already parsed and verified the text, so this only cuts it up: into functions, statements and local names.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, Region, SSAValue
 
@@ -34,14 +37,31 @@ def read_llvm(text: str, lines: Mapping[str, Lines]) -> Operation:
 
 
 def statement_op(
-    name: str, form: Form, operands: Sequence[SSAValue], result: str | None, origin: Origin, **more: Any
+    name: str,
+    form: Form,
+    operands: Sequence[SSAValue],
+    result: str | None,
+    origin: Origin,
+    regions: Sequence[Region] = (),
 ) -> Operation:
-    op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin, **more)
+    op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin, regions=regions)
     op.properties = {"form": form}
     return op
 
 
+class _Statement(NamedTuple):
+    """A label or an instruction, before its names are resolved."""
+
+    form: Form
+    defines: str | None
+    uses: list[str]
+    """The names that go in the form's holes."""
+    metadata: str
+
+
 class _Reader:
+    """Builds `module` from the text."""
+
     def __init__(self, text: str, lines: Mapping[str, Lines]) -> None:
         self.context, self.lines = ModuleContext(text), lines
         self.forms: dict[str, Form] = {}
@@ -62,9 +82,10 @@ class _Reader:
             append(body, self._verbatim("text", text[done:].removesuffix("\n"), None))
         self.module = make_op("builtin.module", regions=[Region(body)])
 
-    def _verbatim(self, kind: str, text: str, name: str | None, **more: Any) -> Operation:
+    def _verbatim(self, kind: str, text: str, name: str | None, regions: Sequence[Region] = ()) -> Operation:
+        """An op whose text is kept as it is, with no operands."""
         origin = Origin(self.lines.get(unquoted(name or ""), Lines()).line, 1)
-        op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin, **more)
+        op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin, regions)
         if name:
             op.properties["sym_name"] = verbatim(f'"{name}"')
         return op
@@ -90,32 +111,33 @@ class _Reader:
     def _body(
         self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]
     ) -> None:
+        """Fill the region. A use that comes before its definition holds a placeholder until the end."""
         heads = [(_RESULT if text[0] == "%" else _LABEL).match(text) for text in statements]
         known = {*values, *(f"%{head[1]}" for head in heads if head)}
         parsed = [self._split(text, head, known) for text, head in zip(statements, heads, strict=True)]
+        numbers = lines.of([statement.form.opcode for statement in parsed])
         early: list[tuple[Operation, list[str | None]]] = []
         block = entry
-        for (form, names, metadata), head, line in zip(
-            parsed, heads, lines.of([p[0].opcode for p in parsed]), strict=True
-        ):
+        for (form, defines, uses, metadata), line in zip(parsed, numbers, strict=True):
+            column, result = 2, form.result
             if form.opcode == "label":
+                column, result = 1, "label"
                 block = Block() if region.first_block else entry
                 region.add_block(block)
-            remaining = iter(names)
+            remaining = iter(uses)
             wanted = [next(remaining) if slot.value == HOLE else None for slot in form.slots]
             operands = [
                 values.get(name, self.placeholder) if name else self._constant(slot)
                 for name, slot in zip(wanted, form.slots, strict=True)
             ]
-            origin = Origin(line, 1 + (form.opcode != "label"), (head[1],) if head else ())
-            op = statement_op(
-                form.opcode, form, operands, head and ("label" if form.opcode == "label" else form.result), origin
-            )
+            if defines:
+                op = statement_op(form.opcode, form, operands, result, Origin(line, column, (defines,)))
+                (values[f"%{defines}"],) = op.results
+            else:
+                op = statement_op(form.opcode, form, operands, None, Origin(line, column))
             if metadata:
                 op.properties["metadata"] = verbatim(metadata)
             append(block, op)
-            if head:
-                (values[f"%{head[1]}"],) = op.results
             if self.placeholder in operands:
                 early.append((op, wanted))
         for op, wanted in early:
@@ -123,8 +145,8 @@ class _Reader:
         for block in region.blocks:
             link_successors(block.last_op)
 
-    def _split(self, text: str, head: re.Match[str] | None, known: set[str]) -> tuple[Form, list[str], str]:
-        """A statement's form, the names that go in its holes, and its metadata."""
+    def _split(self, text: str, head: re.Match[str] | None, known: set[str]) -> _Statement:
+        """Put a hole in place of each of the function's `known` names. `head` matches the name that it defines."""
         if head:
             text = text[head.end() :] if text[0] == "%" else "label"
         attached = _METADATA.search(text) if ", !" in text else None
@@ -134,13 +156,18 @@ class _Reader:
             if pieces[at] in known and not (pieces[at] in self.context.types and _is_type(pieces, at)):
                 names.append(pieces[at])
                 pieces[at] = HOLE
-        return self._form("".join(pieces)), names, attached[0] if attached else ""
+        return _Statement(
+            self._form("".join(pieces)), head[1] if head else None, names, attached[0] if attached else ""
+        )
 
     def _form(self, text: str) -> Form:
-        return self.forms.get(text) or self.forms.setdefault(text, Form(text, self.context))
+        if text not in self.forms:
+            self.forms[text] = Form(text, self.context)
+        return self.forms[text]
 
     def _constant(self, slot: Slot) -> SSAValue:
-        key = slot[:2]
+        """The one op for this constant. An address expression is an instruction, so that analyses see through it."""
+        key = (slot.type, slot.value)
         if key not in self.constants:
             origin = Origin(0, 0, (slot.value,) if slot.value[0] == "@" else ())
             if expression := _EXPRESSION.fullmatch(slot.value):
@@ -164,6 +191,6 @@ def link_successors(branch: Operation | None) -> None:
 
 
 def _is_type(pieces: list[str], at: int) -> bool:
-    """For a name that both a type and a local value have."""
+    """Whether the name at `at`, which both a type and a local value have, means the type here."""
     before = "".join(pieces[:at])
     return bool(_BEFORE_TYPE.search(before) or _AFTER_TYPE.match(pieces[at + 1]) or re.search(r"^va_arg .*, $", before))

@@ -34,15 +34,20 @@ def listing_of(module: Operation) -> Listing:
 
 
 def print_llvm(module: Operation, with_origins: bool) -> str:
+    """Text that LLVM accepts: unnamed values are numbered anew, also where a `blockaddress` names them."""
     writer = _Writer(module, renumber=True, with_origins=with_origins)
 
     def follow(found: re.Match[str]) -> str:
-        return f"blockaddress(@{found[1]}, {writer.renumbered.get((found[1].strip(chr(34)), found[2]), found[2])})"
+        function, block = found.groups()
+        renumbered = writer.renumbered.get((function.strip('"'), block), block)
+        return f"blockaddress(@{function}, {renumbered})"
 
     return _BLOCK_ADDRESS.sub(follow, writer.text())
 
 
 class _Writer:
+    """Prints a module into `pieces`: each text with the op that it belongs to."""
+
     def __init__(self, module: Operation, renumber: bool, with_origins: bool) -> None:
         self.renumber, self.with_origins = renumber, with_origins
         self.names: dict[SSAValue, str] = {}
@@ -88,8 +93,8 @@ class _Writer:
             return f"    {text}"
         if self.with_origins and (line := line_of(op)) and "!annotation" not in text:
             text += f", {origin_mark('annotation', line)}"
-        for result in op.results:
-            return f"  {self.names[result]} = {text}"
+        if op.results:
+            return f"  {self.names[op.results[0]]} = {text}"
         return f"  {text}"
 
     def _filled(self, text: str, values: list[SSAValue]) -> str:

@@ -6,7 +6,7 @@ where it was not called before; any other keeps the call where it is.
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from mlirnb.semantics.memory import Kind
@@ -119,9 +119,9 @@ class CallSite:
     """For a block intrinsic whose length is no operand."""
 
     @cached_property
-    def _keywords(self) -> list[str]:
-        """The attributes of the call and of its callee, without strings, which may hold any text."""
-        return [_STRING.sub("", header.attributes) for header in (self.own, self.callee) if header]
+    def _keywords(self) -> tuple[str, ...]:
+        """Those of the call, and those of its callee."""
+        return tuple(_without_strings(header.attributes) for header in (self.own, self.callee) if header)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -141,13 +141,7 @@ class CallSite:
 
     def memory(self, *locations: str) -> frozenset[Kind]:
         """What it may do to any of the locations that `memory(...)` can name."""
-        allowed = READ_WRITE
-        if self.has_bundles:
-            return allowed
-        for keywords in self._keywords:
-            if found := _MEMORY.search(keywords):
-                allowed &= _kinds_at(locations, found[1])
-        return allowed
+        return READ_WRITE if self.has_bundles else _allowed_at(locations, self._keywords)
 
     def kinds_through(self, argument: Passed) -> frozenset[Kind]:
         """What it may do through a pointer argument."""
@@ -205,6 +199,22 @@ class CallSite:
 
 def is_block_intrinsic(name: str | None) -> bool:
     return name is not None and _BLOCK_INTRINSIC.match(name) is not None
+
+
+@lru_cache(maxsize=1024)
+def _without_strings(attributes: str) -> str:
+    """A string may hold any text, even that of a keyword."""
+    return _STRING.sub("", attributes)
+
+
+@lru_cache(maxsize=1024)
+def _allowed_at(locations: tuple[str, ...], lists: tuple[str, ...]) -> frozenset[Kind]:
+    """What each of the lists of attributes allows at any of the locations."""
+    allowed = READ_WRITE
+    for keywords in lists:
+        if found := _MEMORY.search(keywords):
+            allowed &= _kinds_at(locations, found[1])
+    return allowed
 
 
 def _kinds_at(locations: tuple[str, ...], memory: str) -> set[Kind]:

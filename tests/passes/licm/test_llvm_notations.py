@@ -57,6 +57,13 @@ def test_an_imported_case_gets_the_same_verdicts(path):
     assert differing == set(CHANGED_BY_IMPORT.get(path.name, ()))
 
 
+def test_a_speculated_op_drops_its_promises():
+    result = mlirnb.mlir(CASES / "licm" / "llvm_dialect.mlir", ["licm"])
+    for promise in ("invariant", "llvm.noundef"):
+        assert promise in result.stages[0].ir
+        assert promise not in result.ir
+
+
 def operand_for(op, kind):
     """An op that gives a value of the type, such as the intrinsic accepts."""
     if kind == "!llvm.token":

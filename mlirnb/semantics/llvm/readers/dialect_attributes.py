@@ -22,7 +22,7 @@ _STRINGS = """denormal_fp_math denormal_fp_math_f32 fp_contract frame_pointer no
 no_signed_zeros_fp_math prefer_vector_width target_cpu target_features tune_cpu"""
 _STRING_NAMES = frozenset(_STRINGS.split())
 # In `passthrough` these look like string attributes, with their numbers in LLVM's own encoding.
-_NUMBERED = frozenset({"alignstack", "allockind", "allocsize", "memory", "uwtable", "vscale_range"})
+_NUMBERED = frozenset({"alignstack", "allockind", "allocsize", "uwtable", "vscale_range"})
 _LOCATIONS = {
     "other": "",
     "argMem": "argmem: ",
@@ -75,8 +75,11 @@ def _passed_through(item: str) -> str:
         name = item.strip('"')
         return name if _KEYWORD.fullmatch(name) else item
     name, _, value = item[1:-1].partition(", ")
-    if name.strip('"') in _NUMBERED:
-        return name.strip('"') + "(...)" if name != '"memory"' else "memory"
+    keyword = name.strip('"')
+    if keyword == "memory":
+        return ""  # without it, any memory may be touched
+    if keyword in _NUMBERED:
+        return f"{keyword}(...)"
     return f"{name}={value}"
 
 

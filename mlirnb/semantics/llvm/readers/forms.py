@@ -6,6 +6,7 @@ The text is always that of LLVM's own printer, so each thing has one spelling.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from xdsl.ir import Operation, SSAValue
@@ -105,7 +106,7 @@ class FormReader:
 
     def atomicity(self, op: Operation) -> Atomicity:
         form = form_of(op)
-        return Atomicity("volatile" in form.keywords, frozenset(_ORDERING.findall(form.text)))
+        return _atomicity(form.keywords, form.text)
 
     def type_tag(self, op: Operation) -> TypeTag | None:
         found = re.search(r"!tbaa (!\d+)", _metadata(op))
@@ -208,6 +209,11 @@ class FormReader:
             is_assembly_with_effects="sideeffect" in target.partition('"')[0],
             is_volatile=is_block_intrinsic(name) and arguments[3].value != "false",
         )
+
+
+@lru_cache(maxsize=4096)
+def _atomicity(keywords: str, text: str) -> Atomicity:
+    return Atomicity("volatile" in keywords, frozenset(_ORDERING.findall(text)))
 
 
 def _metadata(op: Operation) -> str:

@@ -30,6 +30,7 @@ INTRINSICS = {
     **dict.fromkeys(("memset", "memset.inline"), _FILL),
     **dict.fromkeys(("lifetime.start", "lifetime.end"), _LIFETIME),
     "assume": Intrinsic(f"{_ALWAYS} nosync memory(inaccessiblemem: write)", ("noundef",)),
+    "experimental.noalias.scope.decl": Intrinsic(f"{_ALWAYS} nosync memory(inaccessiblemem: readwrite)"),
     "coro.suspend": Intrinsic("nounwind"),
 }
 """By the op's name after `llvm.intr.`, which is the intrinsic's after `llvm.`."""
