@@ -15,7 +15,6 @@ from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, first_few, mention
 from mlirnb.ir.traverse import definer
-from mlirnb.semantics.dialects.builtin import CAST as CAST
 from mlirnb.semantics.registry import model_of
 
 _MAX_USERS = 3

@@ -35,7 +35,7 @@ class Message:
         """The sentence as a flat run of text, ops and values."""
         for texts, part in zip(_pieces(self.template), (*self.parts, ""), strict=True):
             yield from texts
-            if type(part) is Message:
+            if isinstance(part, Message):
                 yield from part.atoms()
             elif callable(part):
                 yield from part().atoms()
@@ -58,6 +58,19 @@ class Message:
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"
+
+
+class ListedMessage(Message):
+    """A message whose `str()` calls values what a listing calls them. The listing is made only then."""
+
+    __slots__ = ("names",)
+
+    def __init__(self, message: Message, names: Callable[[], Mapping[SSAValue, str]]) -> None:
+        super().__init__(message.template, *message.parts)
+        self.names = names
+
+    def __str__(self) -> str:
+        return self.text(self.names())
 
 
 @lru_cache(maxsize=1024)

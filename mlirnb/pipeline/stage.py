@@ -13,6 +13,7 @@ from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.language import Language
 from mlirnb.ir.listing import Listing
+from mlirnb.ir.message import ListedMessage
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.passes.base import Outcome, Remark
 
@@ -46,8 +47,12 @@ class Stage(HoldsIr):
     def name(self) -> str:
         return self.spec.name if self.spec else "input"
 
-    @property
+    @cached_property
     def remarks(self) -> Sequence[Remark]:
+        # Ops that an earlier pass derived from one op share its name, which only a listing tells apart.
+        if self.previous and self.previous.previous:
+            for remark in self.outcome.remarks:
+                remark.reason = ListedMessage(remark.reason, lambda: self.listing.names)
         return self.outcome.remarks
 
     @cached_property

@@ -120,9 +120,9 @@ def _tally(touching: Iterable[Touches], undescribed: int) -> Message | None:
     direct: Counter[Kind] = Counter()
     possible: Counter[Kind] = Counter()
     for touches in touching:
-        kinds = {access.kind for access in touches.direct}
+        kinds = {access.kind for access in touches.direct if not is_only_assumed(access)}
         direct.update(kinds)
-        possible.update({access.kind for access in touches.possible} - kinds)
+        possible.update({access.kind for access in touches.accesses} - kinds)
     groups = [_counted_kinds(counts, prefix) for counts, prefix in ((direct, ""), (possible, "possible ")) if counts]
     if undescribed:
         groups.append(f"{undescribed} not described")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from xdsl.ir import SSAValue
 
-from mlirnb.analysis.casts import CAST, types_text, why_it_survives
+from mlirnb.analysis.casts import is_cast, types_text, why_it_survives
 from mlirnb.ir.message import Code, Message, counted, first_few
 from mlirnb.ir.traverse import definer
 from mlirnb.passes.conversion.definition import ConversionOutcome
@@ -64,7 +64,7 @@ def _unmark_added_and_removed(rows: list[Row]) -> None:
 def _explain_casts(sheet: Sheet, stage: Stage) -> str:
     """Notes why each cast is left, and gives a sentence that counts them."""
     reasons = {remark.subject: remark.reason for remark in stage.remarks if remark.verdict == "cast"}
-    casts = [op for op in sheet.ops() if op.name == CAST]
+    casts = [op for op in sheet.ops() if is_cast(op)]
     for cast in casts:
         sheet.paint(cast, "warn", "■")
         sheet.note(cast, "warn", reasons.get(cast) or why_it_survives(cast))

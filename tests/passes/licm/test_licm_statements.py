@@ -1,5 +1,7 @@
 """What `licm` and its view say about a program as a whole: its loops, its counts and where things stood."""
 
+import re
+
 import pytest
 
 import mlirnb
@@ -153,3 +155,21 @@ def test_no_call_is_said_to_write_a_constant():
       ret void
     }"""
     assert [str(access) for access in mlirnb.llvm(source).effects("@f")] == ["may read @name"]
+
+
+def test_a_reason_calls_a_value_what_the_ir_calls_it():
+    source = """
+    func.func @f(%a: index, %d: index, %n: index) {
+      affine.for %i = 0 to %n {
+        %q = affine.apply affine_map<()[s0, s1] -> (s0 floordiv (s1 + 1))>()[%a, %d]
+      }
+      return
+    }"""
+    result = mlirnb.mlir(source, ["lower-affine", "licm"])
+    divisor = re.search(r"arith.divsi %\w+, (%\w+)", result.ir)[1]
+    assert any(f"traps if {divisor} is zero" in str(remark.reason) for remark in result.remarks)
+
+
+def test_effects_counts_a_possible_free_as_possible():
+    source = "declare void @keep(ptr)\ndefine void @f(ptr %p) {\ncall void @keep(ptr %p)\nret void\n}"
+    assert "1 possible read, 1 possible write, 1 possible free." in mlirnb.llvm(source).to_text("effects")
