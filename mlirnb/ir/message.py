@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
@@ -40,7 +40,7 @@ class Message:
             elif callable(part):
                 yield from part().atoms()
             elif part != "":
-                yield f"{part:,}" if isinstance(part, int) else cast("Atom", part)
+                yield f"{part:,}" if isinstance(part, int) else part
 
     def about(self, twins: Mapping[Atom, Atom]) -> "Message":
         """The same words, pointing at the twins of its ops and values in another copy of the IR."""

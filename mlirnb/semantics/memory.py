@@ -63,6 +63,8 @@ class Root(NamedTuple):
     exclusive: bool = False
     """An argument that nothing else overlaps."""
     constant: bool = False
+    is_copy: bool = False
+    """An argument that points at a copy of what the caller passed."""
 
 
 VISIBLE, EVERYTHING, HIDDEN = Root(Storage.UNKNOWN), Root(Storage.ANY), Root(Storage.HIDDEN)

@@ -148,6 +148,8 @@ class Accesses:
             assert isinstance(root.subject, SSAValue)
             allocates_on_heap = kind is Kind.ALLOCATE and root.storage is Storage.HEAP
             return VISIBLE if allocates_on_heap and self.escapes.outlives_function(root.subject) else None
+        if root.is_copy and kind is not Kind.READ:
+            return None
         return VISIBLE if root.storage is Storage.UNKNOWN else root
 
 

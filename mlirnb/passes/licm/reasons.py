@@ -17,6 +17,8 @@ def said_of(op: Operation, finding: Finding) -> Message:
     """A finding about the op, or about something that it holds or calls."""
     if finding.op is op:
         return Message("it {}", finding.what)
+    if model_of(finding.op).is_function:
+        return Message("it runs the function on {}, which {}", finding.op, finding.what)
     return Message("it runs {}, which {}", mention(finding.op), finding.what)
 
 
@@ -65,6 +67,9 @@ def blocked_by(access: Access, conflict: Conflict) -> Message:
     root = other.place.roots[0]
     if other.place.value is None and root.subject is None:
         return sentences(clash, Message("It can reach {}.", describe_root(root)), conflict.alias.reason)
+    if access.place.names_no_buffer:
+        own_reach = Message("This op can reach {}.", describe_root(access.place.roots[0]))
+        return sentences(clash, own_reach, conflict.alias.reason)
     return sentences(clash, conflict.alias.reason)
 
 

@@ -26,7 +26,7 @@ from mlirnb.ir.traverse import walk
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.loops import Loop, NotSureToRun
 from mlirnb.passes.licm.remarks import Edit
-from mlirnb.semantics.memory import Kind
+from mlirnb.semantics.memory import HIDDEN, Kind
 from mlirnb.semantics.registry import model_of
 
 _FEW_WRITES = 16
@@ -139,7 +139,7 @@ class Rules:
 
     def _nearest_miss(self, read: Access) -> Access | None:
         """The write that a reader is most likely to suspect: one into the same buffer, or else the first."""
-        writes = [write for write in self._changes[:_FEW_WRITES] if self._stays(write)]
+        writes = [write for write in self._changes[:_FEW_WRITES] if self._stays(write) and write.place.base != HIDDEN]
         same_buffer = [write for write in writes if write.place.base == read.place.base]
         return next(iter(same_buffer or writes), None)
 

@@ -47,7 +47,8 @@ class Function(Fixed):
             shape = (measure.stored,)
         # While a coroutine is suspended its caller runs, which `noalias` says nothing about.
         is_noalias = "noalias" in attributes.split() and "presplitcoroutine" not in reader.header(function).words
-        return Root(Storage.ARGUMENT, value, shape, alignment_in(attributes) or 1, bool(copied) or is_noalias)
+        is_copy, alignment = copied is not None, alignment_in(attributes) or 1
+        return Root(Storage.ARGUMENT, value, shape, alignment, exclusive=is_copy or is_noalias, is_copy=is_copy)
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
         return () if _NEVER_POISON.search(_attributes_of(value)) else None
@@ -167,6 +168,15 @@ def _arguments(op: Operation, site: CallSite) -> Sequence[SSAValue]:
     return operands_of(op)[site.first_argument : site.first_argument + len(site.arguments)]
 
 
+def _constant_length(op: Operation, site: CallSite) -> int | None:
+    """How many bytes a `memcpy`, `memmove` or `memset` covers, if the call spells that out."""
+    if site.fixed_length is not None:
+        return site.fixed_length
+    length = _arguments(op, site)[2].owner
+    literal = reader_of(op).literal(length) if isinstance(length, Operation) else None
+    return literal.integer if literal else None
+
+
 def _effects_on_arguments(op: Operation, site: CallSite) -> list[Effect]:
     values = _arguments(op, site)
 
@@ -180,7 +190,8 @@ def _effects_on_arguments(op: Operation, site: CallSite) -> list[Effect]:
         if argument.type.startswith("ptr"):
             through = _effects_on(value, site.kinds_through(argument), site.may_free)
             if site.is_block_intrinsic:
-                through = [effect._replace(extent=block, certain=True) for effect in through]
+                is_certain = bool(_constant_length(op, site))
+                through = [effect._replace(extent=block, certain=is_certain) for effect in through]
             effects += through
         elif _POINTER_VECTOR.match(argument.type):
             effects += _effects_on(VISIBLE, site.kinds_through(argument), site.may_free)

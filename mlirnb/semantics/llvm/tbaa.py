@@ -68,4 +68,7 @@ class TypeTag(NamedTuple):
         access = self.graph.name(self.access)
         if self.base == self.access:
             return access
-        return f"{access} at byte {self.offset} of {self.graph.name(self.base)}"
+        base = self.graph.name(self.base)
+        if base == '""':
+            base = "an unnamed struct"
+        return f"{access} at byte {self.offset} of {base}"

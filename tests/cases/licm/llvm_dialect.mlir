@@ -11,7 +11,7 @@ llvm.func @memory(%a: !llvm.ptr {llvm.noalias}, %b: !llvm.ptr {llvm.noalias}, %v
 ^copy:
   llvm.load %a : !llvm.ptr -> i32 // blocked: the llvm.intr.memcpy
   llvm.load %b : !llvm.ptr -> i32 // hoisted
-  "llvm.intr.memcpy"(%a, %b, %v) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> () // blocked: reads that memory first
+  "llvm.intr.memcpy"(%a, %b, %v) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> () // blocked: may read that memory first
   llvm.cond_br %c, ^copy, ^move
 ^move:
   "llvm.intr.memmove"(%a, %next, %v) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> () // blocked: may write what it reads

@@ -122,7 +122,7 @@ def test_the_old_place_of_a_blocks_first_instruction_is_above_its_branch():
 def test_a_reason_calls_a_value_that_nobody_named_after_its_op():
     store = "affine.store %x, %m[7 floordiv (symbol(%n) + 1)] : memref<8xi32>"
     source = function(f"affine.for %i = 0 to %n {{\n{store}\n}}", ", %m: memref<8xi32>")
-    reasons = [str(remark.reason) for remark in mlirnb.mlir(source, ["lower-affine", "licm"]).remarks]
+    reasons = [remark.reason.text({}) for remark in mlirnb.mlir(source, ["lower-affine", "licm"]).remarks]
     assert any("traps if the result of the arith.addi on line 4 is zero" in reason for reason in reasons)
     assert not any("%?" in reason or "a new line" in reason for reason in reasons)
 
@@ -173,3 +173,15 @@ def test_a_reason_calls_a_value_what_the_ir_calls_it():
 def test_effects_counts_a_possible_free_as_possible():
     source = "declare void @keep(ptr)\ndefine void @f(ptr %p) {\ncall void @keep(ptr %p)\nret void\n}"
     assert "1 possible read, 1 possible write, 1 possible free." in mlirnb.llvm(source).to_text("effects")
+
+
+@pytest.mark.parametrize(("length", "said"), [("8", "writes %p[0..7]"), ("%wide", "may write %p[0..254]")])
+def test_a_memset_surely_writes_only_a_length_that_it_spells_out(length, said):
+    source = f"""
+    declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+    define void @f(ptr %p, i8 %n) {{
+      %wide = zext i8 %n to i64
+      call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 {length}, i1 false)
+      ret void
+    }}"""
+    assert [str(access) for access in mlirnb.llvm(source).effects("@f")] == [said]

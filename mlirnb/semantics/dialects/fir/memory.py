@@ -40,6 +40,9 @@ class AddressOf(Reinterpreter):
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "symbol")
+        definition = facts.symbol(definer(value), name)
+        if definition and definition.name != "fir.global":  # its own dialect describes it in other units
+            return Root(Storage.UNKNOWN, value)
         return Root(Storage.GLOBAL, name, (), constant=is_constant_global(definer(value), name, facts))
 
 
