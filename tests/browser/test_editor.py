@@ -171,7 +171,7 @@ def test_a_line_link_opens_the_file_wherever_the_kernel_has_gone(lab, tmp_path):
     [
         ("%%mlir --pass split-wi", "", "%%mlir --pass split-wide-ints"),
         ("%mlir --file tab", "", "%mlir --file 'tab me.mlir'"),
-        ("%mlir --file sub/m", "", "%mlir --file sub/'my k.mlir'"),
+        ("%mlir --file sub/my", "", "%mlir --file sub/'my k.mlir'"),
         ("%%mlir -p engine:symbol-dc", "", "%%mlir -p engine:symbol-dce"),
         ("%%mlir --function sc", f"\n{SCALE}", "%%mlir --function scale"),
     ],
