@@ -39,6 +39,8 @@ class Cause(IntEnum):
 
 
 class Fault(NamedTuple):
+    """Why a run did not finish, and where."""
+
     cause: Cause
     line: int = 0
     detail: str = ""
@@ -52,6 +54,8 @@ class Address(NamedTuple):
 
 
 class ResultSlot(NamedTuple):
+    """The room that one result of the function needs."""
+
     size: int
     """In bytes: of the value, or of one element of a memref."""
     rank: int | None = None
@@ -60,6 +64,8 @@ class ResultSlot(NamedTuple):
 
 @dataclass(frozen=True)
 class Call:
+    """A request to run a program once."""
+
     program: str
     """LLVM IR that defines `ENTRY`."""
     buffers: Mapping[int, bytes]

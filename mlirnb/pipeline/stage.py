@@ -24,6 +24,8 @@ Kept = TypeVar("Kept")
 
 
 class Stage(HoldsIr):
+    """The input, or the IR that one pass left, with what that pass said."""
+
     runner: ClassVar["Callable[[Stage, Sequence[object], str | None, float], Run]"]
     """Running is built on stages, so `result.py` supplies it from above."""
 

@@ -37,6 +37,8 @@ _Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 
 class Invocation:
+    """One call in a forked process: it sets up memory, runs the program, sends the trace and exits."""
+
     current: ClassVar["Invocation"]
 
     def __init__(self, call: Call, engine: Any, reply: int) -> None:

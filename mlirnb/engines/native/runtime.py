@@ -51,6 +51,8 @@ def parse_for(machine: Any, text: str) -> Any:
 
 
 class Runtime:
+    """The compiled `runtime.ll`, whose functions and variables are found by name."""
+
     def __init__(self) -> None:
         machine = host_machine(optimization=2)
         module = parse_for(machine, files(__package__).joinpath("runtime.ll").read_text())

@@ -13,7 +13,7 @@ from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import Code, Message, counted, sentences
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
-from mlirnb.passes.conversion.driver import Driver, Pattern, Rules
+from mlirnb.passes.conversion.driver import Driver, Pattern, PatternSet
 from mlirnb.passes.conversion.trace import Trace
 from mlirnb.passes.conversion.types import Rule, Table, TypeConverter
 
@@ -31,7 +31,7 @@ class Conversion:
         self._patterns: dict[str, Pattern] = {}
         if not isinstance(converter, TypeConverter):
             converter = TypeConverter(converter)
-        self.rules = [Rules(converter, self._patterns)]
+        self.rules = [PatternSet(converter, self._patterns)]
 
     def pattern(self, *op_names: str) -> Callable[[AnyPattern], AnyPattern]:
         """Decorates `f(op, operands, builder)`, which gets a list of values for each operand.
@@ -76,10 +76,12 @@ class _UserConversion(Pass):
 
 @dataclass(kw_only=True)
 class ConversionOutcome(Outcome):
+    """What a conversion did, with the record that the Mapping view draws."""
+
     trace: Trace
 
 
-def convert(module: Operation, rules: list[Rules], partial: bool) -> Outcome:
+def convert(module: Operation, rules: list[PatternSet], partial: bool) -> Outcome:
     """Convert the module in place, with a remark on each cast that is left."""
     trace = Driver(module, rules, partial).run()
     remarks = [Remark(op, "cast", _why(op, trace)) for op in walk(module) if is_cast(op)]

@@ -35,7 +35,7 @@ Pattern = Callable[[Operation, list[list[SSAValue]], Builder], Sequence[Sequence
 _MAX_DEPTH = 32
 
 
-class Rules(NamedTuple):
+class PatternSet(NamedTuple):
     """A type converter, with its patterns by op name."""
 
     converter: TypeConverter
@@ -45,7 +45,7 @@ class Rules(NamedTuple):
 class Driver:
     """One run of a conversion, which changes the module in place."""
 
-    def __init__(self, module: Operation, rules: Sequence[Rules], partial: bool) -> None:
+    def __init__(self, module: Operation, rules: Sequence[PatternSet], partial: bool) -> None:
         self.module, self.rules, self.partial = module, rules, partial
         self.program = Program(module)
         self.trace = Trace(values_in(module))

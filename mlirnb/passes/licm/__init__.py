@@ -22,6 +22,8 @@ from mlirnb.passes.licm.work import Work
 
 @dataclass(kw_only=True)
 class LicmOutcome(Outcome):
+    """What `licm` did, with the work that it saved."""
+
     work: dict[Operation, Work]
     """For each function that has loops."""
 

@@ -23,6 +23,8 @@ from mlirnb.semantics.registry import model_of
 
 
 class Hoister:
+    """One run of `licm`, which changes the IR in place."""
+
     def __init__(self, analyses: Analyses) -> None:
         self.analyses, self.program = analyses, analyses.program
         self.remarks: list[Hoisted | Blocked] = []

@@ -26,6 +26,8 @@ Leaves = Callable[[Operation, Decision], bool]
 
 
 class Ruling(NamedTuple):
+    """Whether one op may leave one loop, and whether the first trip is sure to run it."""
+
     op: Operation
     decision: Decision
     is_sure_to_run: bool
@@ -46,7 +48,10 @@ class Judge:
         self._validity: dict[Operation, Validity] = {}
 
     def rulings(self, loop: Loop, leaves: Leaves = _if_allowed) -> list[Ruling]:
-        """One for each op of the loop whose operands are invariant, in the order in which they would move."""
+        """One for each op of the loop whose operands are invariant, in the order in which they would move.
+
+        The ops in an inner loop get none: they are judged for that loop, and for this one once they have left it.
+        """
         return list(_FirstTrip(self, loop, leaves).rulings())
 
     def captured_by(self, op: Operation) -> list[SSAValue]:

@@ -30,6 +30,8 @@ def skipped_by(branch: Operation) -> NotSureToRun:
 
 
 class LoopBlock(NamedTuple):
+    """A block of a loop, as the first trip meets it."""
+
     block: Block
     not_sure_to_run: NotSureToRun | None
     """`None` if the first trip is sure to reach the block, provided that the ops before it return."""
@@ -37,6 +39,8 @@ class LoopBlock(NamedTuple):
 
 
 class Loop:
+    """What `licm` asks of a loop, whether it is structured or built from branches."""
+
     name: Message
     ops: list[Operation]
     """All that is in it, at any depth, in an order in which a trip can run it."""

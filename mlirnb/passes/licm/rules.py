@@ -33,6 +33,8 @@ _FEW_WRITES = 16
 
 
 class Decision(NamedTuple):
+    """Whether an op may leave a loop, and why."""
+
     moves: bool
     reason: Message
     blocker: Operation | None = None

@@ -9,6 +9,8 @@ from mlirnb.semantics.bufferizable.base import AliasingValue, Bufferizable, Stat
 
 
 class Constant(Bufferizable):
+    """Becomes a global, which must not be written."""
+
     allocates = False
 
     def why_read_only(self, value: SSAValue) -> Message:
@@ -16,6 +18,8 @@ class Constant(Bufferizable):
 
 
 class Select(Viewing):
+    """Its result has the buffer of either operand."""
+
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         return [AliasingValue(op.results[0], is_definite=False)]
 

@@ -12,6 +12,8 @@ from mlirnb.semantics.shapes import segments
 
 
 class AllocTensor(Bufferizable):
+    """A new buffer, whose contents are undefined unless it is given a tensor to copy."""
+
     def defines_contents(self, op: Operation) -> bool:
         return bool(segments(op)[1])
 
@@ -24,6 +26,8 @@ class AllocTensor(Bufferizable):
 
 
 class ToTensor(Bufferizable):
+    """Shows a buffer as a tensor, which may be written in place only if it is `writable`."""
+
     allocates = False
 
     def why_read_only(self, value: SSAValue) -> Message | None:
@@ -33,11 +37,15 @@ class ToTensor(Bufferizable):
 
 
 class ToBuffer(Bufferizable):
+    """Hands out a tensor's buffer, so it counts as a write unless it is `read_only`."""
+
     def writes(self, op: Operation, index: int, state: State) -> bool:
         return not attribute_text(op, "read_only")
 
 
 class Materialize(Destination):
+    """Copies its source over all of its destination."""
+
     def reads(self, op: Operation, index: int, state: State) -> bool:
         return index == 0
 

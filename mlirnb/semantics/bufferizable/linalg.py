@@ -7,6 +7,8 @@ from mlirnb.semantics.dialects.linalg import outputs, reads_operand
 
 
 class Structured(Destination):
+    """Writes each result into the buffer of the matching `outs` operand."""
+
     def destinations(self, op: Operation) -> range:
         return outputs(op)
 

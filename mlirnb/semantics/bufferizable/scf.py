@@ -43,6 +43,8 @@ class For(Loop):
 
 
 class While(Loop):
+    """A result is equivalent to its initial value only if both regions hand that buffer on."""
+
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         if index >= len(op.results) or op.results[index].type != op.operands[index].type:
             return ()
@@ -52,6 +54,8 @@ class While(Loop):
 
 
 class Forall(Loop):
+    """Each result has the buffer of its shared output. The trips run in parallel, if there may be several."""
+
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         return [AliasingValue(op.results[index - len(op.operands)])]
 
@@ -65,6 +69,8 @@ class Forall(Loop):
 
 
 class Yield(Bufferizable):
+    """In an `scf.if` or `scf.execute_region`, each operand may become the buffer of the matching result."""
+
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         parent = op.parent_op()
         # Upstream ties the yields of an `scf.index_switch` to its results in the other direction only.

@@ -11,11 +11,15 @@ from mlirnb.semantics.shapes import Slice, is_tensor, shape_of
 
 
 class Empty(Bufferizable):
+    """A new buffer with undefined contents."""
+
     def defines_contents(self, op: Operation) -> bool:
         return False
 
 
 class Cast(Viewing):
+    """The same buffer under another type."""
+
     is_cast = True
 
 
@@ -54,6 +58,8 @@ class Inserting(Destination):
 
 
 class InsertSlice(Inserting):
+    """Overwrites a slice of its destination, and keeps the rest."""
+
     def reads(self, op: Operation, index: int, state: State) -> bool:
         """The destination is read unless all of it is overwritten."""
         if index == 0:
@@ -64,6 +70,8 @@ class InsertSlice(Inserting):
 
 
 class ParallelInsertSlice(Inserting):
+    """Writes a slice of a shared output, which it does not count as reading."""
+
     def reads(self, op: Operation, index: int, state: State) -> bool:
         return index == 0
 

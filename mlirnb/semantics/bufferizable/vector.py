@@ -9,6 +9,8 @@ from mlirnb.semantics.shapes import segments, static_shape
 
 
 class TransferWrite(Destination):
+    """Writes a vector into the buffer of its destination."""
+
     def reads(self, op: Operation, index: int, state: State) -> bool:
         """The destination is read unless all of it is overwritten."""
         (vector,), (tensor,), indices, mask = segments(op)
@@ -19,6 +21,8 @@ class TransferWrite(Destination):
 
 
 class Yield(Bufferizable):
+    """Each operand becomes the matching result of the `vector.mask` around it."""
+
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
         mask = op.parent_op()
         return [AliasingValue(mask.results[index])] if mask else ()
