@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
+from mlirnb.analysis.caches import Cache
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.memory.effects import Finding
 from mlirnb.analysis.memory.validity import Validity
@@ -38,14 +39,15 @@ def _if_allowed(op: Operation, decision: Decision) -> bool:
 
 
 class Judge:
-    """Holds what stays true from one loop of a module to the next."""
+    """Holds what stays true from one loop of a module to the next, until `Analyses.invalidate` drops it."""
 
     def __init__(self, analyses: Analyses) -> None:
         self.analyses = analyses
-        self.harmless: set[Operation] = set()
+        caches = analyses.program.caches
+        self.harmless: Cache[Operation, bool] = caches.by_op()
         """Ops that have no effects and cannot trap, and so need not be examined again for an outer loop."""
-        self._captured: dict[Operation, list[SSAValue]] = {}
-        self._validity: dict[Operation, Validity] = {}
+        self._captured: Cache[Operation, list[SSAValue]] = caches.by_op()
+        self._validity: Cache[Operation, Validity] = caches.by_op()
 
     def rulings(self, loop: Loop, leaves: Leaves = _if_allowed) -> list[Ruling]:
         """One for each op of the loop whose operands are invariant, in the order in which they would move.
@@ -129,8 +131,8 @@ class _FirstTrip:
             decision = self.rules.thread_refusal(op) or HARMLESS
         else:
             decision = self.rules.decide(op, not_sure_to_run)
-        if decision is HARMLESS:
-            self.judge.harmless.add(op)
+            if decision is HARMLESS:
+                self.judge.harmless[op] = True
         if decision.moves and not self.loop.can_have_preheader():
             return Decision(False, Message("there is no place before the loop to put it."))
         return decision

@@ -39,3 +39,31 @@ def test_judging_changes_nothing_and_stops_at_a_refusal():
 def test_the_ops_that_follow_a_refused_move_are_judged_as_if_it_were_made():
     decisions = judge(leaves=lambda op, decision: True)
     assert {name: decision.moves for name, decision in decisions.items()} == {"square": True, "x": False, "y": True}
+
+
+DIVISION = """\
+func.func @divide(%a: i32, %n: index) {
+  %three = arith.constant 3 : i32
+  affine.for %i = 0 to %n {
+    %q = arith.divui %a, %three : i32
+  }
+  return
+}"""
+
+
+def test_a_judge_forgets_a_function_that_is_invalidated():
+    module = mlirnb.mlir(DIVISION).stages[0].fresh_module()
+    function = module.regions[0].block.first_op
+    analyses = Analyses(module)
+    kept_judge = Judge(analyses)
+
+    def ruling():
+        (loop,) = loops_inside_out(function, analyses.program)
+        (only,) = kept_judge.rulings(loop)
+        return only
+
+    assert ruling().decision.moves
+    division = ruling().op
+    division.operands[1] = division.operands[0]  # which may be zero
+    analyses.invalidate(function)
+    assert not ruling().decision.moves
