@@ -13,6 +13,7 @@ from mlirnb.passes.base import Remark
 from mlirnb.pipeline.job import Job
 from mlirnb.pipeline.lookup import find_function, find_value
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.record import record_of
 from mlirnb.views.overview import stage_for
 from mlirnb.views.render import json, text
 from mlirnb.views.render.folding import FIRST_ROWS, Window
@@ -84,9 +85,22 @@ class Result(HoldsIr):
 
     def compare(self, *arguments: object, function: str | None = None, timeout: float = 10) -> "Verdict":
         """Call that function at every stage, and find the first that differs. Without arguments, they are generated."""
-        from mlirnb.questions.execution.comparison import compare
+        from mlirnb.questions.execution.recording import record_comparison
 
-        return compare(self.stages, arguments, function, timeout)
+        self._reports.clear()
+        return record_comparison(self.stages, arguments, function, timeout)
+
+    def measure(self, timeout: float = 10) -> None:
+        """Count how often ops run on the latest comparison's first usable input, for the Hoisting view."""
+        from mlirnb.questions.execution.recording import record_counts
+
+        self._reports.clear()
+        record_counts(self.stages, timeout)
+
+    @property
+    def verdict(self) -> "Verdict | None":
+        """That of the latest comparison, which the Run view shows."""
+        return record_of(self.stages).verdict
 
     def views(self, show: Show = None) -> list[str]:
         """The names in `show`, checked; by default the view that belongs to the last pass."""

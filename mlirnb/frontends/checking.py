@@ -6,8 +6,23 @@ from collections.abc import Sequence
 from mlirnb.errors import Error
 from mlirnb.frontends.run_lines import DEFAULT_PREFIX, FileCheckCall, filecheck_calls
 from mlirnb.input.source import Source, position
+from mlirnb.result import Result
 
 Prefixes = tuple[str, ...]
+
+
+def check_results(source: Source, results: Sequence[Result], prefixes: str | None) -> None:
+    """Fails on a difference between stages, or on a CHECK line. Results that were run need no such lines."""
+    verdicts = [result.verdict for result in results if result.verdict]
+    for verdict in verdicts:
+        if verdict.outcome == "differs":
+            raise Error(f"--check failed: {verdict.reason}")
+    if not verdicts or prefixes is not None or _has_directives(source.text):
+        check_output(source, "".join(result.ir for result in results), prefixes)
+
+
+def _has_directives(text: str) -> bool:
+    return bool(_first_directive(DEFAULT_PREFIX, text) or any(filecheck_calls(text)))
 
 
 def check_output(source: Source, output: str, prefixes: str | None = None) -> None:

@@ -29,7 +29,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     # Imported only now, so that they load while the worker process starts.
-    from mlirnb.frontends.checking import check_output
+    from mlirnb.frontends.checking import check_results
+    from mlirnb.frontends.running import read_arguments, run_stages
     from mlirnb.ir.choice import choose_language
     from mlirnb.passes.catalog import list_passes
 
@@ -43,12 +44,16 @@ def _run(options: argparse.Namespace) -> int:
     language = options.language or _language_of(options.file, content)
     source = choose_language(language, options.tool).decode(content, None if piped else options.file)
     form = options.format or ("text" if options.show else "ir")
+    arguments = () if options.args is None else read_arguments(options.args)
     sections = source.sections()
     outputs: dict[int, Any] = {}
     results, complaints = [], set()
     for number, section in enumerate(sections, 1):
         try:
             result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, options.tool)
+            if options.run:
+                run_stages(result, arguments, options.function)
+                _tell_unseen_verdict(result, form, options)
             outputs[number] = _render(result, form, options)
             results.append(result)
         except Error as error:
@@ -62,8 +67,15 @@ def _run(options: argparse.Namespace) -> int:
     if len(results) < len(sections):
         return 1
     if options.check:
-        check_output(source, "".join(result.ir for result in results), options.check_prefix)
+        check_results(source, results, options.check_prefix)
     return 0
+
+
+def _tell_unseen_verdict(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> None:
+    """Unless the output has the verdict, standard error gets it."""
+    is_in_output = form == "json" or (form != "ir" and "run" in result.views(options.show))
+    if result.verdict and not is_in_output and not options.quiet:
+        _say(f"{result.verdict.outcome}: {result.verdict.reason}")
 
 
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
@@ -77,7 +89,7 @@ def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> 
             return article(result.stages, result.job.source, views[0], options.function)
         case "json":
             return result.to_dict(views, options.function)
-    if options.function:
+    if options.function and not options.run:
         raise Error("--function picks what a view shows: add --show or --format text")
     return result.ir
 
@@ -127,9 +139,13 @@ def _write(text: str) -> None:
 
 
 def _complain(error: Error) -> None:
+    _say(f"error: {error}")
+
+
+def _say(message: str) -> None:
     if sys.stderr:
         with contextlib.suppress(OSError):
-            print(f"mlirnb: error: {error}", file=sys.stderr)
+            print(f"mlirnb: {message}", file=sys.stderr)
 
 
 def _language_of(file: str, content: bytes) -> str:

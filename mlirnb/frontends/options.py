@@ -53,8 +53,17 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     add("--show", metavar="VIEW,...", help=f"any of {', '.join(VIEWS)}")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
-    add("--function", metavar="NAME", help="show one function")
-    add("--check", action="store_true", help="hold the output to the input's CHECK lines")
+    add("--function", metavar="NAME", help="show one function; with --run, the one to call")
+    add("--run", action="store_true", help="call the function at every stage, and name the first pass that differs")
+    if for_magic:
+        add("--args", metavar="EXPRESSION", help="the arguments for --run, in Python; default: generated")
+    else:
+        add("--args", metavar="FILE.npz", help="the arguments for --run; default: generated")
+    add(
+        "--check",
+        action="store_true",
+        help="hold the output to the input's CHECK lines; with --run, fail on a difference",
+    )
     add("--check-prefix", metavar="PREFIX,...", help="--check, with these prefixes in place of CHECK")
     add("--quiet", action="store_true", help="show nothing")
     add("--list-passes", nargs="?", const="", metavar="WORD", help="list the passes that have WORD in their name")
@@ -83,7 +92,18 @@ def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
         raise OptionError(f"there is no option '{word}'.{_advice(unknown[0], for_magic)}", [word])
     if options.check_prefix is not None:
         options.check = True
+    _settle_run(options)
     return options
+
+
+def _settle_run(options: argparse.Namespace) -> None:
+    """No other option implies `--run`, so that IR runs only where that word stands."""
+    if options.run:
+        options.show = options.show or "run"
+    elif options.args is not None:
+        raise OptionError("--args gives the arguments for --run: add --run", ["--args"])
+    elif "run" in map(str.strip, (options.show or "").split(",")):
+        raise OptionError("the view 'run' shows what --run finds: add --run", ["--show"])
 
 
 def _is_path(word: str, for_magic: bool) -> bool:

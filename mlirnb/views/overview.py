@@ -9,6 +9,8 @@ from mlirnb.views.table import VIEWS, Shown
 def stage_for(view: str, stages: Sequence[Stage]) -> int:
     """The stage that a view opens on: the last one whose pass it belongs to, or else the last of all."""
     kind = VIEWS[view]
+    if kind.opens_on:
+        return kind.opens_on(stages)
     for at, stage in enumerate(stages):
         if stage.name == kind.opens_before:
             return at - 1

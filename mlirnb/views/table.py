@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlirnb.errors import Error, suggestion
+from mlirnb.questions.execution.record import deciding_stage, record_of
 
 if TYPE_CHECKING:
     from mlirnb.pipeline.stage import Stage
@@ -39,6 +40,8 @@ class ViewKind:
     """It has nothing to say about a stage whose pass it does not belong to."""
     opens_before: str | None = None
     """It opens on the IR that reaches the first pass of this name."""
+    opens_on: Callable[[Sequence[Stage]], int] | None = None
+    """Chooses the stage that it opens on, if no pass does."""
     suits_stage: Callable[[Stage], bool] = lambda stage: True
     """If the stage on show does not suit it, a click on its tab turns to the stage that it opens on."""
     compares: bool = False
@@ -70,6 +73,14 @@ VIEWS = {
         "Mapping", ("mlir",), has_tab=lambda shown: shown.stage.mentions("unrealized_conversion_cast"), compares=True
     ),
     "perf": ViewKind("Perf", ("llvm",), has_tab=lambda shown: "amdg" in shown.source),
+    "run": ViewKind(
+        "Run",
+        has_tab=lambda shown: record_of(shown.stages).verdict is not None,
+        opens_on=deciding_stage,
+        suits_stage=lambda stage: False,
+        compares=True,
+        shows_history=True,
+    ),
 }
 
 

@@ -51,7 +51,14 @@ def _tools(scene: Scene, listing: ListingDrawing) -> str:
     groups = [_finder(scene, listing), _pass_switches(scene), "".join(sliders)]
     if scene.failure:
         groups.append(f'<span class="error">{escape(scene.failure)}</span>')
-    return "".join(f'<div class="tools">{group}</div>' for group in groups if group) + _missing_function(scene)
+    return "".join(f'<div class="tools">{group}</div>' for group in groups if group) + _notices(scene)
+
+
+def _notices(scene: Scene) -> str:
+    if scene.displaced_view != "run":
+        return _missing_function(scene)
+    not_run = notice("These passes have not been run, since a click never runs the IR. Copy the magic line to do so.")
+    return not_run + _missing_function(scene)
 
 
 def _switch(setting: Setting) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mlirnb.api import source_of
 from mlirnb.errors import Error, suggestion
+from mlirnb.frontends.running import Arguments
 from mlirnb.input.source import Source, is_bitcode, read_file
 from mlirnb.ir.language import Language
 
@@ -52,6 +53,15 @@ def read_input(options: argparse.Namespace, body: str, cell: str, language: Lang
         content = read_file(Path(given))
         return Input(language.decode(content, os.fspath(given)), None if is_bitcode(content) else content)
     return Input(source_of(given, language))
+
+
+def evaluate_arguments(expression: str, variables: dict[str, object]) -> Arguments:
+    """A tuple, list or dict holds the arguments. Any other value is the only one."""
+    try:
+        value = eval(expression, variables)  # the user's own code, in the user's own cell
+    except Exception as error:
+        raise Error(f"--args: {type(error).__name__}: {error}") from None
+    return value if isinstance(value, tuple | list | Mapping) else (value,)
 
 
 def expand(path: str, variables: Namespace) -> str:

@@ -9,12 +9,13 @@ from typing import Any
 from IPython.display import display
 
 from mlirnb.errors import Error
-from mlirnb.frontends.checking import check_output
-from mlirnb.frontends.notebook.inputs import Input, read_input
+from mlirnb.frontends.checking import check_results
+from mlirnb.frontends.notebook.inputs import Input, evaluate_arguments, read_input
 from mlirnb.frontends.notebook.magic_line import MagicLine, Word
 from mlirnb.frontends.notebook.progress import progress_line
 from mlirnb.frontends.notebook.session import Session
 from mlirnb.frontends.options import PASS_FLAGS, option_parser
+from mlirnb.frontends.running import Arguments, run_stages
 from mlirnb.input.spec import PassSpec, parse_pipeline
 from mlirnb.ir.language import Language
 from mlirnb.passes.catalog import list_passes
@@ -24,6 +25,7 @@ from mlirnb.views.render.folding import FIRST_ROWS
 from mlirnb.views.table import check_view
 
 _PASS_OR_OPTION = re.compile(r"(?:^pass '|there is no option '|with options `)([^'`]+)")
+_ABOUT_ARGUMENTS = re.compile(r"--args |@.* takes \d+ argument|%\S+ of @")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Invocation:
             self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
         if options.check:
             with line.blaming(line.flags("--check-prefix", "--check")):
-                check_output(given.source, "".join(result.ir for result in results), options.check_prefix)
+                check_results(given.source, results, options.check_prefix)
 
     def _check_options(self) -> None:
         """Refuses a wrong `-o` or `--show` before any work is done."""
@@ -76,13 +78,21 @@ class Invocation:
                 passes += parse_pipeline(pipeline)
         return tuple(passes)
 
+    def _arguments(self) -> Arguments:
+        if self.options.args is None:
+            return ()
+        with self.line.blaming(self.line.values("--args")):
+            return evaluate_arguments(self.line.expression("--args"), self.shell.user_ns)
+
     def _run_sections(self, given: Input, passes: tuple[PassSpec, ...]) -> list[Result]:
         """Runs every section, even after one has failed. Then it raises one error that lists each distinct fault."""
         results, failures = [], {}
         links = given.link_metadata(self.shell.starting_dir)
+        arguments = self._arguments()
         for section in given.source.sections():
+            job = Job(self.language, section, passes, self.options.assume_noalias)
             try:
-                results.append(self._run_job(Job(self.language, section, passes, self.options.assume_noalias), links))
+                results.append(self._run_job(job, arguments, links))
             except Error as error:
                 if suspects := self._suspects(error):
                     self.line.blame(error, suspects)
@@ -99,7 +109,9 @@ class Invocation:
         if isinstance(error, PassError):
             return self._suspects_among_passes(error)
         if error.cause.startswith("there is no function"):
-            return line.values("--function")
+            return line.values("--function") or line.flags("--run")
+        if _ABOUT_ARGUMENTS.match(error.cause):
+            return line.values("--args")
         return line.values("--tool") if self.language.engine.name in error.cause else []
 
     def _suspects_among_passes(self, error: PassError) -> list[Word]:
@@ -113,12 +125,15 @@ class Invocation:
             return options or mentions
         return mentions
 
-    def _run_job(self, job: Job, links: dict[str, object]) -> Result:
+    def _run_job(self, job: Job, arguments: Arguments, links: dict[str, object]) -> Result:
         """Runs one section and shows its views. If a pass fails, it shows the stages before that pass."""
         options = self.options
         try:
             with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
                 result = Result(job, run_job(job, progress))
+                if options.run:
+                    progress("running the stages")
+                    run_stages(result, arguments, options.function)
                 progress("drawing")
                 views = [] if options.quiet else result.views(options.show)
                 bundles = [_bundle(result, view, options.function) for view in views]
@@ -136,7 +151,7 @@ class Invocation:
         if self.wants_widgets and hasattr(self.shell, "kernel"):
             from mlirnb.frontends.notebook.widget import go_live
 
-            session = Session(result, view, self.options.function, self._other_options())
+            session = Session(result, view, self.options.function, self._other_options(), self.options.run)
             go_live(session, self.shell.get_parent().get("metadata", {}).get("cellId"), self.shell.execution_count)
 
     def _other_options(self) -> str:
@@ -150,9 +165,15 @@ class Invocation:
             "--check-prefix": options.check_prefix,
         }
         words = [word for flag, value in values.items() if value for word in (flag, value)]
+        if options.run:
+            words += ["--run", "--function", options.function] if options.function else ["--run"]
         if options.check and not options.check_prefix:
             words.append("--check")
-        return f"{self.line.magic.text} {shlex.join(words)}"
+        text = f"{self.line.magic.text} {shlex.join(words)}"
+        if options.args is not None:
+            written = self.line.values("--args")[-1]
+            text += f" --args {self.line.cell[written.start : written.end]}"
+        return text
 
 
 def _bundle(result: Result, view: str | None, function: str | None) -> dict[str, str]:

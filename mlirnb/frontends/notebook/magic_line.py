@@ -29,7 +29,7 @@ def split_line(text: str, start: int = 0) -> list[Word]:
     words: list[Word] = []
     for found in WORD.finditer(text, start):
         word = Word(_QUOTED.sub(r"\2", found[0]), *found.span())
-        if words and _is_open(words[-1].text):
+        if words and (_is_open(words[-1].text) or _is_in_expression(words, word)):
             words[-1] = Word(f"{words[-1].text} {word.text}", words[-1].start, word.end)
         elif _COMMENT.match(found[0]):
             break
@@ -40,6 +40,15 @@ def split_line(text: str, start: int = 0) -> list[Word]:
 
 def _is_open(text: str) -> bool:
     return text.count("{") > text.count("}") or text.count("(") > text.count(")")
+
+
+def _is_in_expression(words: list[Word], following: Word) -> bool:
+    """Whether the value of `--args` goes on, after a comma or in square brackets."""
+    last = words[-1].text
+    if not last.startswith("--args=") and [word.text for word in words[-2:-1]] != ["--args"]:
+        return False
+    ends_value = re.match(r"--|-[poh]", following.text) or _COMMENT.match(following.text)
+    return last.count("[") > last.count("]") or (last.endswith(",") and not ends_value)
 
 
 def _find_magic(magic: str, arguments: str, cell: str) -> re.Match[str] | None:
@@ -92,6 +101,13 @@ class MagicLine:
             elif word.text[:2] in flags and flag not in PASS_FLAGS:  # `-pcse`, but not `-passes`
                 values.append(Word(word.text[2:], word.start + 2, word.end))
         return values
+
+    def expression(self, flag: str) -> str:
+        """The last value of a flag as Python code, which keeps its quotes unless they are around all of it."""
+        word = self.values(flag)[-1]
+        written = self.cell[word.start : word.end].replace(_CONTINUATION, " ")
+        quoted = _QUOTED.match(written)
+        return quoted[2] if quoted and quoted.end() == len(written) else written
 
     def names_in(self, words: Sequence[Word], name: str) -> list[Word]:
         """Each place where a name stands in these lists or pipelines."""

@@ -27,14 +27,18 @@ _ROWS_AROUND_LINE = 10
 class Session:
     """The state of one live view.
 
-    `other_options` is the magic's name and those of its options that no control changes.
+    `other_options` is the magic's name and those of its options that no control changes. `has_run_option` says that
+    `--run` is among them, and with it the `--function` to call. No message runs the IR.
     """
 
-    def __init__(self, result: Result, view: str, function: str | None, other_options: str = "") -> None:
+    def __init__(
+        self, result: Result, view: str, function: str | None, other_options: str = "", has_run_option: bool = False
+    ) -> None:
         self.scene = Scene(result.job, result, view, stage_for(view, result.stages), None, {}).with_function(function)
         self.window = Window(FIRST_ROWS)
         self.ids = Ids()
         self._other_options = other_options or f"%%{result.job.language.name}"
+        self._has_run_option = has_run_option
         self._results = {result.job: result}
 
     @property
@@ -165,9 +169,11 @@ class Session:
         words = [word for spec in job.passes for word in ("--pass", str(spec))]
         if job.assume_noalias:
             words.append("--assume-noalias")
-        if scene.view != scene.result.stages[-1].view:
+        default_view = "run" if self._has_run_option else scene.result.stages[-1].view
+        if scene.view != default_view and scene.displaced_view != "run":
             words += ["--show", scene.view]
-        if function := scene.function_name_at(stage_for(scene.view, scene.result.stages)):
+        function = scene.function_name_at(stage_for(scene.view, scene.result.stages))
+        if function and not self._has_run_option:
             words += ["--function", function]
         magic, _, rest = self._other_options.partition(" ")
         return " ".join(filter(None, (magic, shlex.join(words), rest)))

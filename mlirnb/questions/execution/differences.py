@@ -98,9 +98,8 @@ def _array_difference(output: _Output, actual: Array, noisy: list[Array], is_exa
     element = subject
     if index:
         element = f"{subject}{list(index)}" if kind != "result" else f"element {list(index)} of {subject}"
-    return Difference(
-        kind, subject, expected, actual, index, f"{element} is {actual[index]!s}, not {expected[index]!s}"
-    )
+    text = f"{element} is {actual[index]!s}, not {expected[index]!s}"
+    return Difference(kind, subject, expected, actual, index, text, differs)
 
 
 def _unequal(first: Array, second: Array, is_exact: bool) -> NDArray[np.bool_]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.types import Array, Signature, Value
 
@@ -21,6 +24,8 @@ class Difference:
     """Of the first element that differs, or of the first line of output. `None` if the shapes differ."""
     text: str
     """One clause, such as `%out[2] is 7, not 5`."""
+    differing: NDArray[np.bool_] | None = None
+    """Which elements differ, for arrays of one shape."""
 
 
 @dataclass(frozen=True, eq=False)

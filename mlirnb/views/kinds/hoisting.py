@@ -17,6 +17,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
+from mlirnb.views.measured import Measured, measured_at, why_not_measured
 from mlirnb.views.report import Note, Report, Request, Row, Text
 from mlirnb.views.sheet import Sheet
 
@@ -30,14 +31,15 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         return sheet.report("Nothing was hoisted at this stage.", Message("This view shows what `--pass licm` does."))
     hoisted = [remark for remark in stage.remarks if isinstance(remark, Hoisted) and sheet.holds(remark.subject)]
     blocked = [remark for remark in stage.remarks if isinstance(remark, Blocked) and sheet.holds(remark.subject)]
-    arrows = [_draw_move(sheet, remark) for remark in hoisted]
-    _draw_blocked(sheet, blocked)
+    measured = measured_at(stages, at)
+    arrows = [_draw_move(sheet, remark, measured) for remark in hoisted]
+    _draw_blocked(sheet, blocked, measured)
     work = [work for function, work in stage.outcome.work.items() if sheet.holds(function)]
     headline = f"{counted(len(hoisted), 'op')} hoisted, {len(blocked):,} blocked."
     owners = [op for op in sheet.ops() if op.regions]
     unexplored = _unexplored(owners, stage)
     if hoisted:
-        summary = _work_saved(work)
+        summary = measured.work_saved(sheet) if measured else _work_saved(work)
     elif blocked:
         summary = None
     elif work:
@@ -46,7 +48,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         summary = None
     else:
         summary = _no_loops(owners)
-    return sheet.report(headline, sentences(unexplored, summary), arrows=arrows)
+    detail = sentences(unexplored, summary, why_not_measured(stages, at))
+    return sheet.report(headline, detail, arrows=arrows, above=[measured.caption] if measured else [])
 
 
 def _work_saved(work: list[Work]) -> Message | None:
@@ -83,15 +86,18 @@ def _may_be_a_loop(op: Operation) -> bool:
     return (model is UNDESCRIBED or isinstance(model, Described)) and bool(blocks_of(op))
 
 
-def _draw_move(sheet: Sheet, remark: Hoisted) -> tuple[Row, Row]:
+def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> tuple[Row, Row]:
     """Marks the op at its new place and repeats it, struck out, at its old one. Gives the two ends of the arrow."""
     op, rows = remark.subject, sheet.rows_of(remark.subject)
     for row in rows:
         row.tone = "good"
     new, left = rows[0], loop_names(remark.loops)
-    known = remark.runs_before.number is not None and remark.runs_after.number is not None
+    before, after = remark.runs_before, remark.runs_after
+    if measured:
+        before, after = measured.runs_before(op), measured.runs_after(op)
+    known = before.number is not None and after.number is not None
     new.numbered, new.mark = False, "+"
-    new.margin = f"{remark.runs_before} → {remark.runs_after}" if known else Message("from {}", op)
+    new.margin = f"{before} → {after}" if known else Message("from {}", op)
     if not remark.plain:
         new.notes += (Note("good", [remark.reason]),)
     position, indent = _old_place(sheet, remark)
@@ -119,13 +125,14 @@ def _old_place(sheet: Sheet, remark: Hoisted) -> tuple[int, int]:
     return span.stop - 1, indent
 
 
-def _draw_blocked(sheet: Sheet, remarks: list[Blocked]) -> None:
+def _draw_blocked(sheet: Sheet, remarks: list[Blocked], measured: Measured | None) -> None:
     """Marks each op that stays, and each op that keeps another in its loop."""
     blocked_by: defaultdict[Operation, list[Operation]] = defaultdict(list)
     for remark in remarks:
         row = sheet.row(remark.subject)
         if row.tone != "good":
-            sheet.paint(remark.subject, "warn", "■", "" if remark.runs.number is None else str(remark.runs))
+            runs = measured.runs_after(remark.subject) if measured else remark.runs
+            sheet.paint(remark.subject, "warn", "■", "" if runs.number is None else str(runs))
         row.notes += (Note("warn", partial(_why_it_stays, remark)),)
         if remark.blocker:
             blocked_by[remark.blocker].append(remark.subject)

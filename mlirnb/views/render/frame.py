@@ -9,6 +9,7 @@ from itertools import groupby
 
 from mlirnb.ir.collector import collector_paused
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.record import culprit_of
 from mlirnb.views.render.folding import Window
 from mlirnb.views.render.html import Drawing
 from mlirnb.views.render.html_listing import ListingDrawing
@@ -37,10 +38,13 @@ def tabs(views: Sequence[str], current: str) -> str:
 
 
 def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
-    """The row of stages. Runs of stages that change nothing are folded."""
+    """The row of stages. Runs of stages that change nothing are folded, and the first that differs is marked."""
+    culprit = culprit_of(stages)
 
     def chip(at: int) -> str:
         label = escape(" · ".join(filter(None, (stages[at].name, stages[at].summary))))
+        if stages[at] is culprit:
+            label = f'<b style="color:var(--red,#cf222e)">✕ {label} · differs</b>'
         if live:
             return button(label, "stage", at, at == current)
         if at == current:

@@ -6,6 +6,7 @@ from typing import Any
 from mlirnb.ir.origin import line_of
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.record import record_of
 from mlirnb.views.render.words import plain, plain_rows
 from mlirnb.views.report import Figure, Outline, Report, Table
 
@@ -26,7 +27,25 @@ def to_dict(stages: Sequence[Stage], reports: dict[str, Report]) -> dict[str, An
             for stage in stages
         ],
         "views": {name: _view(report) for name, report in reports.items()},
+        **_run(stages),
     }
+
+
+def _run(stages: Sequence[Stage]) -> dict[str, object]:
+    """The key `run`, if the stages have been compared."""
+    verdict = record_of(stages).verdict
+    if not verdict:
+        return {}
+    run = {
+        "outcome": verdict.outcome,
+        "reason": verdict.reason,
+        "function": verdict.signature.name if verdict.signature else None,
+        "culprit": stages.index(verdict.culprit) if verdict.culprit else None,
+        "tried": verdict.tried,
+        "dropped": len(verdict.dropped),
+        "stages": [{"outcome": one.outcome, "reason": one.reason or None, "line": one.line} for one in verdict.stages],
+    }
+    return {"run": run}
 
 
 def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
