@@ -74,7 +74,7 @@ _ON_VALUES = ("arg_attrs", "res_attrs")
 _ON_ACCESSES = ("alignment", "ordering", "syncscope", "volatile_", *METADATA)
 _BUNDLES = ("op_bundle_sizes", "op_bundle_tags")
 _ON_CALLS = ("callee", "intrin", "var_callee_type", "CConv", "TailCallKind", "fastmathFlags", *_BUNDLES, *_ON_VALUES)
-_ON_INTRINSICS = ("fastmathFlags", "is_int_min_poison", "is_zero_poison", *_ON_VALUES)
+_ON_INTRINSICS = ("fastmathFlags", "is_int_min_poison", "is_zero_poison", "bit", "prob", *_ON_VALUES)
 _ON_FUNCTIONS = """sym_name sym_visibility function_type linkage visibility_ dso_local unnamed_addr CConv alignment
 section comdat personality function_entry_count"""
 _CALL = calls.CallInstruction().considering(*_ON_CALLS, *TRANSLATED, *METADATA)
