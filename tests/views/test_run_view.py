@@ -61,8 +61,15 @@ def test_a_large_array_is_shown_around_its_first_difference():
     result = compared(source, AFFINE_LICM, array, array)
     array[:] = 7
     text = result.to_text("run")
-    assert "The given input" in text and "[[1, 1, 1, ..." in text and "[200]" in text and "[101]" in text
+    assert "The given input" in text and "%m = 1, 1, 1, 1, 1, 1, ..." in text and "[200]" in text and "[101]" in text
     assert len(result.to_html("run")) < 40_000
+
+
+def test_a_large_input_of_mostly_zeros_names_its_other_elements():
+    array = np.zeros((9, 9), "int32")
+    array[1, 1] = 5
+    text = compared(SHIFT.replace("4x4", "9x9"), AFFINE_LICM, array, array).to_text("run")
+    assert "%by = zeros, except [1, 1] = 5 (9 × 9 of int32)" in text
 
 
 def test_a_stage_that_cannot_run_names_its_op_and_does_not_agree():

@@ -1,6 +1,5 @@
 """Runs a pipeline's stages, and fills in the record that the views draw."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
@@ -16,6 +15,7 @@ from mlirnb.questions.execution.types import Array, Signature, Value
 from mlirnb.questions.execution.verdict import StageVerdict, Verdict
 
 _ELEMENTS_SHOWN = 36
+_FEW = 6
 
 
 def record_comparison(
@@ -72,13 +72,22 @@ def _describe_value(value: Value) -> str:
         return "null"
     if not isinstance(value, np.ndarray):
         return str(value)
-    text = np.array2string(value, sys.maxsize, separator=", ", threshold=_ELEMENTS_SHOWN, formatter={"all": str})
-    text = " ".join(text.split())
+    text = _describe_elements(value)
     if value.size > _ELEMENTS_SHOWN or not value.size:
         text += f" ({' × '.join(map(str, value.shape))} of {value.dtype})"
     if not value.flags.c_contiguous:
         text += f" with strides of {list(value.strides)} bytes"
     return text
+
+
+def _describe_elements(array: Array) -> str:
+    if array.size <= _ELEMENTS_SHOWN:
+        return " ".join(np.array2string(array, separator=", ", threshold=array.size, formatter={"all": str}).split())
+    if np.count_nonzero(array) > _FEW:
+        return f"{', '.join(map(str, array.flat[:_FEW]))}, ..."
+    # Shrinking leaves mostly zeros, and the first elements would not show the few that matter.
+    others = ", ".join(f"{index} = {array[tuple(index)]!s}" for index in np.argwhere(array).tolist())
+    return f"zeros, except {others}" if others else "zeros"
 
 
 def _overlaps(buffers: list[tuple[str, Array]]) -> Iterator[str]:
