@@ -23,7 +23,7 @@ from mlirnb.views.table import build_report, check_view
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
-    from mlirnb.questions.execution.program import Run
+    from mlirnb.pipeline.run import Run
     from mlirnb.questions.execution.verdict import Verdict
     from mlirnb.questions.perf import PerfReport
 

@@ -63,7 +63,7 @@ class ResultSlot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class RunRequest:
     """A request to run a program once."""
 
     program: str
@@ -96,7 +96,7 @@ class Memory(NamedTuple):
 
 
 @dataclass
-class Trace:
+class RunReply:
     """What a run did. After a fault it has only the output and the steps."""
 
     fault: Fault | None = None
@@ -113,6 +113,6 @@ class Trace:
 RUNNER = Worker("jit")
 
 
-def execute(call: Call) -> Trace:
+def execute(call: RunRequest) -> RunReply:
     """Raises an `Error` if the program cannot be compiled."""
-    return cast("Trace", RUNNER.call("jit.execute", call, doing="compiling the program for this machine").text)
+    return cast("RunReply", RUNNER.call("jit.execute", call, doing="compiling the program for this machine").text)

@@ -81,6 +81,8 @@ def _implicit_not(pattern: str, parser: Parser, line: int | None) -> CheckOp:
 
 
 class _Input(FInput):  # type: ignore[misc]  # the package declares no types
+    """The text that is checked, with a place in it."""
+
     def skip_to_end_of_line(self) -> None:
         """Stops at the next CHECK-LABEL's match. The package's own method raises if that is on the same line."""
         line_end = self.content.find("\n", self.range.start, self.range.end)

@@ -36,11 +36,11 @@ def read_arguments(path: str) -> Arguments:
 def _in_order(named: Mapping[str, object], result: Result, function: str | None) -> list[object]:
     """If no name is a parameter's, as with NumPy's `arr_0`, the values keep their order."""
     from mlirnb.questions.execution.entry import entry_name
-    from mlirnb.questions.execution.program import Checks, Program
+    from mlirnb.questions.execution.program import Checks, Executable
 
     first = result.stages[0]
     try:
-        signature = Program.of(first, entry_name(first, function), Checks.NONE).signature
+        signature = Executable.of(first, entry_name(first, function), Checks.NONE).signature
     except Error:  # the comparison says why it cannot run
         return list(named.values())
     wanted = [parameter.name.removeprefix("%") for parameter in signature.parameters]

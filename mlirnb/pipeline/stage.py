@@ -18,7 +18,7 @@ from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.passes.base import Outcome, Remark
 
 if TYPE_CHECKING:
-    from mlirnb.questions.execution.program import Run
+    from mlirnb.pipeline.run import Run
 
 Kept = TypeVar("Kept")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.memory.aliases import Alias, Verdict
+from mlirnb.analysis.memory.aliases import Alias, AliasVerdict
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.message import Message
@@ -40,9 +40,9 @@ NO = Look("no", "", "", "does not alias", "do not alias")
 
 
 def look_of(answer: Alias) -> Look:
-    if answer.verdict is Verdict.MAY:
+    if answer.verdict is AliasVerdict.MAY:
         return OVERLAP if answer.surely_overlap else MAY
-    return MUST if answer.verdict is Verdict.MUST else NO
+    return MUST if answer.verdict is AliasVerdict.MUST else NO
 
 
 def sentence(first: SSAValue, second: SSAValue, answer: Alias) -> Message:
@@ -114,11 +114,11 @@ class Matrix:
         """The reasons of this page, for a reader who cannot click. One pair stands for all with the same two roots."""
         by_roots: dict[object, Pair] = {}
         for pair, answer in self.answers.items():
-            if answer.verdict is not Verdict.NO:
+            if answer.verdict is not AliasVerdict.NO:
                 by_roots.setdefault(answer.roots or pair, pair)
         pairs = list(by_roots.values())[:_MAX_REASONS]
         items: list[tuple[int, Text]] = [(0, sentence(*pair, self.answers[pair])) for pair in pairs]
-        overlapping = sum(answer.verdict is not Verdict.NO for answer in self.answers.values())
+        overlapping = sum(answer.verdict is not AliasVerdict.NO for answer in self.answers.values())
         if overlapping > len(pairs):
             items.append((0, f"And {overlapping - len(pairs):,} more: click a cell for its reason."))
         return Outline("Pairs that overlap or may", items)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mlirnb.questions.execution.types import Array
+from mlirnb.pipeline.run import Array
 from mlirnb.questions.execution.verdict import Difference
 from mlirnb.views.report import Cell, Figure, Panel, Table, Text
 

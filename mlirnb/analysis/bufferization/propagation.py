@@ -16,7 +16,7 @@ from mlirnb.analysis.bufferization.queries import Queries
 from mlirnb.analysis.control.calls import callees_first
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import children, walk
-from mlirnb.semantics.bufferizable.base import Relation, Signature
+from mlirnb.semantics.bufferizable.base import CalleeSummary, Relation
 from mlirnb.semantics.bufferizable.emitted import is_bridge
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor
@@ -92,7 +92,7 @@ def _join_choices(state: Queries, op: Operation) -> None:
                 state.sharing.equivalent.union(first, result)
 
 
-def _signature_of(state: Queries, function: Operation) -> Signature:
+def _signature_of(state: Queries, function: Operation) -> CalleeSummary:
     entry = function.regions[0].first_block
     arguments = [argument for argument in entry.args if is_tensor(argument)] if entry else []
     returns = [operands_of(op) for op in children(function) if model_of(op).is_return]
@@ -104,7 +104,7 @@ def _signature_of(state: Queries, function: Operation) -> Signature:
             if all(state.sharing.are_equivalent(argument, value) for value in returned):
                 equivalents.add((argument.index, position))
     read, written = accessed_arguments(state.decisions.accesses.get(function, []))
-    return Signature(read, written, frozenset(aliases), frozenset(equivalents))
+    return CalleeSummary(read, written, frozenset(aliases), frozenset(equivalents))
 
 
 def _inner_first(root: Operation) -> Iterator[Operation]:

@@ -22,8 +22,8 @@ from mlirnb.semantics.bufferizable.base import (
     AliasingOperand,
     AliasingValue,
     Bufferizable,
+    CalleeSummary,
     Relation,
-    Signature,
     bufferizable,
 )
 from mlirnb.semantics.bufferizable.func import is_function_boundary
@@ -212,7 +212,7 @@ class Queries:
         call = model_of(op).call(op)
         return self.facts.symbol(op, call.callee) if call else None
 
-    def signature(self, call: Operation) -> Signature | None:
+    def signature(self, call: Operation) -> CalleeSummary | None:
         """What the callee does with its tensors, if the call can rely on that."""
         callee = self.callee(call)
         if not callee or callee not in self.sharing.signatures or not self.is_analysed(call):
@@ -224,4 +224,4 @@ class Queries:
         results = [index for index, value in enumerate(call.results) if is_tensor(value)]
         attributes = self.decisions.accesses.get(callee) or ['"read-write"'] * len(call.operands)
         read, written = accessed_arguments(attributes)
-        return Signature(read, written, aliases=frozenset(product(operands, results)), equivalents=frozenset())
+        return CalleeSummary(read, written, aliases=frozenset(product(operands, results)), equivalents=frozenset())

@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.utils.disjoint_set import DisjointSet
 
 from mlirnb.ir.traverse import values_of, walk
-from mlirnb.semantics.bufferizable.base import Signature
+from mlirnb.semantics.bufferizable.base import CalleeSummary
 from mlirnb.semantics.shapes import is_tensor
 
 
@@ -18,7 +18,7 @@ class Sharing:
         self.values = [value for op in walk(module) for value in values_of(op)]
         self.aliasing = DisjointSet(self.values)
         self.equivalent = DisjointSet(self.values)
-        self.signatures: dict[Operation, Signature] = {}
+        self.signatures: dict[Operation, CalleeSummary] = {}
         """For each function whose calls can rely on what its body does."""
         self._known = set(self.values)
 

@@ -35,7 +35,7 @@ _LOCAL = (Storage.HEAP, Storage.STACK)
 _MAX_CHAIN = 4
 
 
-class Verdict(StrEnum):
+class AliasVerdict(StrEnum):
     """Whether two places overlap."""
 
     NO = auto()
@@ -46,7 +46,7 @@ class Verdict(StrEnum):
 class Alias(NamedTuple):
     """A verdict with its reason."""
 
-    verdict: Verdict
+    verdict: AliasVerdict
     reason: Message
     roots: tuple[Root, Root] | None = None
     """The pair that may be one, if that is why."""
@@ -79,15 +79,15 @@ class Aliases:
         """Of the whole buffers; for pointers, of all that they could reach. In a loop, of the values of one trip."""
         if first is second:
             has_elements = is_memref(first) and self.extents.has_elements(first)
-            return Alias(Verdict.MUST, Message("They are the same value."), surely_overlap=has_elements)
+            return Alias(AliasVerdict.MUST, Message("They are the same value."), surely_overlap=has_elements)
         for value in (first, second):
             if self.extents.is_empty(value):
-                return Alias(Verdict.NO, Message("{} has no elements.", value))
+                return Alias(AliasVerdict.NO, Message("{} has no elements.", value))
         one, other = self.extents.place(first), self.extents.place(second)
         if one.base != other.base:
             answer = self.of(one, other)
         elif reason := self._of_other_trips(first, second) or self._of_other_trips(second, first):
-            answer = Alias(Verdict.MAY, reason)
+            answer = Alias(AliasVerdict.MAY, reason)
         elif is_memref(first) and is_memref(second):
             answer = self._of_views(first, second, self.of(one, other))
         else:
@@ -106,11 +106,11 @@ class Aliases:
         for one in first.roots:
             for other in second.roots:
                 answer = self._by_roots(one, other)
-                if answer.verdict is not Verdict.NO:
+                if answer.verdict is not AliasVerdict.NO:
                     return answer
         assert answer
         if len(first.roots) > 1 or len(second.roots) > 1:
-            return Alias(Verdict.NO, Message("No buffer that one may be can overlap one of the other's."))
+            return Alias(AliasVerdict.NO, Message("No buffer that one may be can overlap one of the other's."))
         return answer
 
     def meeting(self, one: Root, other: Root) -> Meeting:
@@ -129,37 +129,39 @@ class Aliases:
     def _by_roots(self, one: Root, other: Root) -> Alias:
         a, b = describe_root(one), describe_root(other)
         if one == other:
-            return Alias(Verdict.MAY, Message("Both may be in {}.", a), (one, other))
+            return Alias(AliasVerdict.MAY, Message("Both may be in {}.", a), (one, other))
         meeting = self.meeting(one, other)
         own, stranger = (one, other) if is_private(one) else (other, one)
         if meeting is Meeting.NEVER:
-            return Alias(Verdict.NO, _why_apart(own, stranger))
+            return Alias(AliasVerdict.NO, _why_apart(own, stranger))
         if meeting is Meeting.IF_ESCAPED:
             if captor := self.escapes.captor(own):
                 reason = Message("{} escapes through {}.", describe_root(own), mention(captor))
-                return Alias(Verdict.MAY, sentences(_why_unknown(stranger), reason), (one, other))
-            return Alias(Verdict.NO, Message("The address of {} never escapes.", describe_root(own)))
+                return Alias(AliasVerdict.MAY, sentences(_why_unknown(stranger), reason), (one, other))
+            return Alias(AliasVerdict.NO, Message("The address of {} never escapes.", describe_root(own)))
         if one.storage is Storage.ARGUMENT and other.storage is Storage.ARGUMENT:
-            return Alias(Verdict.MAY, Message("Arguments {} and {} may be one buffer.", a, b), (one, other))
+            return Alias(AliasVerdict.MAY, Message("Arguments {} and {} may be one buffer.", a, b), (one, other))
         if {one.storage, other.storage} == {Storage.ARGUMENT, Storage.GLOBAL}:
             passed, argument = (a, b) if one.storage is Storage.GLOBAL else (b, a)
-            return Alias(Verdict.MAY, Message("A caller may pass {} as {}.", passed, argument), (one, other))
-        return Alias(Verdict.MAY, sentences(_why_unknown(one), _why_unknown(other)), (one, other))
+            return Alias(AliasVerdict.MAY, Message("A caller may pass {} as {}.", passed, argument), (one, other))
+        return Alias(AliasVerdict.MAY, sentences(_why_unknown(one), _why_unknown(other)), (one, other))
 
     def _of_views(self, first: SSAValue, second: SSAValue, by_bounds: Alias) -> Alias:
         """For two memrefs on one base: what is certain, beyond what their bounds say."""
-        if by_bounds.verdict is Verdict.NO:
+        if by_bounds.verdict is AliasVerdict.NO:
             return by_bounds
         overlap = self._why_they_overlap(first, second)
         starts = self.of(self.extents.start(first), self.extents.start(second))
-        if starts.verdict is Verdict.MUST:
+        if starts.verdict is AliasVerdict.MUST:
             return starts._replace(surely_overlap=bool(overlap))
         if self.extents.original(first) is self.extents.original(second):
-            return Alias(Verdict.MUST, Message("They are one buffer under two names."), surely_overlap=bool(overlap))
+            return Alias(
+                AliasVerdict.MUST, Message("They are one buffer under two names."), surely_overlap=bool(overlap)
+            )
         if overlap:
-            return Alias(Verdict.MAY, overlap, surely_overlap=True)
-        if by_bounds.verdict is Verdict.MUST:  # but a bound need not start where its buffer does
-            return Alias(Verdict.MAY, _somewhere_in(self.extents.place(first).base))
+            return Alias(AliasVerdict.MAY, overlap, surely_overlap=True)
+        if by_bounds.verdict is AliasVerdict.MUST:  # but a bound need not start where its buffer does
+            return Alias(AliasVerdict.MAY, _somewhere_in(self.extents.place(first).base))
         return by_bounds
 
     def _why_they_overlap(self, first: SSAValue, second: SSAValue) -> Message | None:
@@ -177,12 +179,12 @@ class Aliases:
         """For two pointers on one base."""
         one, other = (self.places.place(pointer, (Linear(),)) for pointer in (first, second))
         answer = self.of(one, other)
-        if answer.verdict is Verdict.MUST:
+        if answer.verdict is AliasVerdict.MUST:
             return answer
-        if answer.verdict is Verdict.NO:
+        if answer.verdict is AliasVerdict.NO:
             reason = Message("They point at different bytes of one buffer, so either can reach the other's.")
-            return Alias(Verdict.MAY, reason)
-        return Alias(Verdict.MAY, Message("Both point into {}.", describe_frame(one.base)))
+            return Alias(AliasVerdict.MAY, reason)
+        return Alias(AliasVerdict.MAY, Message("Both point into {}.", describe_frame(one.base)))
 
     def _of_other_trips(self, first: SSAValue, second: SSAValue) -> Message | None:
         """A loop's result is its last trip's value, so what the indices say of one trip does not hold for it."""
@@ -219,20 +221,20 @@ def _by_indices(first: Place, second: Place) -> Alias:
         frames.append((first.base, first.box, second.box))
     frames = [(frame, a, b) for frame, a, b in frames if len(a) == len(b)]
     if not frames:
-        return Alias(Verdict.MAY, _somewhere_in(first.base))
+        return Alias(AliasVerdict.MAY, _somewhere_in(first.base))
     for frame, a, b in frames:
         if any(map(never_meet, a, b)):
-            return Alias(Verdict.NO, _why_indices_differ(frame, a, b))
+            return Alias(AliasVerdict.NO, _why_indices_differ(frame, a, b))
     frame, a, b = frames[0]
     name = describe_frame(frame)
     if _is_start_known(first, a) and _is_start_known(second, b) and all(map(_start_together, a, b)):
-        return Alias(Verdict.MUST, Message("Both start at the same element of {}.", name))
+        return Alias(AliasVerdict.MUST, Message("Both start at the same element of {}.", name))
     parts = Code(describe_box(a)), Code(describe_box(b))
     if parts[0] == parts[1] and not first.exact and not second.exact:
-        return Alias(Verdict.MAY, _somewhere_in(frame))
+        return Alias(AliasVerdict.MAY, _somewhere_in(frame))
     if any(abs(end) < UNBOUNDED for at in (*a, *b) for end in (at.low, at.high)):
-        return Alias(Verdict.MAY, Message("They lie within {} and {} of {}.", *parts, name))
-    return Alias(Verdict.MAY, Message("Their indices into {} may be equal.", name))
+        return Alias(AliasVerdict.MAY, Message("They lie within {} and {} of {}.", *parts, name))
+    return Alias(AliasVerdict.MAY, Message("Their indices into {} may be equal.", name))
 
 
 def _is_start_known(place: Place, box: Box) -> bool:

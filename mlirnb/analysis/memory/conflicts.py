@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mlirnb.analysis.memory.accesses import Access
-from mlirnb.analysis.memory.aliases import Alias, Aliases, Meeting, Verdict, is_private
+from mlirnb.analysis.memory.aliases import Alias, Aliases, AliasVerdict, Meeting, is_private
 from mlirnb.ir.message import Message
 from mlirnb.semantics.memory import Box, Root, Storage
 
@@ -93,8 +93,10 @@ class AccessIndex:
         for number, other in enumerate(self._candidates(access)):
             if counts(other):
                 if number > _MAX_COMPARISONS:
-                    return Conflict(other, Alias(Verdict.MAY, Message("The loop has too many accesses to tell apart.")))
-                if self.aliases.of(access.place, other.place).verdict is not Verdict.NO:
+                    return Conflict(
+                        other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
+                    )
+                if self.aliases.of(access.place, other.place).verdict is not AliasVerdict.NO:
                     return Conflict(other, self.aliases.explained(access.place, other.place))
         return None
 

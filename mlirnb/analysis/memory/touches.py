@@ -11,7 +11,7 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.memory.accesses import Access
-from mlirnb.analysis.memory.aliases import Aliases, Verdict
+from mlirnb.analysis.memory.aliases import Aliases, AliasVerdict
 from mlirnb.analysis.memory.extents import accessed_boxes, lies_within, shared_element
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.semantics.memory import Kind, Root
@@ -61,7 +61,7 @@ class Target:
                 return False
         elif self.subject.subject is None:
             return self.subject in access.place.roots  # "any memory" is a way to name no buffer, not another buffer
-        return self.aliases.of(self.place, access.place).verdict is not Verdict.NO
+        return self.aliases.of(self.place, access.place).verdict is not AliasVerdict.NO
 
     def _is_direct(self, access: Access) -> bool:
         place = access.place

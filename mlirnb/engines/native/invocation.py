@@ -10,7 +10,17 @@ from functools import cache
 from typing import Any, ClassVar, NoReturn
 
 from mlirnb.engines.native.runtime import LIBC, Runtime
-from mlirnb.engines.runner import ARGUMENTS_LIMIT, ENTRY, Address, Call, Cause, Fault, Memory, ResultSlot, Trace
+from mlirnb.engines.runner import (
+    ARGUMENTS_LIMIT,
+    ENTRY,
+    Address,
+    Cause,
+    Fault,
+    Memory,
+    ResultSlot,
+    RunReply,
+    RunRequest,
+)
 
 RUNTIME = Runtime()
 RUNTIME.admit_c_library()
@@ -36,13 +46,13 @@ _new_object, _survey, _start = (
 _Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64)
 
 
-class Invocation:
+class ForkedCall:
     """One call in a forked process: it sets up memory, runs the program, sends the trace and exits."""
 
-    current: ClassVar["Invocation"]
+    current: ClassVar["ForkedCall"]
 
-    def __init__(self, call: Call, engine: Any, reply: int) -> None:
-        Invocation.current = self
+    def __init__(self, call: RunRequest, engine: Any, reply: int) -> None:
+        ForkedCall.current = self
         self.call, self.engine, self.reply = call, engine, reply
         self.base = _ARENA_START + call.variant * _VARIANT_SHIFT
         self.counters = (ctypes.c_int64 * call.counters)()
@@ -58,7 +68,7 @@ class Invocation:
         results = [ctypes.create_string_buffer(_size_of(slot)) for slot in call.results]
         slots = (ctypes.c_void_p * (len(parameters) + len(results)))(*map(ctypes.addressof, parameters + results))
         _start(self.engine.get_function_address(ENTRY), ctypes.addressof(slots))
-        self.finish(Trace(results=list(map(self._result, call.results, results))))
+        self.finish(RunReply(results=list(map(self._result, call.results, results))))
 
     def _configure(self) -> None:
         call = self.call
@@ -99,7 +109,7 @@ class Invocation:
             self.fail(Fault(Cause.DANGLING_RESULT))
         return Memory(ctypes.string_at(address, size), marks.raw)
 
-    def finish(self, trace: Trace) -> NoReturn:
+    def finish(self, trace: RunReply) -> NoReturn:
         trace.buffers = {at: self._read(self.base + at, len(data)) for at, data in self.call.buffers.items()}
         for name, size in self.call.variables.items():
             trace.variables[name] = self._read(self.engine.get_global_value_address(name), size)
@@ -107,9 +117,9 @@ class Invocation:
         self._send(trace)
 
     def fail(self, fault: Fault) -> NoReturn:
-        self._send(Trace(fault))
+        self._send(RunReply(fault))
 
-    def _send(self, trace: Trace) -> NoReturn:
+    def _send(self, trace: RunReply) -> NoReturn:
         trace.steps = _STEPS.value
         with os.fdopen(self.reply, "wb") as pipe:
             pickle.dump(trace, pipe)
@@ -124,10 +134,10 @@ def _size_of(slot: ResultSlot) -> int:
 def callback_for(name: str) -> Any:
     """Stands in for a function that a program declares and no library supplies."""
     if name in ("exit", "_exit", "_Exit"):
-        return _Callback(lambda status, _: Invocation.current.finish(Trace(status=status % 256)))
+        return _Callback(lambda status, _: ForkedCall.current.finish(RunReply(status=status % 256)))
     if found := _PRINT_MEMREF.fullmatch(name):
         return _Callback(_memref_printer(_PRINTED_FORMATS[found[2]], takes_struct=bool(found[1])))
-    return _Callback(lambda *_: Invocation.current.fail(Fault(Cause.MISSING_FUNCTION, detail=name)))
+    return _Callback(lambda *_: ForkedCall.current.fail(Fault(Cause.MISSING_FUNCTION, detail=name)))
 
 
 def _memref_printer(element: str, takes_struct: bool) -> Callable[[int, int], None]:
@@ -136,7 +146,7 @@ def _memref_printer(element: str, takes_struct: bool) -> Callable[[int, int], No
     def show(first: int, second: int) -> None:
         rank, descriptor = (ctypes.c_int64 * 2).from_address(first) if takes_struct else (first, second)
         size = memoryview(bytes(8)).cast(element).itemsize  # type: ignore[call-overload]
-        memory = Invocation.current.memref(descriptor, rank, size)
+        memory = ForkedCall.current.memref(descriptor, rank, size)
         values = memoryview(memory.data).cast(element)  # type: ignore[call-overload]
 
         def text(dimension: int, at: int) -> str:
@@ -144,7 +154,7 @@ def _memref_printer(element: str, takes_struct: bool) -> Callable[[int, int], No
                 places = (at + n * memory.strides[dimension] for n in range(memory.shape[dimension]))
                 return f"[{', '.join(text(dimension + 1, place) for place in places)}]"
             if any(memory.undefined[at : at + size]):
-                Invocation.current.fail(Fault(Cause.UNDEFINED_VALUE))
+                ForkedCall.current.fail(Fault(Cause.UNDEFINED_VALUE))
             return format(values[at // size], "g" if element in "fd" else "d")
 
         os.write(1, f"Memref sizes = {list(memory.shape)} data =\n{text(0, memory.start)}\n".encode())
@@ -152,7 +162,7 @@ def _memref_printer(element: str, takes_struct: bool) -> Callable[[int, int], No
     return show
 
 
-_ON_FAULT = _Callback(lambda cause, line: Invocation.current.fail(Fault(Cause(cause), line)))
+_ON_FAULT = _Callback(lambda cause, line: ForkedCall.current.fail(Fault(Cause(cause), line)))
 RUNTIME.variable("on_fault").value = ctypes.cast(_ON_FAULT, ctypes.c_void_p).value or 0
 
 # What a program prints before it crashes must not be lost in a buffer.

@@ -11,10 +11,10 @@ from typing import Any
 
 from llvmlite import binding
 
-from mlirnb.engines.native.invocation import RUNTIME, Invocation, callback_for
+from mlirnb.engines.native.invocation import RUNTIME, ForkedCall, callback_for
 from mlirnb.engines.native.runtime import host_machine, parse_for
 from mlirnb.engines.processes import exit_reason
-from mlirnb.engines.runner import MEMORY_LIMIT, OUTPUT_LIMIT, Call, Cause, Fault, Trace
+from mlirnb.engines.runner import MEMORY_LIMIT, OUTPUT_LIMIT, Cause, Fault, RunReply, RunRequest
 from mlirnb.errors import Error
 
 _COMPILE_SECONDS = 120
@@ -26,7 +26,7 @@ def between_calls() -> None:
     """The worker's loop calls this. The cache of programs bounds itself, so there is nothing to tidy."""
 
 
-def execute(call: Call) -> Trace:
+def execute(call: RunRequest) -> RunReply:
     engine = _compile(call.program, call.variant)
     reading, writing = os.pipe()
     with tempfile.TemporaryFile() as output:
@@ -34,14 +34,14 @@ def execute(call: Call) -> Trace:
         if not child:
             try:
                 _confine(output.fileno(), writing, call.timeout)
-                Invocation(call, engine, writing).run()
+                ForkedCall(call, engine, writing).run()
             finally:
                 os._exit(1)
         os.close(writing)
         with os.fdopen(reading, "rb") as pipe:
             reply = pipe.read()
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        trace: Trace = pickle.loads(reply) if reply and code == 0 else Trace(_fault_of(code))
+        trace: RunReply = pickle.loads(reply) if reply and code == 0 else RunReply(_fault_of(code))
         output.seek(0)
         trace.output = output.read().decode(errors="replace")
     return trace

@@ -2,7 +2,7 @@
 
 from xdsl.ir import BlockArgument, Operation
 
-from mlirnb.analysis.memory.aliases import Aliases, Verdict
+from mlirnb.analysis.memory.aliases import Aliases, AliasVerdict
 from mlirnb.analysis.memory.conflicts import Conflict, apart_by_tags
 from mlirnb.analysis.memory.effects import Access, Finding
 from mlirnb.analysis.memory.wording import describe_root, name_place
@@ -75,7 +75,7 @@ def blocked_by(access: Access, conflict: Conflict) -> Message:
 
 def _clash(access: Access, conflict: Conflict) -> str:
     other = conflict.access
-    is_sure = conflict.alias.verdict is Verdict.MUST and other.certain and access.certain
+    is_sure = conflict.alias.verdict is AliasVerdict.MUST and other.certain and access.certain
     if other.kind is Kind.FREE:
         return "may free that memory"
     if other.kind is Kind.READ:

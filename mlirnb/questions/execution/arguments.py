@@ -9,13 +9,14 @@ from numpy.lib.array_utils import byte_bounds
 
 from mlirnb.engines.runner import ARGUMENTS_LIMIT, Address, Memory, ResultSlot
 from mlirnb.errors import Error
-from mlirnb.questions.execution.types import Array, Buffer, Pointer, Scalar, Signature, Type, Value, Vector
+from mlirnb.pipeline.run import Array, Value
+from mlirnb.questions.execution.types import Buffer, Pointer, Prototype, Scalar, Type, Vector
 
 _PAGE = 4096
 _INDEX = Scalar("index", np.dtype("int64"), 64)
 
 
-def accept(signature: Signature, given: Sequence[object]) -> tuple[Value, ...]:
+def accept(signature: Prototype, given: Sequence[object]) -> tuple[Value, ...]:
     """The arguments as values of the parameters' types. An array that fits is not copied."""
     parameters = signature.parameters
     if len(given) != len(parameters):
@@ -97,7 +98,7 @@ class _View:
 class Binding:
     """The arguments of one call, laid out in memory. Arrays that overlap in Python overlap in the same way there."""
 
-    def __init__(self, signature: Signature, values: Sequence[Value]) -> None:
+    def __init__(self, signature: Prototype, values: Sequence[Value]) -> None:
         self._types = [parameter.type for parameter in signature.parameters]
         self._values = values
         self._views: dict[int, _View] = {}
@@ -126,7 +127,7 @@ class Binding:
             return False  # a tensor is a value
         return bool(np.shares_memory(arrays[first], arrays[second]))
 
-    def _place(self, arrays: dict[int, Array], signature: Signature) -> None:
+    def _place(self, arrays: dict[int, Array], signature: Prototype) -> None:
         stored = {number: _stored(self._types[number], array) for number, array in arrays.items()}
         strides = {number: _strides(self._types[number], array) for number, array in stored.items()}
         starts = _starts(arrays, stored, strides)

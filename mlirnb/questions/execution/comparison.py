@@ -14,7 +14,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.entry import entry_name, entry_op, is_public
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import generate
-from mlirnb.questions.execution.program import Attempt, Checks, Program
+from mlirnb.questions.execution.program import Attempt, Checks, Executable
 from mlirnb.questions.execution.reference import ProvesNothing, Reference, Trial
 from mlirnb.questions.execution.running import check_timeout, is_c_main, values_for
 from mlirnb.questions.execution.shrinking import Input, shrink
@@ -62,7 +62,7 @@ class _Candidate:
     """A later stage, and what is known of it so far."""
 
     stage: Stage
-    program: Program | None = None
+    program: Executable | None = None
     """`None` while no pass has changed anything, and if it cannot be lowered."""
     obstacle: Error | None = None
     difference: Difference | None = None
@@ -83,13 +83,15 @@ class _Candidate:
 
 
 class _Comparison:
+    """Tries inputs on the stages, and keeps track of which were of use."""
+
     def __init__(self, reference: Reference, stages: Sequence[Stage]) -> None:
         self.reference = reference
         self.kept: list[Input] = []
         self.dropped: list[Dropped] = []
         self.steps = 0
         self.candidates: list[_Candidate] = []
-        programs: dict[Program, Program] = {}
+        programs: dict[Executable, Executable] = {}
         latest = _Candidate(stages[0])
         for stage in stages[1:]:
             latest = self._prepare(stage, latest)
@@ -104,7 +106,7 @@ class _Comparison:
         try:
             if _INTERPROCEDURAL.search(stage.name) and not is_public(entry_op(stage, entry)):
                 raise _FittedToCallers(f"@{entry} is not public, so {stage.name} may fit it to its callers")
-            return _Candidate(stage, Program.of(stage, entry, Checks.FAULTS))
+            return _Candidate(stage, Executable.of(stage, entry, Checks.FAULTS))
         except Error as error:
             return _Candidate(stage, obstacle=error)
 
@@ -144,7 +146,7 @@ class _Comparison:
         return trial
 
     def _differences(self, trial: Trial) -> list[tuple[_Candidate, Difference]]:
-        attempts: dict[Program, Attempt] = {}
+        attempts: dict[Executable, Attempt] = {}
         found = []
         for candidate in self.candidates:
             if candidate.program and candidate.is_open:
@@ -204,8 +206,8 @@ class _Comparison:
             return f"No input proves anything. {share}{entry} {commonest} before any pass."
         for number, one in enumerate(stages):
             if one.outcome == "differs":
-                doubt = " or a skipped pass before it" if stages[number - 1].outcome == "skipped" else ""
-                return f"{one.stage.name}{doubt} changes what {entry} does: {one.reason}."
+                suspects = " or a skipped pass before it" if stages[number - 1].outcome == "skipped" else ""
+                return f"{one.stage.name}{suspects} changes what {entry} does: {one.reason}."
         inputs = "1 input" if len(self.kept) == 1 else f"{len(self.kept)} inputs"
         if skipped := next((one for one in stages if one.outcome == "skipped"), None):
             return f"The stage after {skipped.stage.name} was skipped: {_placed(skipped)}. No stage that ran differs."

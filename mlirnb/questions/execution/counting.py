@@ -13,7 +13,7 @@ from mlirnb.ir.origin import NOWHERE
 from mlirnb.ir.traverse import blocks_of, children
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.entry import entry_name
-from mlirnb.questions.execution.program import Checks, Program
+from mlirnb.questions.execution.program import Checks, Executable
 from mlirnb.questions.execution.running import check_timeout, completed, values_for
 
 # The bodies of other ops, such as those of linalg and StableHLO, do not all allow a call.
@@ -41,7 +41,7 @@ def count_runs(
         for op in _llvm_counter(anchor, number) if stage.language.name == "llvm" else _mlir_counter(number):
             insert_before(op, anchor)
     text = _with_declaration(stage, counted)
-    program = Program.of(stage, entry_name(stage, function), Checks.NONE, text)
+    program = Executable.of(stage, entry_name(stage, function), Checks.NONE, text)
     attempt = program.call(values_for(program.signature, arguments), timeout, counters=len(stretches))
     completed(program, attempt)
     return {op: runs for stretch, runs in zip(stretches, attempt.counts, strict=True) for op in stretch}

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlirnb.errors import Error
+from mlirnb.pipeline.run import Array
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.program import Attempt
-from mlirnb.questions.execution.types import Array, Scalar, Signature
+from mlirnb.questions.execution.types import Prototype, Scalar
 from mlirnb.questions.execution.verdict import Difference
 
 _SPREADS_ALLOWED = 4
@@ -18,13 +19,15 @@ _LINE_SHOWN = 80
 
 
 class _Output(NamedTuple):
+    """One thing that a run leaves behind, as an array."""
+
     kind: Literal["result", "argument", "variable"]
     subject: str
     array: Array
 
 
 def first_difference(
-    signature: Signature, expected: Attempt, actual: Attempt, is_exact: bool, noisy: Sequence[Attempt] = ()
+    signature: Prototype, expected: Attempt, actual: Attempt, is_exact: bool, noisy: Sequence[Attempt] = ()
 ) -> Difference | None:
     """`noisy` are runs of the first stage with noise in its rounding: what moves in them may move in `actual`.
 
@@ -58,11 +61,11 @@ def _ending(attempt: Attempt) -> str:
     return "returns" if attempt.run.status is None else f"exits with status {attempt.run.status}"
 
 
-def _outputs(signature: Signature, attempt: Attempt) -> dict[tuple[str, object], _Output]:
+def _outputs(signature: Prototype, attempt: Attempt) -> dict[tuple[str, object], _Output]:
     return {(output.kind, output.subject): output for output in _each_output(signature, attempt)}
 
 
-def _each_output(signature: Signature, attempt: Attempt) -> Iterator[_Output]:
+def _each_output(signature: Prototype, attempt: Attempt) -> Iterator[_Output]:
     assert attempt.run
     values = attempt.run.values
     for number, value in enumerate(values):

@@ -12,7 +12,7 @@ from mlirnb.ir.syntax import closing, split_list, unquoted
 from mlirnb.ir.traverse import children
 from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.execution.types import Parameter, Signature, mlir_type
+from mlirnb.questions.execution.types import Parameter, Prototype, mlir_type
 
 _FUNCTIONS = ("func.func", "llvm.func", "define")
 _LISTED = 8
@@ -62,7 +62,7 @@ def is_public(function: Operation) -> bool:
     return not re.search(r"\b(?:private|internal|nested)\b", stated)
 
 
-def mlir_signature(stage: Stage, name: str) -> Signature | None:
+def mlir_signature(stage: Stage, name: str) -> Prototype | None:
     """That of the `func.func`. Once a pass has lowered it to an `llvm.func`, that of the last stage that had it."""
     earlier: Stage | None = stage
     while earlier and name in _functions(earlier):
@@ -76,7 +76,7 @@ def mlir_signature(stage: Stage, name: str) -> Signature | None:
     return None
 
 
-def _signature(function: Operation, name: str, assume_noalias: bool) -> Signature:
+def _signature(function: Operation, name: str, assume_noalias: bool) -> Prototype:
     kind = attribute_text(function, "function_type") or "() -> ()"
     end = closing(kind, 0)
     inputs, outputs = split_list(kind[1 : end - 1]), kind[end + len(" -> ") :]
@@ -90,4 +90,4 @@ def _signature(function: Operation, name: str, assume_noalias: bool) -> Signatur
         )
         for argument, text, own in zip(function.regions[0].blocks[0].args, inputs, attributes, strict=True)
     )
-    return Signature(name, tuple(parameters), tuple(map(mlir_type, results)))
+    return Prototype(name, tuple(parameters), tuple(map(mlir_type, results)))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlirnb.errors import Error
-from mlirnb.questions.execution.types import Array, Buffer, Parameter, Pointer, Scalar, Signature, Value, Vector
+from mlirnb.pipeline.run import Array, Value
+from mlirnb.questions.execution.types import Buffer, Parameter, Pointer, Prototype, Scalar, Vector
 
 _MOST_ELEMENTS = 1 << 24
 _MOST_DYNAMIC_ELEMENTS = 1 << 14
@@ -17,6 +18,8 @@ _INT32 = Scalar("i32", np.dtype("int32"), 32)
 
 @dataclass(frozen=True)
 class _Recipe:
+    """The sizes and ranges of one kind of input."""
+
     size: int
     """Of each dynamic dimension."""
     scalars: tuple[int, int]
@@ -71,7 +74,7 @@ class Freedom:
     """Whether floats may be NaN, infinite or -0."""
 
 
-def generate(signature: Signature, freedom: Freedom) -> Iterator[tuple[Value, ...]]:
+def generate(signature: Prototype, freedom: Freedom) -> Iterator[tuple[Value, ...]]:
     seen = set()
     for seed, recipe in enumerate(_RECIPES):
         if not freedom.may_overlap:
@@ -86,11 +89,13 @@ def generate(signature: Signature, freedom: Freedom) -> Iterator[tuple[Value, ..
 
 
 class _Generator:
+    """Makes the arguments of one input, by a recipe and a seed."""
+
     def __init__(self, recipe: _Recipe, freedom: Freedom, seed: int) -> None:
         self.recipe, self.freedom = recipe, freedom
         self.random = np.random.RandomState(seed)  # NumPy keeps this stream the same in all versions
 
-    def values(self, signature: Signature) -> tuple[Value, ...]:
+    def values(self, signature: Prototype) -> tuple[Value, ...]:
         parameters = signature.parameters
         values = list(map(self._value, parameters))
         if self.recipe.ascends:

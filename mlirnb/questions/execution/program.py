@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from mlirnb.engines.embedded import EmbeddedLlvm
-from mlirnb.engines.runner import RUNNER, Call, Cause, Fault, Trace, execute
+from mlirnb.engines.runner import RUNNER, Cause, Fault, RunReply, RunRequest, execute
 from mlirnb.errors import Error
 from mlirnb.ir.syntax import unquoted
+from mlirnb.pipeline.run import Array, Run, Value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import Binding, decode, is_undefined, slot_for
 from mlirnb.questions.execution.entry import entry_op, mlir_signature
@@ -21,10 +22,12 @@ from mlirnb.questions.execution.llvm.module import Function, Module, plain_body
 from mlirnb.questions.execution.llvm.poison import StrictChecker
 from mlirnb.questions.execution.llvm.rounding import add_noise
 from mlirnb.questions.execution.mlir.lowering import to_llvm
-from mlirnb.questions.execution.types import Array, Scalar, Signature, Value, llvm_elements
+from mlirnb.questions.execution.types import Prototype, Scalar, llvm_elements
 
 
 class Checks(Enum):
+    """How closely a program is watched while it runs."""
+
     NONE = auto()
     FAULTS = auto()
     """For what no correct pass introduces."""
@@ -41,20 +44,6 @@ class Noise(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    """What one call of a function did."""
-
-    values: tuple[Value, ...]
-    """Its results. Empty if it called `exit`."""
-    arguments: tuple[Value, ...]
-    """The arguments after the call."""
-    output: str
-    """What it printed, to stdout and stderr."""
-    status: int | None
-    """What it passed to `exit`, if it called that."""
-
-
-@dataclass(frozen=True, eq=False)
 class Attempt:
     """A call that may have been cut short. It has either a `run` or a `fault`."""
 
@@ -68,27 +57,27 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Program:
+class Executable:
     """Two programs are equal if they are the same code."""
 
     llvm: str
     """As LLVM prints it, without our checks."""
     entry: str
     checks: Checks
-    mlir_signature: Signature | None = None
+    mlir_signature: Prototype | None = None
     assume_noalias: bool = False
     noise: Noise = Noise.NONE
 
     @staticmethod
-    def of(stage: Stage, entry: str, checks: Checks, text: str | None = None) -> "Program":
+    def of(stage: Stage, entry: str, checks: Checks, text: str | None = None) -> "Executable":
         """`text` stands in for the stage's own, in the form that its engine takes."""
         RUNNER.start()  # its start overlaps the lowering
         entry_op(stage, entry)
         text = text or stage.exchange_text
         if stage.language.name == "llvm":
-            return Program(EmbeddedLlvm().read(text), entry, checks, None, stage.assume_noalias)
+            return Executable(EmbeddedLlvm().read(text), entry, checks, None, stage.assume_noalias)
         signature = mlir_signature(stage, entry)
-        return Program(to_llvm(text, entry, checks is Checks.STRICT), entry, checks, signature, stage.assume_noalias)
+        return Executable(to_llvm(text, entry, checks is Checks.STRICT), entry, checks, signature, stage.assume_noalias)
 
     @cached_property
     def module(self) -> Module:
@@ -102,7 +91,7 @@ class Program:
         raise Error(f"the lowering has removed @{self.entry}")
 
     @cached_property
-    def signature(self) -> Signature:
+    def signature(self) -> Prototype:
         stated = self.mlir_signature
         if stated and stated.lowered_count == len(self._function.signature.parameters):
             return stated
@@ -143,7 +132,7 @@ class Program:
     ) -> Attempt:
         """`values` have been accepted for the signature."""
         binding = Binding(self.signature, values)
-        call = Call(
+        call = RunRequest(
             self._text,
             binding.buffers,
             binding.parameters,
@@ -163,14 +152,14 @@ class Program:
         run = Run(results, binding.after(trace.buffers), trace.output, trace.status)
         return Attempt(run, None, trace.output, trace.steps, self._variables(trace), trace.counts)
 
-    def _undefined_output(self, binding: Binding, trace: Trace) -> Fault | None:
+    def _undefined_output(self, binding: Binding, trace: RunReply) -> Fault | None:
         if self.checks is not Checks.STRICT:
             return None
         if binding.holds_undefined(trace.buffers) or any(map(is_undefined, self.signature.results, trace.results)):
             return Fault(Cause.UNDEFINED_OUTPUT)
         return None
 
-    def _variables(self, trace: Trace) -> dict[str, Array]:
+    def _variables(self, trace: RunReply) -> dict[str, Array]:
         arrays = {}
         for name, (element, shape, _) in self._observed_variables.items():
             memory = trace.variables[name]

@@ -7,11 +7,12 @@ import numpy as np
 
 from mlirnb.errors import Error
 from mlirnb.passes.licm import LicmOutcome
+from mlirnb.pipeline.run import Array, Value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.comparison import compare
 from mlirnb.questions.execution.counting import count_runs
 from mlirnb.questions.execution.record import Counts, record_of
-from mlirnb.questions.execution.types import Array, Signature, Value
+from mlirnb.questions.execution.types import Prototype
 from mlirnb.questions.execution.verdict import StageVerdict, Verdict
 
 _ELEMENTS_SHOWN = 36
@@ -55,7 +56,7 @@ def _counts(verdict: Verdict, before: StageVerdict, after: StageVerdict, timeout
     return Counts(*counts)
 
 
-def _describe_input(signature: Signature | None, values: Sequence[Value] | None) -> list[str]:
+def _describe_input(signature: Prototype | None, values: Sequence[Value] | None) -> list[str]:
     """A line for each argument, then one for each pair that overlaps."""
     if not signature or values is None:
         return []

@@ -10,14 +10,15 @@ import numpy as np
 
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
+from mlirnb.pipeline.run import Value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import accept
 from mlirnb.questions.execution.differences import first_difference
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
 from mlirnb.questions.execution.llvm.rounding import has_loose_ops
-from mlirnb.questions.execution.program import Attempt, Checks, Noise, Program
-from mlirnb.questions.execution.types import Buffer, Scalar, Type, Value, Vector
+from mlirnb.questions.execution.program import Attempt, Checks, Executable, Noise
+from mlirnb.questions.execution.types import Buffer, Scalar, Type, Vector
 from mlirnb.questions.execution.verdict import Difference
 
 # These ops leave open the order of a sum, or the formula of a function.
@@ -44,13 +45,15 @@ class ProvesNothing(Exception):
 
 @dataclass(frozen=True)
 class Reference:
+    """The first stage, compiled with strict checks. What it does on an input is what the others must do."""
+
     stage: Stage
-    program: Program
+    program: Executable
     timeout: float
 
     @staticmethod
     def of(stage: Stage, entry: str, timeout: float) -> "Reference":
-        return Reference(stage, Program.of(stage, entry, Checks.STRICT), timeout)
+        return Reference(stage, Executable.of(stage, entry, Checks.STRICT), timeout)
 
     @cached_property
     def freedom(self) -> Freedom:
@@ -74,7 +77,7 @@ class Reference:
         return Noise.LOOSE_OPS if self._has_loose_ops else Noise.NONE
 
     @cached_property
-    def noisy_programs(self) -> dict[Noise, Program]:
+    def noisy_programs(self) -> dict[Noise, Executable]:
         return {noise: replace(self.program, noise=noise) for noise in (Noise.LOOSE_OPS, Noise.ALL_OPS)}
 
     def trial(self, values: tuple[Value, ...], step_limit: int | None) -> "Trial":
@@ -107,7 +110,7 @@ class Trial:
     expected: Attempt
     _known_noisy_runs: dict[Noise, list[Attempt]] = field(default_factory=dict)
 
-    def attempt(self, program: Program) -> Attempt:
+    def attempt(self, program: Executable) -> Attempt:
         """Raises an `Error` if a limit or a missing function keeps the program from being judged."""
         if list(map(_width, program.signature.results)) != list(map(_width, self.reference.program.signature.results)):
             raise Error("its function has other types of results")

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlirnb.questions.execution.types import Array, Buffer, Parameter, Scalar, Signature, Value
+from mlirnb.pipeline.run import Array, Value
+from mlirnb.questions.execution.types import Buffer, Parameter, Prototype, Scalar
 
 Input = tuple[Value, ...]
 
 _MOST_TRIALS = 60
 
 
-def shrink(signature: Signature, values: Input, still_differs: Callable[[Input], bool]) -> Input:
+def shrink(signature: Prototype, values: Input, still_differs: Callable[[Input], bool]) -> Input:
     """Takes the first simpler input that differs, again and again: smaller shapes, then numbers, then elements."""
     trials = 0
     for simpler in (_with_smaller_shapes, _with_smaller_numbers, _with_more_zeros):

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from xdsl.dialects.builtin import AffineMapAttr, MemRefType
 from xdsl.ir.affine import AffineMap
 
 from mlirnb.errors import Error
 from mlirnb.ir.attributes import parse_attribute
 from mlirnb.ir.syntax import split_list
+from mlirnb.pipeline.run import Array
 
-Array: TypeAlias = NDArray[np.generic]
-Value: TypeAlias = Array | bool | int | float | complex | None
 """`None` is a null pointer."""
 Sizes: TypeAlias = tuple[int | None, ...]
 """`None` is MLIR's `?`."""
@@ -84,6 +82,8 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Vector:
+    """A vector, which is passed as an array."""
+
     text: str
     element: Scalar
     shape: tuple[int, ...]
@@ -134,6 +134,8 @@ Type: TypeAlias = Scalar | Vector | Buffer | Pointer
 
 @dataclass(frozen=True)
 class Parameter:
+    """A parameter of the entry function, with what the IR promises about it."""
+
     name: str
     type: Type
     is_noalias: bool = False
@@ -142,7 +144,9 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Signature:
+class Prototype:
+    """The entry function as its caller sees it."""
+
     name: str
     parameters: tuple[Parameter, ...]
     results: tuple[Type, ...]
@@ -160,7 +164,7 @@ def mlir_type(text: str) -> Type:
     if text.startswith("!llvm.ptr"):
         return Pointer()
     shaped = split_shaped(text)
-    element = shaped and Scalar.parse(shaped[1])
+    element = Scalar.parse(shaped[1]) if shaped else None
     if not shaped or not element:
         raise _unsupported(text)
     shape, _, rest = shaped

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from mlirnb.pipeline.run import Array, Value
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.execution.types import Array, Signature, Value
+from mlirnb.questions.execution.types import Prototype
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Difference:
 
 @dataclass(frozen=True, eq=False)
 class StageVerdict:
+    """How one stage compares with the first."""
+
     stage: Stage
     outcome: Literal["agrees", "differs", "skipped"]
     """The first stage agrees if it ran properly on any input."""
@@ -50,10 +53,12 @@ class Dropped:
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """Whether all stages do the same, and if not, which is the first to differ."""
+
     outcome: Literal["same", "differs", "unknown"]
     reason: str
     stages: tuple[StageVerdict, ...]
-    signature: Signature | None = None
+    signature: Prototype | None = None
     """Of the function that was run. `None` if the first stage cannot run."""
     tried: int = 0
     """How many inputs, with those that were dropped."""

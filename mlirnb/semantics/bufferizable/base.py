@@ -39,7 +39,7 @@ class AliasingOperand(NamedTuple):
     is_definite: bool = True
 
 
-class Signature(NamedTuple):
+class CalleeSummary(NamedTuple):
     """What a function does with its tensor arguments, by position."""
 
     read: frozenset[int]
@@ -59,7 +59,7 @@ class State(Protocol):
 
     def are_equivalent_bufferized_values(self, first: SSAValue, second: SSAValue) -> bool: ...
 
-    def signature(self, call: Operation) -> Signature | None: ...
+    def signature(self, call: Operation) -> CalleeSummary | None: ...
 
 
 class Bufferizable:

@@ -27,7 +27,7 @@ class Function(Bufferizable):
         return None
 
 
-class Call(Bufferizable):
+class DirectCall(Bufferizable):
     """Reads, writes and aliases as its callee does. If that is not known, it may do all three."""
 
     allocates = False
@@ -50,4 +50,4 @@ class Call(Bufferizable):
         return [AliasingValue(op.results[result], Relation.UNKNOWN, False) for result in results]
 
 
-MODELS = {"func": Function(), "call": Call(), "return": FRESH}
+MODELS = {"func": Function(), "call": DirectCall(), "return": FRESH}

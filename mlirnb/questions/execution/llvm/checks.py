@@ -11,7 +11,7 @@ from itertools import count
 from mlirnb.engines.runner import Cause
 from mlirnb.ir.llvm.form import Slot
 from mlirnb.ir.llvm.syntax import NAME
-from mlirnb.questions.execution.llvm.module import Function, Instruction, Module
+from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
 _VECTOR = re.compile(r"<(\d+) x (.*)>")
 _ALIGNMENT = re.compile(r", align (\d+)$")
@@ -85,14 +85,14 @@ class Checker:
             for copied in re.findall(r"byval\(([^()]*)\)", parameter.attributes):
                 self.lines.append(f"call void @mlirnb.object({typed(parameter)}, i64 {self.module.size_of(copied)})")
 
-    def write(self, instruction: Instruction) -> None:
+    def write(self, instruction: Line) -> None:
         if instruction.form.opcode == "alloca":
             self._alloca(instruction)
         else:
             self.check(instruction)
             self.lines.append(str(instruction))
 
-    def check(self, instruction: Instruction) -> str | None:
+    def check(self, instruction: Line) -> str | None:
         """For a load, gives the value that says whether it reads undefined bytes."""
         opcode, operands, callee = instruction.form.opcode, instruction.operands, instruction.callee
         if opcode in ("load", "atomicrmw", "cmpxchg"):
@@ -122,9 +122,7 @@ class Checker:
         """A pointer into the object that an access must stay in."""
         return typed(pointer)
 
-    def access(
-        self, kind: str, instruction: Instruction, pointer: Slot, size: int | str, is_aligned: bool = True
-    ) -> str:
+    def access(self, kind: str, instruction: Line, pointer: Slot, size: int | str, is_aligned: bool = True) -> str:
         stated = _ALIGNMENT.search(instruction.text)
         alignment = stated[1] if stated and is_aligned and self.is_strict else 1
         arguments = f"{self.base_of(pointer)}, {typed(pointer)}, i64 {size}, i64 {alignment}, i64 {instruction.line}"
@@ -133,7 +131,7 @@ class Checker:
         self.lines.append(f"call void @mlirnb.write({arguments})")
         return "false"
 
-    def _masked(self, instruction: Instruction, kind: str) -> str | None:
+    def _masked(self, instruction: Line, kind: str) -> str | None:
         """Each lane is an access of its own, of no bytes if it is masked off."""
         writes = kind in ("store", "scatter")
         pointer, mask = instruction.operands[2:4] if writes else instruction.operands[1:3]
@@ -152,7 +150,7 @@ class Checker:
             undefined = self.value(f"or i1 {undefined}, {found}")
         return None if writes else undefined
 
-    def _division(self, instruction: Instruction) -> None:
+    def _division(self, instruction: Line) -> None:
         dividend, divisor = instruction.operands
         if re.fullmatch(r"[1-9]\d*", divisor.value):
             return
@@ -165,7 +163,7 @@ class Checker:
             fails = self.value(f"or {booleans} {fails}, {self.value(f'and {booleans} {is_least}, {negates}')}")
         self.forbid(self.any_lane(fails, kind), Cause.DIVISION, instruction)
 
-    def _alloca(self, instruction: Instruction) -> None:
+    def _alloca(self, instruction: Line) -> None:
         """Pads the object, so that a pointer that walks off its end meets no neighbour."""
         kind, operands = instruction.form.subject, instruction.operands
         tail = "".join(re.findall(r", align \d+|, addrspace\(\d+\)", instruction.text[len(kind) :]))
@@ -185,7 +183,7 @@ class Checker:
         self.lines.append(f"{name} = {text}")
         return name
 
-    def forbid(self, condition: str, cause: Cause, instruction: Instruction) -> None:
+    def forbid(self, condition: str, cause: Cause, instruction: Line) -> None:
         self.lines.append(f"call void @mlirnb.forbid(i1 {condition}, i64 {cause.value}, i64 {instruction.line})")
 
     def any_lane(self, booleans: str, kind: str) -> str:

@@ -8,18 +8,18 @@ from mlirnb.errors import Error
 from mlirnb.ir.llvm.form import Slot
 from mlirnb.ir.llvm.syntax import NAME, split_type
 from mlirnb.questions.execution.llvm.module import Function, Module
-from mlirnb.questions.execution.types import Parameter, Pointer, Scalar, Signature, llvm_elements, llvm_type
+from mlirnb.questions.execution.types import Parameter, Pointer, Prototype, Scalar, llvm_elements, llvm_type
 
 _CONVENTION = re.compile(r"\b(?:\w+cc|cc \d+)\b")
 _ABI_ATTRIBUTE = re.compile(r"\b(?:zeroext|signext|inreg|(?:byval|sret)\(.*\))")
 _CONSTRUCTOR = re.compile(rf"\{{ i32 (\d+), ptr (@{NAME}),")
 
 
-def signature_of(module: Module, function: Function) -> Signature:
+def signature_of(module: Module, function: Function) -> Prototype:
     name, result = function.signature.name, _result_of(function)
     results = [] if result == "void" else module.layout.fields(result) or [result]
     parameters = tuple(_parameter(module, function, slot) for slot in function.signature.parameters)
-    return Signature(name, parameters, tuple(map(llvm_type, results)))
+    return Prototype(name, parameters, tuple(map(llvm_type, results)))
 
 
 def _result_of(function: Function) -> str:
@@ -56,7 +56,7 @@ def _element_at(function: Function, pointer: str) -> Scalar | None:
     return commonest[0][0] if commonest else None
 
 
-def caller_of(module: Module, function: Function, signature: Signature, is_checked: bool) -> str:
+def caller_of(module: Module, function: Function, signature: Prototype, is_checked: bool) -> str:
     """The definition of `ENTRY`."""
     parameters, result = function.signature.parameters, _result_of(function)
     if len(parameters) != signature.lowered_count:

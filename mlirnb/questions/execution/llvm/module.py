@@ -42,7 +42,9 @@ _STREAMS = ("@stdout", "@stderr", "@__stdoutp", "@__stderrp")
 
 
 @dataclass
-class Instruction:
+class Line:
+    """One instruction, as text."""
+
     result: str
     text: str
     """After the `=`, without metadata."""
@@ -77,13 +79,17 @@ class Instruction:
 
 @dataclass
 class Block:
+    """A basic block."""
+
     label: str
     """Without the `%`. Empty for an entry block that has no name."""
-    instructions: list[Instruction] = field(default_factory=list)
+    instructions: list[Line] = field(default_factory=list)
 
 
 @dataclass
 class Function:
+    """A function with a body."""
+
     header: str
     blocks: list[Block]
 
@@ -91,12 +97,14 @@ class Function:
     def signature(self) -> Signature:
         return Signature.of(self.header)
 
-    def instructions(self) -> Iterator[Instruction]:
+    def instructions(self) -> Iterator[Line]:
         return (instruction for block in self.blocks for instruction in block.instructions)
 
 
 @dataclass(frozen=True)
 class Variable:
+    """A global variable."""
+
     name: str
     """With the `@`."""
     type: str
@@ -122,7 +130,7 @@ class Module:
         self._other_lines = [self._outside_functions(_ATTACHMENTS.sub("", line)) for line in rest.split("\n") if line]
         self.functions = [self._function(definitions[name]) for name in _reached(definitions, entry, rest)]
 
-    def instructions(self) -> Iterator[Instruction]:
+    def instructions(self) -> Iterator[Line]:
         return (instruction for function in self.functions for instruction in function.instructions())
 
     def size_of(self, kind: str) -> int:
@@ -153,7 +161,7 @@ class Module:
                 function.blocks[-1].instructions.append(self._instruction(line.strip()))
         return function
 
-    def _instruction(self, text: str) -> Instruction:
+    def _instruction(self, text: str) -> Line:
         metadata: dict[str, str] = {}
         if attached := _ATTACHMENTS.search(text):
             text, metadata = text[: attached.start()], dict(_ATTACHMENT.findall(attached[0]))
@@ -161,9 +169,7 @@ class Module:
         if unrunnable := _UNRUNNABLE.search(text):
             raise Error(f"mlirnb cannot run '{unrunnable[0].strip('@< ')}'", line)
         result = _RESULT.match(text)
-        return Instruction(
-            result[1] if result else "", text[result.end() if result else 0 :], line, metadata, self.context
-        )
+        return Line(result[1] if result else "", text[result.end() if result else 0 :], line, metadata, self.context)
 
     def _outside_functions(self, line: str) -> str:
         if line.startswith("attributes"):

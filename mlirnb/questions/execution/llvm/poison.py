@@ -24,7 +24,7 @@ from mlirnb.questions.execution.llvm.checks import (
     splat,
     typed,
 )
-from mlirnb.questions.execution.llvm.module import Function, Instruction, Module
+from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
 _UNDEFINED = re.compile(r"\b(?:poison|undef)\b")
 _FLAGS = frozenset(("nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "nnan", "ninf", "fast"))
@@ -37,6 +37,8 @@ _NAN, _INFINITY = 0x3, 0x204  # classes of `llvm.is.fpclass`
 
 
 class StrictChecker(Checker):
+    """Also follows poison, to where using it is undefined."""
+
     is_strict = True
 
     def __init__(self, module: Module, function: Function) -> None:
@@ -67,7 +69,7 @@ class StrictChecker(Checker):
         is_expression = pointer.value.startswith("getelementptr") and pointer.type == "ptr"
         return f"ptr {global_in(pointer.value) or pointer.value}" if is_expression else typed(pointer)
 
-    def write(self, instruction: Instruction) -> None:
+    def write(self, instruction: Line) -> None:
         opcode = instruction.form.opcode
         for operand in _decisive_operands(instruction):
             if shadow := self._shadow(operand):
@@ -98,18 +100,18 @@ class StrictChecker(Checker):
     def _typed_shadow(self, operand: Slot) -> str:
         return f"{shaped_like(operand.type, 'i1')} {self._shadow(operand) or 'zeroinitializer'}"
 
-    def _after_store(self, store: Instruction) -> None:
+    def _after_store(self, store: Line) -> None:
         value, pointer = store.operands
         if shadow := self._shadow(value):
             place = f"{typed(pointer)}, i64 {self.module.size_of(value.type)}"
             self.lines.append(f"call void @mlirnb.undefine(i1 {self.any_lane(shadow, value.type)}, {place})")
 
-    def _phi(self, phi: Instruction) -> None:
+    def _phi(self, phi: Line) -> None:
         pairs = zip(phi.operands[::2], phi.operands[1::2], strict=True)
         incoming = ", ".join(f"[{self._shadow(value) or 'zeroinitializer'}, {label.value}]" for value, label in pairs)
         self.lines.append(f"{_shadow_name(phi.result)} = phi {shaped_like(phi.form.result, 'i1')} {incoming}")
 
-    def _define_shadow(self, instruction: Instruction, reads_undefined: str | None) -> None:
+    def _define_shadow(self, instruction: Line, reads_undefined: str | None) -> None:
         kind = instruction.form.result
         causes = [*self._inherited(instruction), *self._own_causes(instruction)]
         if reads_undefined:
@@ -129,7 +131,7 @@ class StrictChecker(Checker):
             return whole
         return self.value(f"select i1 {whole}, {booleans} splat (i1 true), {booleans} zeroinitializer")
 
-    def _inherited(self, instruction: Instruction) -> list[Slot]:
+    def _inherited(self, instruction: Line) -> list[Slot]:
         """The shadows that the operands hand on."""
         opcode, kind, operands = instruction.form.opcode, instruction.form.result, instruction.operands
         if opcode == "shufflevector":
@@ -161,7 +163,7 @@ class StrictChecker(Checker):
     def _shadows(self, operands: list[Slot]) -> list[Slot]:
         return [Slot(operand.type, shadow) for operand in operands if (shadow := self._shadow(operand))]
 
-    def _own_causes(self, instruction: Instruction) -> list[Slot]:
+    def _own_causes(self, instruction: Line) -> list[Slot]:
         """The conditions under which the instruction itself makes poison."""
         opcode, kind, operands = instruction.form.opcode, instruction.form.result, instruction.operands
         flags = _FLAGS.intersection(instruction.form.keywords.split())
@@ -199,7 +201,7 @@ class StrictChecker(Checker):
             self.value(f"fcmp uge {doubles} {whole}, {splat(doubles, f'{high}.0')}"),
         ]
 
-    def _broken_flag(self, instruction: Instruction, flag: str) -> str:
+    def _broken_flag(self, instruction: Line, flag: str) -> str:
         opcode, result = instruction.form.opcode, f"{instruction.form.result} {instruction.result}"
         first, last = instruction.operands[0], instruction.operands[-1]
         kind, both, sign = first.type, f"{typed(first)}, {last.value}", "s" if flag == "nsw" else "u"
@@ -221,7 +223,7 @@ class StrictChecker(Checker):
         }
         return self.value(f"icmp ne {typed(first)}, {self.value(undone[opcode])}")
 
-    def _not_finite(self, instruction: Instruction, flags: frozenset[str]) -> list[Slot]:
+    def _not_finite(self, instruction: Line, flags: frozenset[str]) -> list[Slot]:
         classes = sum(bits for flag, bits in (("nnan", _NAN), ("ninf", _INFINITY)) if flags & {flag, "fast"})
         values = [*instruction.operands, Slot(instruction.form.result, instruction.result)]
         floats = [value for value in values if element_of(value.type) in _FLOATS]
@@ -233,7 +235,7 @@ class StrictChecker(Checker):
             for one in floats
         ]
 
-    def _broken_promises(self, load: Instruction) -> list[Slot]:
+    def _broken_promises(self, load: Line) -> list[Slot]:
         """What the metadata of a load says of its value."""
         kind, result, causes = load.form.result, load.result, []
         nodes = {
@@ -257,7 +259,7 @@ class StrictChecker(Checker):
         return [Slot(kind, cause) for cause in causes]
 
 
-def _without_flags(instruction: Instruction) -> str:
+def _without_flags(instruction: Line) -> str:
     """The code generator must not take for granted what we are about to check."""
     keywords = instruction.form.keywords
     kept = " ".join(word for word in keywords.split(" ") if word not in _FLAGS)
@@ -274,7 +276,7 @@ def _has_undefined_lanes(operand: Slot) -> bool:
     return not is_aggregate and operand.value[:1] not in ("%", "@") and bool(_UNDEFINED.search(operand.value))
 
 
-def _exposed_float(instruction: Instruction) -> Slot | None:
+def _exposed_float(instruction: Line) -> Slot | None:
     """An operand whose bits show in the result. The sign and payload of a NaN are not defined."""
     if instruction.form.opcode != "bitcast" and not instruction.callee.startswith("llvm.copysign."):
         return None
@@ -282,18 +284,18 @@ def _exposed_float(instruction: Instruction) -> Slot | None:
     return operand if element_of(operand.type) in _FLOATS else None
 
 
-def _is_pure_intrinsic(instruction: Instruction) -> bool:
+def _is_pure_intrinsic(instruction: Line) -> bool:
     has_pointers = any("ptr" in operand.type for operand in instruction.operands[1:])
     return instruction.callee.startswith("llvm.") and bool(instruction.result) and not has_pointers
 
 
-def _passes_poison_on(instruction: Instruction) -> bool:
+def _passes_poison_on(instruction: Line) -> bool:
     if instruction.callee:
         return _is_pure_intrinsic(instruction)
     return instruction.form.opcode not in ("alloca", "load", "landingpad", "va_arg")
 
 
-def _may_make_poison(instruction: Instruction) -> bool:
+def _may_make_poison(instruction: Line) -> bool:
     form = instruction.form
     if instruction.callee.startswith(("llvm.masked.load", "llvm.masked.gather")):
         return True
@@ -308,7 +310,7 @@ def _may_make_poison(instruction: Instruction) -> bool:
     return has_unset_lanes or (_passes_poison_on(instruction) and any(map(_has_undefined_lanes, instruction.operands)))
 
 
-def _decisive_operands(instruction: Instruction) -> list[Slot]:
+def _decisive_operands(instruction: Line) -> list[Slot]:
     """Those that must not be undefined."""
     opcode, operands, callee = instruction.form.opcode, instruction.operands, instruction.callee
     if opcode in ("store", "sdiv", "udiv", "srem", "urem"):

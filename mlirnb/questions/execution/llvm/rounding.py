@@ -12,7 +12,7 @@ from itertools import count
 
 from mlirnb.ir.llvm.form import Slot
 from mlirnb.questions.execution.llvm.checks import element_of, lanes_of, splat, typed
-from mlirnb.questions.execution.llvm.module import Function, Instruction, Module
+from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
 _EPSILON = {"half": 2.0**-10, "bfloat": 2.0**-7, "float": 2.0**-23, "double": 2.0**-52}
 _LOOSE_FLAGS = re.compile(r"\b(?:fast|reassoc|contract|arcp|afn|nsz)\b")
@@ -37,7 +37,7 @@ def add_noise(module: Module, everywhere: bool) -> None:
         _Noise(function, everywhere).add()
 
 
-def _is_loose(instruction: Instruction, everywhere: bool) -> bool:
+def _is_loose(instruction: Line, everywhere: bool) -> bool:
     form, callee = instruction.form, instruction.callee
     if element_of(form.result) not in _EPSILON or not instruction.result:
         return False
@@ -48,10 +48,12 @@ def _is_loose(instruction: Instruction, everywhere: bool) -> bool:
 
 
 class _Noise:
+    """Rewrites one function so that its float results vary as far as they are allowed to."""
+
     def __init__(self, function: Function, everywhere: bool) -> None:
         self.function, self.everywhere = function, everywhere
         self._numbers = count()
-        self._written: list[Instruction] = []
+        self._written: list[Line] = []
 
     def add(self) -> None:
         for block in self.function.blocks:
@@ -63,7 +65,7 @@ class _Noise:
                     self._written.append(instruction)
             block.instructions = self._written
 
-    def _perturb(self, original: Instruction) -> None:
+    def _perturb(self, original: Line) -> None:
         def value(text: str) -> str:
             self._written.append(replace(original, result=f"%mlirnb.noisy.{next(self._numbers)}", text=text))
             return self._written[-1].result

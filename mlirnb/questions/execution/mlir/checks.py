@@ -4,22 +4,22 @@ import re
 
 from mlirnb.engines.runner import Cause
 from mlirnb.ir.syntax import split_list
-from mlirnb.questions.execution.mlir.statements import Builder, Rule, Statement, dialect_of, element_of, shape_of
+from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, dialect_of, element_of, shape_of
 from mlirnb.questions.execution.types import strided_layout
 
 _MAP = re.compile(r"affine_map<\(.*?\)(?:\[.*?\])? -> \((.*?)\)>")
 _SYMBOLIC_DIVISOR = re.compile(r"(?:mod|floordiv|ceildiv) s(\d+)")
 
 
-def _forbid(op: Statement, new: Builder, cause: Cause, predicate: str, a: str, b: str, kind: str = "index") -> None:
+def _forbid(op: Statement, new: Replacement, cause: Cause, predicate: str, a: str, b: str, kind: str = "index") -> None:
     _forbid_if(op, new, cause, new.value(f"arith.cmpi {predicate}, {a}, {b} : {kind}"))
 
 
-def _forbid_if(op: Statement, new: Builder, cause: Cause, condition: str) -> None:
+def _forbid_if(op: Statement, new: Replacement, cause: Cause, condition: str) -> None:
     new.call("mlirnb.forbid", {condition: "i1", new.constant(cause.value): "index", new.constant(op.line): "index"})
 
 
-def _access(op: Statement, new: Builder) -> None:
+def _access(op: Statement, new: Replacement) -> None:
     """An element, or a vector that must lie in the memref with all its lanes."""
     at = next(n for n, kind in enumerate(op.operand_types) if kind.startswith(("memref", "tensor")))
     memref, kind = op.operands[at], op.operand_types[at]
@@ -30,14 +30,14 @@ def _access(op: Statement, new: Builder) -> None:
         _within(op, new, op.operands[at + 1 + axis], extent or 1, new.size(memref, kind, axis))
 
 
-def _within(op: Statement, new: Builder, index: str, extent: int, size: str) -> None:
+def _within(op: Statement, new: Replacement, index: str, extent: int, size: str) -> None:
     _forbid(op, new, Cause.OUT_OF_BOUNDS, "uge", index, size)
     if extent > 1:
         end = new.value(f"arith.addi {index}, {new.constant(extent)} : index")
         _forbid(op, new, Cause.OUT_OF_BOUNDS, "ugt", end, size)
 
 
-def _transfer(op: Statement, new: Builder) -> None:
+def _transfer(op: Statement, new: Replacement) -> None:
     """A transfer may run over the end of a dimension that it does not promise to be in bounds."""
     at = int(op.name.endswith("write"))
     memref, kind = op.operands[at], op.operand_types[at]
@@ -57,7 +57,7 @@ def _transfer(op: Statement, new: Builder) -> None:
             _within(op, new, index, extents.get(f"d{axis}") or 1, new.size(memref, kind, axis))
 
 
-def _subview(op: Statement, new: Builder) -> None:
+def _subview(op: Statement, new: Replacement) -> None:
     (source,), *groups = op.groups()
     names = ("static_offsets", "static_sizes", "static_strides")
     lists = [new.mixed(op.integers(name), group) for name, group in zip(names, groups, strict=True)]
@@ -73,7 +73,7 @@ def _subview(op: Statement, new: Builder) -> None:
         _forbid_if(op, new, Cause.OUT_OF_BOUNDS, new.value(f"arith.andi {outside}, {is_filled} : i1"))
 
 
-def _cast(op: Statement, new: Builder) -> None:
+def _cast(op: Statement, new: Replacement) -> None:
     """What the new type states must be true of the memref."""
     source, kind, shape = op.operands[0], op.operand_types[0], shape_of(op.result_type)
     if shape is None:
@@ -98,7 +98,7 @@ def _cast(op: Statement, new: Builder) -> None:
                 _forbid(op, new, Cause.SHAPE, "ne", actual, new.constant(stated))
 
 
-def _expand_shape(op: Statement, new: Builder) -> None:
+def _expand_shape(op: Statement, new: Replacement) -> None:
     sizes = new.mixed(op.integers("static_output_shape"), op.operands[1:])
     for axis, group in enumerate(op.reassociation()):
         total = new.constant(1)
@@ -108,19 +108,19 @@ def _expand_shape(op: Statement, new: Builder) -> None:
         _forbid(op, new, Cause.SHAPE, "ne", total, new.size(op.operands[0], op.operand_types[0], axis))
 
 
-def _copy(op: Statement, new: Builder) -> None:
+def _copy(op: Statement, new: Replacement) -> None:
     axes = range(len(shape_of(op.operand_types[0]) or ()))
     _same_sizes(op, new, [[f"d{axis}" for axis in axes]] * 2)
 
 
-def _structured(op: Statement, new: Builder) -> None:
+def _structured(op: Statement, new: Replacement) -> None:
     """All operands of a linalg op must agree on the size of each loop. Named ops have been made generic."""
     maps = _MAP.findall(op.properties.get("indexing_maps", ""))
     if len(maps) == len(op.operands):
         _same_sizes(op, new, list(map(split_list, maps)))
 
 
-def _same_sizes(op: Statement, new: Builder, loops: list[list[str]]) -> None:
+def _same_sizes(op: Statement, new: Replacement, loops: list[list[str]]) -> None:
     """`loops` has, for each axis of each operand, the expression that indexes it."""
     if not any("?" in kind.partition(",")[0] for kind in op.operand_types):
         return  # the verifier has compared them
@@ -132,30 +132,30 @@ def _same_sizes(op: Statement, new: Builder, loops: list[list[str]]) -> None:
                 _forbid(op, new, Cause.SHAPE, "ne", sizes.setdefault(expression, size), size)
 
 
-def _allocation(op: Statement, new: Builder) -> None:
+def _allocation(op: Statement, new: Replacement) -> None:
     for size in op.groups()[0]:
         _forbid(op, new, Cause.SHAPE, "slt", size, new.constant(0))
 
 
-def _for(op: Statement, new: Builder) -> None:
+def _for(op: Statement, new: Replacement) -> None:
     kind = op.operand_types[2]
     predicate = "eq" if "unsignedCmp" in op.properties else "sle"
     _forbid(op, new, Cause.LOOP_STEP, predicate, op.operands[2], new.constant(0, kind), kind)
 
 
-def _parallel(op: Statement, new: Builder) -> None:
+def _parallel(op: Statement, new: Replacement) -> None:
     for step in op.groups()[2]:
         _forbid(op, new, Cause.LOOP_STEP, "sle", step, new.constant(0))
 
 
-def _basis(op: Statement, new: Builder, dynamic: list[str]) -> list[str]:
+def _basis(op: Statement, new: Replacement, dynamic: list[str]) -> list[str]:
     basis = new.mixed(op.integers("static_basis"), dynamic)
     for size in basis:
         _forbid(op, new, Cause.SHAPE, "sle", size, new.constant(0))
     return basis
 
 
-def _linearize(op: Statement, new: Builder) -> None:
+def _linearize(op: Statement, new: Replacement) -> None:
     indices, dynamic = op.groups()
     basis = _basis(op, new, dynamic)
     if "disjoint" in op.properties:
@@ -163,7 +163,7 @@ def _linearize(op: Statement, new: Builder) -> None:
             _forbid(op, new, Cause.OUT_OF_BOUNDS, "uge", index, size)
 
 
-def _delinearize(op: Statement, new: Builder) -> None:
+def _delinearize(op: Statement, new: Replacement) -> None:
     basis = _basis(op, new, op.operands[1:])
     if len(basis) == op.result_type.count("index"):  # the outermost dimension has a bound too
         total = new.constant(1)
@@ -172,7 +172,7 @@ def _delinearize(op: Statement, new: Builder) -> None:
         _forbid(op, new, Cause.OUT_OF_BOUNDS, "uge", op.operands[0], total)
 
 
-def _divisors(op: Statement, new: Builder) -> None:
+def _divisors(op: Statement, new: Replacement) -> None:
     """An affine map may divide only by positive numbers."""
     dimensions = len(re.findall(r"d\d+", op.properties["map"].partition(" -> ")[0]))
     for symbol in _SYMBOLIC_DIVISOR.findall(op.properties["map"]):

@@ -3,13 +3,13 @@
 import re
 from itertools import product
 
-from mlirnb.questions.execution.mlir.statements import Builder, Rule, Statement, element_of, shape_of, space_of
+from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, element_of, shape_of, space_of
 from mlirnb.questions.execution.types import strided_layout
 
 _PUNCTUATION = {"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}
 
 
-def _rounded_division(op: Statement, new: Builder) -> None:
+def _rounded_division(op: Statement, new: Replacement) -> None:
     """Divides towards zero, then goes one further if that rounded the wrong way."""
     (a, b), kind = op.operands, op.result_type
     sign = "u" if op.name.endswith("ui") else "s"
@@ -28,7 +28,7 @@ def _rounded_division(op: Statement, new: Builder) -> None:
     new.add(f"{op.result} = arith.select {adjusts}, {further}, {quotient} : {booleans}, {kind}")
 
 
-def _per_lane(op: Statement, new: Builder) -> None:
+def _per_lane(op: Statement, new: Replacement) -> None:
     """For math that is computed one number at a time."""
     kind, element = op.result_type, element_of(op.result_type)
     compute = _integer_power if op.name == "math.ipowi" else _library_call
@@ -44,7 +44,7 @@ def _per_lane(op: Statement, new: Builder) -> None:
     new.add(f"{op.result} = arith.select {new.value('arith.constant true')}, {result}, {result} : {kind}")
 
 
-def _library_call(op: Statement, numbers: list[str], kind: str, new: Builder) -> str:
+def _library_call(op: Statement, numbers: list[str], kind: str, new: Replacement) -> str:
     function = op.name.removeprefix("math.")
     if kind == "f64":
         return new.call(function, {numbers[0]: kind}, kind)
@@ -52,7 +52,7 @@ def _library_call(op: Statement, numbers: list[str], kind: str, new: Builder) ->
     return new.value(f"arith.truncf {wide} : f64 to {kind}")
 
 
-def _integer_power(op: Statement, numbers: list[str], kind: str, new: Builder) -> str:
+def _integer_power(op: Statement, numbers: list[str], kind: str, new: Replacement) -> str:
     """By squaring. A negative power is one divided by the positive power, which is 0 unless the base is 0 or ±1."""
     base, power = numbers
     zero, one = new.constant(0, kind), new.constant(1, kind)
@@ -71,7 +71,7 @@ def _integer_power(op: Statement, numbers: list[str], kind: str, new: Builder) -
     return result
 
 
-def _copy(op: Statement, new: Builder) -> None:
+def _copy(op: Statement, new: Replacement) -> None:
     """Only a copy between row-major buffers becomes a `memcpy`."""
     if not any(map(strided_layout, op.operand_types)):
         new.add(op.text)
@@ -87,7 +87,7 @@ def _copy(op: Statement, new: Builder) -> None:
     new.lines += ["}"] * len(sizes)
 
 
-def _clone(op: Statement, new: Builder) -> None:
+def _clone(op: Statement, new: Replacement) -> None:
     source, kind = op.operands[0], op.operand_types[0]
     shape = shape_of(kind) or ()
     sizes = [new.size(source, kind, axis) for axis, size in enumerate(shape) if size is None]
@@ -98,7 +98,7 @@ def _clone(op: Statement, new: Builder) -> None:
     new.add(f"{op.result} = memref.cast {clone} : {plain} to {op.result_type}")
 
 
-def _expand_shape(op: Statement, new: Builder) -> None:
+def _expand_shape(op: Statement, new: Replacement) -> None:
     """MLIR's own lowering crashes on a group with several dynamic sizes, so this gives the strides."""
     source, kind = op.operands[0], op.operand_types[0]
     if len(op.operands) < 3:
@@ -118,7 +118,7 @@ def _expand_shape(op: Statement, new: Builder) -> None:
     new.add(f"{op.result} = memref.cast {view} : {general} to {op.result_type}")
 
 
-def _dealloc(op: Statement, new: Builder) -> None:
+def _dealloc(op: Statement, new: Replacement) -> None:
     """`free` takes a pointer into the default memory space."""
     memref, kind = op.operands[0], op.operand_types[0]
     if space := space_of(kind):
@@ -127,7 +127,7 @@ def _dealloc(op: Statement, new: Builder) -> None:
     new.add(f"memref.dealloc {memref} : {kind}")
 
 
-def _dma_start(op: Statement, new: Builder) -> None:
+def _dma_start(op: Statement, new: Replacement) -> None:
     """Copies at once. A stride applies on the side whose memory space has the lower number."""
     first, second, tag = (n for n, kind in enumerate(op.operand_types) if kind.startswith("memref"))
     count = op.operands[tag - 1]
@@ -145,7 +145,7 @@ def _dma_start(op: Statement, new: Builder) -> None:
     new.add("}")
 
 
-def _element_after(op: Statement, at: int, distance: str, new: Builder) -> str:
+def _element_after(op: Statement, at: int, distance: str, new: Replacement) -> str:
     """The element that lies `distance` after the one that operand `at` and its indices name, as a load writes it."""
     kind = op.operand_types[at]
     buffer, offset, strides = new.layout(op.operands[at], kind)
@@ -158,11 +158,11 @@ def _element_after(op: Statement, at: int, distance: str, new: Builder) -> str:
     return f"{new.value(f'{cast} : memref<{element}{space}> to {cell}')}[] : {cell}"
 
 
-def _nothing(op: Statement, new: Builder) -> None:
+def _nothing(op: Statement, new: Replacement) -> None:
     """A DMA is done by the time that it is waited for."""
 
 
-def _atomic(op: Statement, new: Builder) -> None:
+def _atomic(op: Statement, new: Replacement) -> None:
     """LLVM has no atomic product. The program has one thread, so a load and a store will do."""
     operation = {"12": "mulf", "13": "muli"}.get(op.properties["kind"].partition(" ")[0])
     if not operation:
@@ -174,7 +174,7 @@ def _atomic(op: Statement, new: Builder) -> None:
     new.add(f"memref.store {new.value(f'arith.{operation} {op.result}, {value} : {op.result_type}')}, {place}")
 
 
-def _assert(op: Statement, new: Builder) -> None:
+def _assert(op: Statement, new: Replacement) -> None:
     new.add(f"scf.if {op.operands[0]} {{")
     new.add("} else {")
     new.call("printString", {new.string(op.properties["msg"]): "!llvm.ptr"})
@@ -183,7 +183,7 @@ def _assert(op: Statement, new: Builder) -> None:
     new.add("}")
 
 
-def _print(op: Statement, new: Builder) -> None:
+def _print(op: Statement, new: Replacement) -> None:
     if "stringLiteral" in op.properties:
         new.call("printString", {new.string(op.properties["stringLiteral"]): "!llvm.ptr"})
         return
@@ -194,7 +194,7 @@ def _print(op: Statement, new: Builder) -> None:
         new.call(_PUNCTUATION[punctuation], {})
 
 
-def _print_value(value: str, kind: str, position: list[int], new: Builder) -> None:
+def _print_value(value: str, kind: str, position: list[int], new: Replacement) -> None:
     shape, element = shape_of(kind), element_of(kind)
     if shape is None:
         _print_number(value, kind, new)
@@ -211,7 +211,7 @@ def _print_value(value: str, kind: str, position: list[int], new: Builder) -> No
         new.call("printClose", {})
 
 
-def _print_number(value: str, kind: str, new: Builder) -> None:
+def _print_number(value: str, kind: str, new: Replacement) -> None:
     if kind == "index":
         new.call("printU64", {new.value(f"arith.index_cast {value} : index to i64"): "i64"})
     elif "f" in kind:

@@ -63,7 +63,7 @@ def element_of(kind: str) -> str:
     return shaped[1] if shaped else kind
 
 
-class Builder:
+class Replacement:
     """Collects the ops that go in the place of one statement, and the declarations that all of them need."""
 
     def __init__(self) -> None:
@@ -127,13 +127,13 @@ def space_of(memref: str) -> str:
     return f", {rest[-1]}" if rest and not rest[-1].startswith(("strided", "affine_map")) else ""
 
 
-Rule = Callable[[Statement, Builder], None]
+Rule = Callable[[Statement, Replacement], None]
 
 
 def rewrite(text: str, checks: Mapping[str, Rule], replacements: Mapping[str, Rule]) -> str:
     """`text` is as MLIR printed it. A check adds ops before a statement."""
     module, opening, resources = text.partition("\n{-#")
-    lines, builder, written = module.rstrip().split("\n"), Builder(), []
+    lines, builder, written = module.rstrip().split("\n"), Replacement(), []
     for number, line in enumerate(lines):
         found = _OP.match(line)
         name = found[3] if found else ""
