@@ -11,6 +11,7 @@ import numpy as np
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.differences import Inconclusive
 from mlirnb.questions.execution.entry import entry_name, entry_op, is_public
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import generate
@@ -67,6 +68,8 @@ class _Candidate:
     obstacle: Error | None = None
     difference: Difference | None = None
     arguments: Input = ()
+    doubt: str = ""
+    """Why it cannot be said to agree, though no input has shown that it differs."""
 
     @property
     def is_open(self) -> bool:
@@ -79,6 +82,8 @@ class _Candidate:
             return StageVerdict(self.stage, "differs", self.difference.text)
         if self.obstacle:
             return StageVerdict(self.stage, "skipped", _first_line(self.obstacle), self.obstacle.line or None)
+        if self.doubt:
+            return StageVerdict(self.stage, "skipped", self.doubt)
         return StageVerdict(self.stage, "agrees")
 
 
@@ -155,6 +160,8 @@ class _Comparison:
                         attempts[candidate.program] = trial.attempt(candidate.program)
                     if difference := trial.judge(candidate.stage, attempts[candidate.program]):
                         found.append((candidate, difference))
+                except Inconclusive as subject:
+                    candidate.doubt = f"{subject} is not the same, but rounding alone may move it that far"
                 except Error as error:
                     candidate.obstacle = error
         return found
@@ -163,7 +170,7 @@ class _Comparison:
         def still_differs(values: Input) -> bool:
             if self.steps > _STEPS_IN_ALL:
                 return False
-            with suppress(Error, ProvesNothing):
+            with suppress(Error, Inconclusive, ProvesNothing):
                 trial = self._trial(values, _STEPS_PER_INPUT)
                 if trial.expected.run and culprit.program:
                     attempt = trial.attempt(culprit.program)

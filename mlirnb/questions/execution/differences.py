@@ -1,21 +1,27 @@
 """Compares what two calls did."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlirnb.errors import Error
-from mlirnb.pipeline.run import Array
+from mlirnb.pipeline.run import Array, Value
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.program import Attempt
+from mlirnb.questions.execution.tolerance import is_near, is_within_noise, unequal
 from mlirnb.questions.execution.types import Prototype, Scalar
 from mlirnb.questions.execution.verdict import Difference
 
-_SPREADS_ALLOWED = 4
 _LINE_SHOWN = 80
+_NUMBER = re.compile(r"-?(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?|\b(?:inf|nan)\b)", re.IGNORECASE)
+_TOKEN = re.compile(rf"{_NUMBER.pattern}| +|.", re.IGNORECASE | re.DOTALL)
+
+
+class Inconclusive(Exception):
+    """An output differs, and rounding moves it too far to tell whether it may. The argument says which."""
 
 
 class _Output(NamedTuple):
@@ -31,7 +37,8 @@ def first_difference(
 ) -> Difference | None:
     """`noisy` are runs of the first stage with noise in its rounding: what moves in them may move in `actual`.
 
-    Any NaN equals any other. Zeros of different signs are equal unless `is_exact`.
+    Any NaN equals any other. Zeros of different signs are equal unless `is_exact`. Raises `Inconclusive` only
+    if no output is sure to differ.
     """
     assert expected.run
     if not actual.run or actual.run.status != expected.run.status:
@@ -39,14 +46,20 @@ def first_difference(
         text = f"it {after}" if actual.fault else f"it {after}, where the first stage {before}"
         return Difference("fault" if actual.fault else "status", "the ending", before, after, None, text)
     theirs, samples = _outputs(signature, actual), [_outputs(signature, attempt) for attempt in noisy]
+    doubts = []
     for key, output in _outputs(signature, expected).items():
         if key in theirs:
             others = [sample[key].array for sample in samples if key in sample]
-            if difference := _array_difference(output, theirs[key].array, others, is_exact):
-                return difference
-    printed = _printed(expected)
-    if _printed(actual) != printed and all(_printed(attempt) == printed for attempt in noisy):
-        return _output_difference(printed, _printed(actual))
+            try:
+                if difference := _array_difference(output, theirs[key].array, others, is_exact, expected.run.arguments):
+                    return difference
+            except Inconclusive as doubt:
+                doubts.append(doubt)
+    prints = list(map(_printed, noisy))
+    if difference := _output_difference(_printed(expected), _printed(actual), prints, expected.run.arguments):
+        return difference
+    if doubts:
+        raise doubts[0]
     return None
 
 
@@ -79,7 +92,9 @@ def _each_output(signature: Prototype, attempt: Attempt) -> Iterator[_Output]:
         yield _Output("variable", f"@{name}", array)
 
 
-def _array_difference(output: _Output, actual: Array, noisy: list[Array], is_exact: bool) -> Difference | None:
+def _array_difference(
+    output: _Output, actual: Array, noisy: list[Array], is_exact: bool, arguments: Sequence[Value]
+) -> Difference | None:
     kind, subject, expected = output
     if {expected.dtype.kind, actual.dtype.kind} == {"i", "u"} and expected.itemsize == actual.itemsize:
         actual = actual.view(expected.dtype)
@@ -88,13 +103,17 @@ def _array_difference(output: _Output, actual: Array, noisy: list[Array], is_exa
     if expected.dtype != actual.dtype:
         raise Error(f"{subject} has another type")
     if any(sample.shape != expected.shape for sample in noisy):
-        return None
+        if np.array_equal(expected, actual):
+            return None
+        raise Inconclusive(f"the shape of {subject}")
     if expected.shape != actual.shape:
         text = f"{subject} has the shape {actual.shape}, not {expected.shape}"
         return Difference(kind, subject, expected, actual, None, text)
-    differs = _unequal(expected, actual, is_exact)
+    differs = unequal(expected, actual, is_exact)
     if noisy and differs.any():
-        differs &= ~_is_within_noise(expected, actual, noisy)
+        differs &= ~is_within_noise(expected, actual, noisy)
+        if not differs.any() and not is_near(expected, actual, noisy, arguments):
+            raise Inconclusive(subject)
     if not differs.any():
         return None
     index = tuple(map(int, np.unravel_index(np.argmax(differs), expected.shape)))
@@ -105,30 +124,42 @@ def _array_difference(output: _Output, actual: Array, noisy: list[Array], is_exa
     return Difference(kind, subject, expected, actual, index, text, differs)
 
 
-def _unequal(first: Array, second: Array, is_exact: bool) -> NDArray[np.bool_]:
-    if first.dtype.kind == "c":
-        return _unequal(first.real, second.real, is_exact) | _unequal(first.imag, second.imag, is_exact)
-    differs = np.asarray(first != second)
-    if first.dtype.kind != "f":
-        return differs
-    if is_exact:
-        differs = differs | (np.signbit(first) != np.signbit(second))
-    return np.asarray(differs & ~(np.isnan(first) & np.isnan(second)))
-
-
-def _is_within_noise(expected: Array, actual: Array, noisy: list[Array]) -> NDArray[np.bool_]:
-    if expected.dtype.kind not in "fc":
-        return np.asarray(np.any([sample != expected for sample in noisy], axis=0))
-    with np.errstate(all="ignore"):
-        wide = expected.astype("complex128" if expected.dtype.kind == "c" else "float64")
-        spread = np.max([np.abs(sample - wide) for sample in noisy], axis=0)
-        # Next to an overflow anything may come out.
-        unbounded = ~np.isfinite(spread)
-        return np.asarray(unbounded | (np.abs(actual - wide) <= _SPREADS_ALLOWED * spread))
-
-
-def _output_difference(expected: str, actual: str) -> Difference:
-    pairs = zip_longest(expected.splitlines(keepends=True), actual.splitlines(keepends=True), fillvalue="")
-    number, (before, after) = next((number, pair) for number, pair in enumerate(pairs) if pair[0] != pair[1])
-    text = f"line {number + 1} of the output is {after[:_LINE_SHOWN]!r}, not {before[:_LINE_SHOWN]!r}"
+def _output_difference(expected: str, actual: str, noisy: list[str], arguments: Sequence[Value]) -> Difference | None:
+    if actual == expected or actual in noisy:
+        return None
+    number = _first_differing_line(expected, actual, noisy, arguments)
+    if number is None:
+        return None
+    before, after = (_line(text, number)[:_LINE_SHOWN] for text in (expected, actual))
+    text = f"line {number + 1} of the output is {after!r}, not {before!r}"
     return Difference("output", "the output", expected, actual, (number,), text)
+
+
+def _line(text: str, number: int) -> str:
+    """Empty past the end."""
+    return "".join(re.findall(r".*\n|.+", text)[number : number + 1])
+
+
+def _first_differing_line(expected: str, actual: str, noisy: list[str], arguments: Sequence[Value]) -> int | None:
+    """Goes token by token, so that a number which rounding moves excuses no other."""
+    line, doubt = 0, None
+    for before, after, *samples in zip_longest(*map(_TOKEN.findall, (expected, actual, *noisy)), fillvalue=""):
+        moves = any(sample != before for sample in samples)
+        if moves and not all(map(_NUMBER.fullmatch, (before, *samples))):
+            if before.startswith(" ") and all(one.startswith(" ") for one in (after, *samples)):
+                continue  # the padding of a number that moves
+            raise Inconclusive(f"the output from line {line + 1} on")
+        if before != after:
+            if not (samples and _NUMBER.fullmatch(before) and _NUMBER.fullmatch(after)):
+                return line
+            old, new, *others = (np.asarray(float(token)) for token in (before, after, *samples))
+            is_other_zero = old == 0 and before.lstrip("-") == after.lstrip("-")
+            is_allowed = is_within_noise(old, new, others) if moves else is_other_zero
+            if not is_allowed:
+                return line
+            if not doubt and not is_near(old, new, others, arguments):
+                doubt = Inconclusive(f"line {line + 1} of the output")
+        line += before.count("\n")
+    if doubt:
+        raise doubt
+    return None

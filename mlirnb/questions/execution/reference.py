@@ -1,6 +1,7 @@
 """The first stage as the judge of the others: what it computes, and how much of that a pass must keep."""
 
 import re
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,13 +11,16 @@ import numpy as np
 
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
+from mlirnb.ir.syntax import unquoted
 from mlirnb.pipeline.run import Value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import accept
 from mlirnb.questions.execution.differences import first_difference
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
+from mlirnb.questions.execution.llvm.module import Function
 from mlirnb.questions.execution.llvm.rounding import has_loose_ops
+from mlirnb.questions.execution.mlir.lowering import used_by
 from mlirnb.questions.execution.program import Attempt, Checks, Executable, Noise
 from mlirnb.questions.execution.types import Buffer, Scalar, Type, Vector
 from mlirnb.questions.execution.verdict import Difference
@@ -32,6 +36,7 @@ _ASSUMES_APART = re.compile(
     r'|(?:affine|memref)\.dma_start|bufferization\.)|"memref\.copy".*strided<'
     r"|!alias\.scope|alias_scopes|!invariant\.|llvm\.invariant\.start|separate_storage|llvm\.access\.group"
 )
+_NOALIAS_PARAMETER = re.compile(r"@.*\(.* noalias ")
 _ASSUMES_ALIGNED = re.compile(r'assume_alignment|"align"\(|llvm\.align')
 _OTHER_PLACES = (1, 2, 3)
 _NOISY_RUNS = range(1, 9)
@@ -57,14 +62,30 @@ class Reference:
 
     @cached_property
     def freedom(self) -> Freedom:
-        text = self.stage.exchange_text
-        # Accesses with different type-based alias tags must not meet.
-        tags = {one.metadata["tbaa"] for one in self.program.module.instructions() if "tbaa" in one.metadata}
         return Freedom(
-            may_overlap=not _ASSUMES_APART.search(text) and len(tags) < 2,
-            may_be_unaligned=not _ASSUMES_ALIGNED.search(text),
+            may_overlap=not self.objection_to_overlap,
+            may_be_unaligned=not _ASSUMES_ALIGNED.search(self.stage.exchange_text),
             may_be_special=self.noise_beside(self.stage) is Noise.NONE,
         )
+
+    @cached_property
+    def objection_to_overlap(self) -> str | None:
+        """Why overlapping arguments would prove nothing. Functions that the entry does not use have no say."""
+        if _ASSUMES_APART.search(self.stage.exchange_text) and _ASSUMES_APART.search(self._used_text):
+            return "has ops that may rely on its arguments not overlapping"
+        functions = self.program.module.functions
+        for function in functions:
+            name = unquoted(function.signature.name)
+            if name != self.program.entry and _NOALIAS_PARAMETER.search(function.header):
+                return f"may pass its overlapping arguments to a noalias parameter of @{name}"
+        tags = {tag for function in functions for tag in _tags_on_arguments(function)}
+        return "has TBAA tags that may forbid its arguments to overlap" if len(tags) > 1 else None
+
+    @property
+    def _used_text(self) -> str:
+        if self.stage.language.name != "llvm":
+            return used_by(self.stage.exchange_text, self.program.entry)
+        return "\n".join(" !".join([one.text, *one.metadata]) for one in self.program.module.instructions())
 
     @cached_property
     def _has_loose_ops(self) -> bool:
@@ -92,6 +113,23 @@ class Reference:
             there, here = own.measure(kind), module.layout.measure(kind)
             if there and here and (there.offsets, there.allocated) != (here.offsets, here.allocated):
                 raise Error(f"its data layout lays out {kind} unlike this machine. Give it a target datalayout.")
+
+
+def _tags_on_arguments(function: Function) -> Iterator[str]:
+    """The TBAA tags of accesses that may reach an argument's memory, which is in no local or global variable."""
+    variables: set[str] = set()
+
+    def is_variable(address: str) -> bool:
+        return address in variables or address.startswith("@")
+
+    for one in function.instructions():
+        opcode = one.form.opcode
+        if opcode == "alloca" or (opcode == "getelementptr" and is_variable(one.operands[0].value)):
+            variables.add(one.result)
+        elif "tbaa" in one.metadata:
+            is_own = opcode in ("load", "store") and is_variable(one.operands[-1].value)
+            if not is_own:
+                yield one.metadata["tbaa"]
 
 
 def _width(kind: Type) -> tuple[bool, int]:
@@ -134,7 +172,10 @@ class Trial:
         return _STEP_FACTOR * self.expected.steps + _SPARE_STEPS
 
     def judge(self, stage: Stage, actual: Attempt) -> Difference | None:
-        """A difference counts only if the first stage itself cannot be made to show it. Raises `ProvesNothing`."""
+        """A difference counts only if the first stage itself cannot be made to show it.
+
+        Raises `ProvesNothing` or `Inconclusive`.
+        """
         reference, signature = self.reference, self.reference.program.signature
         noise = reference.noise_beside(stage)
         is_exact = noise is Noise.NONE
@@ -143,22 +184,20 @@ class Trial:
             difference = first_difference(signature, self.expected, actual, is_exact, self._noisy_runs(noise))
         if difference:
             reference.check_layout()
-            if self._has_forbidden_overlap:
-                raise ProvesNothing("takes it for granted that its arguments do not overlap")
+            self._check_overlap()
             if self._depends_on_chance:
                 raise ProvesNothing("depends on addresses or on what fresh memory holds")
         return difference
 
-    @property
-    def _has_forbidden_overlap(self) -> bool:
-        """Only given arguments can have one."""
-        parameters, may_overlap = self.reference.program.signature.parameters, self.reference.freedom.may_overlap
-        pairs = combinations(zip(parameters, self._with_tensors_apart, strict=True), 2)
-        return any(
-            np.shares_memory(np.asarray(first), np.asarray(second))
-            for (one, first), (other, second) in pairs
-            if one.is_noalias or other.is_noalias or not may_overlap
-        )
+    def _check_overlap(self) -> None:
+        """Only given arguments can have one that is forbidden."""
+        parameters = self.reference.program.signature.parameters
+        for (one, first), (other, second) in combinations(zip(parameters, self._with_tensors_apart, strict=True), 2):
+            if np.shares_memory(np.asarray(first), np.asarray(second)):
+                if one.is_noalias or other.is_noalias:
+                    raise ProvesNothing("takes it for granted that its arguments do not overlap")
+                if objection := self.reference.objection_to_overlap:
+                    raise ProvesNothing(objection)
 
     @cached_property
     def _depends_on_chance(self) -> bool:

@@ -24,6 +24,11 @@ PROGRAMS = {
         [1, math.exp(math.erf(1))],
     ),
     "integer power": ("(%x: i32, %n: i32) -> i32 { %r = math.ipowi %x, %n : i32 return %r : i32 }", (-3, 5), -243),
+    "power of an index": (
+        "(%x: index, %n: index) -> index { %r = math.ipowi %x, %n : index return %r : index }",
+        (-3, 5),
+        -243,
+    ),
     "index": ("(%a: index, %b: index) -> index { %r = index.ceildivs %a, %b return %r : index }", (7, 2), 4),
     "complex": (
         "(%z: complex<f64>) -> complex<f64> { %r = complex.mul %z, %z : complex<f64> return %r : complex<f64> }",

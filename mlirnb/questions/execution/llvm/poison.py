@@ -32,7 +32,7 @@ _MAY_MAKE_POISON = frozenset(
     ("load", "atomicrmw", "cmpxchg", "shl", "lshr", "ashr", "fptosi", "fptoui", "extractelement", "insertelement")
 )
 _POISON_AT_AN_END = re.compile(r"llvm\.(abs|ctlz|cttz)\.")
-_FLOATS = ("half", "bfloat", "float", "double")
+_FLOATS = ("half", "bfloat", "float", "double", "x86_fp80", "fp128")
 _NAN, _INFINITY = 0x3, 0x204  # classes of `llvm.is.fpclass`
 
 

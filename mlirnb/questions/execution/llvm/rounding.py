@@ -5,19 +5,29 @@ An op is loose if its result is not fixed to the bit: it has fast-math flags, ma
 through cancellation and branches too. This is Monte Carlo arithmetic.
 """
 
+import math
 import re
 import struct
 from dataclasses import replace
 from itertools import count
 
 from mlirnb.ir.llvm.form import Slot
-from mlirnb.questions.execution.llvm.checks import element_of, lanes_of, splat, typed
+from mlirnb.questions.execution.llvm.checks import element_of, lanes_of, shaped_like, typed
 from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
-_EPSILON = {"half": 2.0**-10, "bfloat": 2.0**-7, "float": 2.0**-23, "double": 2.0**-52}
+_EPSILON = {
+    "half": 2.0**-10,
+    "bfloat": 2.0**-7,
+    "float": 2.0**-23,
+    "double": 2.0**-52,
+    "x86_fp80": 2.0**-63,
+    "fp128": 2.0**-112,
+}
+_WIDER_THAN_DOUBLE = ("x86_fp80", "fp128")
+_NO_SIGNED_ZEROS = re.compile(r"\b(?:fast|nsz)\b")
 _LOOSE_FLAGS = re.compile(r"\b(?:fast|reassoc|contract|arcp|afn|nsz)\b")
 _APPROXIMATED = re.compile(
-    r"(?:llvm\.)?(?:a?(?:sin|cos|tan)h?|atan2|exp(?:2|10|m1)?|log(?:2|10|1p)?|powi?|erfc?|cbrt|hypot|[lt]gamma)f?(?:\.|$)"
+    r"(?:llvm\.)?(?:a?(?:sin|cos|tan)h?|atan2|exp(?:2|10|m1)?|log(?:2|10|1p)?|powi?|erfc?|cbrt|hypot|[lt]gamma)[fl]?(?:\.|$)"
 )
 _FUSABLE = "llvm.fmuladd."
 _SUM = "llvm.vector.reduce.fadd."
@@ -27,14 +37,21 @@ _ULPS, _APPROXIMATION_ULPS = 2, 16
 
 
 def has_loose_ops(module: Module) -> bool:
-    """`minnum` counts: given two zeros, it may return either."""
-    return any(_is_loose(one, False) or _EITHER_ZERO.match(one.callee) for one in module.instructions())
+    return any(_is_loose(one, False) or _may_give_either_zero(one) for one in module.instructions())
 
 
 def add_noise(module: Module, everywhere: bool) -> None:
     """With `everywhere`, all arithmetic is loose: the stage has ops that leave the order of a sum open."""
     for function in module.functions:
         _Noise(function, everywhere).add()
+
+
+def _may_give_either_zero(instruction: Line) -> bool:
+    """`nsz` allows that on any op, also one that does not round. So does `minnum`, given two zeros."""
+    form = instruction.form
+    if element_of(form.result) not in _EPSILON or not instruction.result:
+        return False
+    return bool(_NO_SIGNED_ZEROS.search(form.keywords) or _EITHER_ZERO.match(instruction.callee))
 
 
 def _is_loose(instruction: Line, everywhere: bool) -> bool:
@@ -54,44 +71,74 @@ class _Noise:
         self.function, self.everywhere = function, everywhere
         self._numbers = count()
         self._written: list[Line] = []
+        self._original: Line
 
     def add(self) -> None:
         for block in self.function.blocks:
             self._written = []
             for instruction in block.instructions:
-                if _is_loose(instruction, self.everywhere):
-                    self._perturb(instruction)
-                else:
-                    self._written.append(instruction)
+                self._rewrite(instruction)
             block.instructions = self._written
 
-    def _perturb(self, original: Line) -> None:
-        def value(text: str) -> str:
-            self._written.append(replace(original, result=f"%mlirnb.noisy.{next(self._numbers)}", text=text))
-            return self._written[-1].result
+    def _rewrite(self, original: Line) -> None:
+        self._original = original
+        text = original.text
+        if _is_loose(original, self.everywhere):
+            text = self._perturbed(self._value(text))
+        # Nothing can be put between phis, or after a terminator.
+        if _may_give_either_zero(original) and original.form.opcode not in ("phi", "invoke"):
+            text = self._with_either_zero(self._value(text))
+        self._written.append(replace(original, text=text))
 
-        def magnitude(number: Slot) -> str:
-            return value(f"call {number.type} @llvm.fabs({typed(number)})")
-
-        kind, operands, callee = original.form.result, original.operands, original.callee
+    def _perturbed(self, exact: str) -> str:
+        kind, operands, callee = self._original.form.result, self._original.operands, self._original.callee
         element, ulps = element_of(kind), _ULPS
-        exact = value(original.text)
-        scale = magnitude(Slot(kind, exact))
+        scale = self._magnitude(Slot(kind, exact))
         # The error is in proportion to the terms, which may have cancelled.
         if callee.startswith((_FUSABLE, "llvm.fma.")):
-            scale = value(f"fadd {kind} {scale}, {magnitude(operands[3])}")
+            scale = self._value(f"fadd {kind} {scale}, {self._magnitude(operands[3])}")
         elif callee.startswith(_SUM):
-            terms = f"{operands[2].type} {magnitude(operands[2])}"
-            scale = value(f"call {kind} @{callee}({kind} {scale}, {terms})")
+            terms = f"{operands[2].type} {self._magnitude(operands[2])}"
+            scale = self._value(f"call {kind} @{callee}({kind} {scale}, {terms})")
         elif _APPROXIMATED.match(callee):
-            ulps = _APPROXIMATION_ULPS if element in ("float", "double") else _ULPS
+            ulps = _ULPS if element in ("half", "bfloat") else _APPROXIMATION_ULPS
             if "exp" not in callee:  # near a zero of the function, the error is absolute
-                scale = value(f"fadd {kind} {scale}, {splat(kind, 0.125)}")
-        (step,) = struct.unpack("Q", struct.pack("d", ulps * _EPSILON[element]))
-        noise = value(f"fmul double {value('call double @mlirnb.noise()')}, 0x{step:016X}")
+                scale = self._value(f"fadd {kind} {scale}, {self._converted('0.125')}")
+        error = self._value(f"fmul {kind} {scale}, {self._noise(ulps * _EPSILON[element])}")
+        # Noise must not turn an infinity into a NaN.
+        is_finite = self._value(f"fcmp one {kind} {scale}, {self._converted(_double(math.inf))}")
+        moved = self._value(f"fadd {kind} {exact}, {error}")
+        return f"select {shaped_like(kind, 'i1')} {is_finite}, {kind} {moved}, {kind} {exact}"
+
+    def _with_either_zero(self, number: str) -> str:
+        kind = self._original.form.result
+        is_zero = self._value(f"fcmp oeq {kind} {number}, zeroinitializer")
+        return f"select {shaped_like(kind, 'i1')} {is_zero}, {kind} {self._noise(0.0)}, {kind} {number}"
+
+    def _noise(self, size: float) -> str:
+        """A random number between `-size` and `size`."""
+        random = self._value("call double @mlirnb.noise()")
+        return self._converted(self._value(f"fmul double {random}, {_double(size)}"))
+
+    def _converted(self, number: str) -> str:
+        """A `double` in the type of the op's result."""
+        kind = self._original.form.result
+        element = element_of(kind)
         if element != "double":
-            noise = value(f"fptrunc double {noise} to {element}")
+            cast = "fpext" if element in _WIDER_THAN_DOUBLE else "fptrunc"
+            number = self._value(f"{cast} double {number} to {element}")
         if lanes := lanes_of(kind):
-            first = value(f"insertelement {kind} zeroinitializer, {element} {noise}, i32 0")
-            noise = value(f"shufflevector {kind} {first}, {kind} zeroinitializer, <{lanes} x i32> zeroinitializer")
-        self._written.append(replace(original, text=f"fadd {kind} {exact}, {value(f'fmul {kind} {scale}, {noise}')}"))
+            first = self._value(f"insertelement {kind} zeroinitializer, {element} {number}, i32 0")
+            return self._value(f"shufflevector {kind} {first}, {kind} zeroinitializer, <{lanes} x i32> zeroinitializer")
+        return number
+
+    def _magnitude(self, number: Slot) -> str:
+        return self._value(f"call {number.type} @llvm.fabs({typed(number)})")
+
+    def _value(self, text: str) -> str:
+        self._written.append(replace(self._original, result=f"%mlirnb.noisy.{next(self._numbers)}", text=text))
+        return self._written[-1].result
+
+
+def _double(number: float) -> str:
+    return f"0x{struct.pack('>d', number).hex().upper()}"

@@ -79,6 +79,11 @@ def _to_llvm(text: str, entry: str | None, is_checked: bool, file: str) -> str:
     return WORKER.call("lowering.translate", text, entry, pipeline, file, doing="lowering to LLVM IR").text
 
 
+def used_by(text: str, entry: str) -> str:
+    """The module with only that function and what it uses."""
+    return _reduce_to(text, entry, ())
+
+
 def _reduce_to(text: str, entry: str | None, steps: Steps) -> str:
     return WORKER.call("lowering.reduce_to", text, entry, pipeline_for(text, steps), doing="lowering").text
 

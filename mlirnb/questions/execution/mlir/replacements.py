@@ -61,8 +61,9 @@ def _integer_power(op: Statement, numbers: list[str], kind: str, new: Replacemen
         f"arith.divsi {one}, {new.value(f'arith.select {is_negative}, {base}, {one} : {kind}')} : {kind}"
     )
     square = new.value(f"arith.select {is_negative}, {inverse}, {base} : {kind}")
-    result, bits = one, new.value(f"math.absi {power} : {kind}")
-    for _ in range(int(kind[1:])):
+    negated = new.value(f"arith.subi {zero}, {power} : {kind}")
+    result, bits = one, new.value(f"arith.select {is_negative}, {negated}, {power} : {kind}")
+    for _ in range(64 if kind == "index" else int(kind[1:])):
         is_odd = new.value(f"arith.cmpi ne, {new.value(f'arith.andi {bits}, {one} : {kind}')}, {zero} : {kind}")
         times = new.value(f"arith.muli {result}, {square} : {kind}")
         result = new.value(f"arith.select {is_odd}, {times}, {result} : {kind}")
