@@ -12,7 +12,7 @@ from traitlets.config import Config
 import mlirnb
 from mlirnb.frontends.command import main
 from mlirnb.frontends.notebook.session import Session
-from mlirnb.questions.execution.program import Program
+from mlirnb.questions.execution.program import Executable
 from tests.running_cases import AFFINE_LICM, FILL, SHIFT
 
 
@@ -43,7 +43,7 @@ def cell():
 
 
 def forbid_running(monkeypatch):
-    monkeypatch.setattr(Program, "call", lambda *given, **named: pytest.fail("the IR ran"))
+    monkeypatch.setattr(Executable, "call", lambda *given, **named: pytest.fail("the IR ran"))
 
 
 def test_a_difference_fails_only_with_check(command):
