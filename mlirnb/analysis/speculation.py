@@ -8,7 +8,7 @@ The conditions around an op are left out, since speculation takes the op out of 
 question for `Validity`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -118,13 +118,20 @@ class Speculation:
         callee = callee_of(op, self.program)
         return self._summaries[callee] if callee else None
 
+    def _objection(
+        self, op: Operation, what: Message | None, in_body: Callable[[_Summary], Finding | None]
+    ) -> Finding | None:
+        """What the op's model objects, unless the op is a call whose callee's body knows better."""
+        if not what:
+            return None
+        callee = self._of_callee(op)
+        return in_body(callee) if callee else Finding(op, what)
+
     def _may_diverge(self, parts: Sequence[Operation]) -> Finding | None:
         """Something among an op and its inner ops that may end the program or go on for ever."""
         for op in parts:
             if what := model_of(op).may_not_return(op):
-                callee = self._of_callee(op)
-                finding = callee.may_diverge if callee else Finding(op, what)
-                if finding:
+                if finding := self._objection(op, what, lambda callee: callee.may_diverge):
                     return finding
             elif op is not parts[0] and op.successor_uses and op.parent and may_cycle_for_ever(op.parent, self.program):
                 return Finding(op, _CYCLES)
@@ -132,20 +139,14 @@ class Speculation:
 
     def _may_unwind(self, parts: Sequence[Operation]) -> Finding | None:
         for op in parts:
-            if what := model_of(op).may_unwind(op):
-                callee = self._of_callee(op)
-                finding = callee.may_unwind if callee else Finding(op, what)
-                if finding:
-                    return finding
+            if finding := self._objection(op, model_of(op).may_unwind(op), lambda callee: callee.may_unwind):
+                return finding
         return None
 
     def _own_trap(self, op: Operation) -> Finding | None:
         model, facts = model_of(op), self.program.strict
-        if what := model.may_trap(op, facts):
-            callee = self._of_callee(op)
-            finding = callee.may_trap if callee else Finding(op, what)
-            if finding:
-                return finding
+        if finding := self._objection(op, model.may_trap(op, facts), lambda callee: callee.may_trap):
+            return finding
         if what := model.call_may_trap(op):
             return Finding(op, what)
         if name := model.unconsidered_attribute(op):
