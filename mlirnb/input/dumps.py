@@ -1,0 +1,180 @@
+"""Splits what `-print-after-all`, `--mlir-print-ir-after-all` and their kin print into dumps. No IR is parsed here."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+When = Literal["start", "before", "after"]
+Extent = Literal["module", "function", "loop", "machine", "nothing"]
+Status = Literal["printed", "unchanged", "failed", "invalidated", "filtered"]
+
+_BANNER_WORDS = re.compile(r" IR (?:Dump|Pass|Deleted) ")
+_MLIR_BANNER = re.compile(
+    r"// (?:-----//|\*\*\*) IR Dump (?P<when>Before|After) (?P<title>.+?)"
+    r"(?: \('[^']+' operation(?:: @(?P<symbol>.*))?\))? (?://----- //|\*\*\*)"
+    r"(?: \('[^']+' operation(?:: @(?P<old_symbol>.*))?\))?"
+)
+_MLIR_TITLE = re.compile(
+    r"(?P<name>.+?)(?P<failed> Failed)?(?: \((?P<flag>[^ ()]*)\)|: (?P<new_flag>[^ {]+)(?:\{.*)?)?"
+)
+_LLVM_BANNER = re.compile(
+    r"(?:[;#] )?\*\*\* IR (?P<verb>Dump At Start|Dump Before|Dump After|Deleted After|Pass) ?(?P<title>.*?)"
+    r"(?P<ending> omitted because no change| filtered out| ignored| invalidated| \(invalidated\))? \*\*\*:?"
+    r"(?: \(function: (?P<function>.*)\)| \((?:loop|scc): .*\))?"
+)
+_LLVM_TITLE = re.compile(r"(?:\d+-)?(?P<name>.*?)(?: \((?P<flag>[\w-]+)\))?(?: on (?P<unit>.+))?")
+_LLVM_STATUS: dict[str | None, Status] = {
+    None: "printed",
+    " omitted because no change": "unchanged",
+    " filtered out": "filtered",
+    " invalidated": "invalidated",
+    " (invalidated)": "invalidated",
+}
+
+# What a printer writes, line by line. A line of another kind, such as a warning or a prompt, ends the dump.
+_REST = r"[^\n]*+(?:\n|\Z)"
+_LLVM_IR = re.compile(
+    rf"\n*+(?:; ModuleID{_REST})?"
+    rf"(?:define {_REST}(?:(?!\}}){_REST}(?!\Z))*+{_REST}"
+    rf"|(?!; ModuleID)(?:[;@%!$^]|declare |attributes |target |source_filename |module asm |uselistorder){_REST}|\n)*+"
+)
+_MLIR_IR = re.compile(
+    rf"\n*+(?:[#!]{_REST})*+{_REST}(?:\n*+[ }}^)]{_REST})*+(?:[#!]{_REST})*+(?:\n*+\{{-#(?s:.*?)(?:#-\}}\n?|\Z))?"
+)
+_MLIR_MODULE = re.compile(rf'\n*+(?:[#!]{_REST})*+"?(?:builtin\.)?module\b')
+_LLVM_OPENINGS: list[tuple[Extent, re.Pattern[str]]] = [
+    ("module", re.compile(r"\n*+; ModuleID")),
+    ("machine", re.compile(r"\n*+# Machine code")),
+    ("loop", re.compile(r"\n*+; (?:Preheader|Loop):|\n*+[\w.$\"-]+: *(?:;|\n)")),
+    ("function", re.compile(r"\n*+(?:;[^\n]*+\n)*+(?:define|declare) ")),
+]
+
+
+@dataclass(frozen=True)
+class Dump:
+    """One banner of a log, and the IR under it."""
+
+    language: Literal["mlir", "llvm"]
+    name: str
+    """The pass: its name on the command line if the banner has that (`cse`), or else its class (`SROAPass`)."""
+    when: When
+    status: Status
+    unit: str
+    """What the pass ran on, in the banner's words: `[module]`, `f`, `(f, g)`, `loop %3 in function f`, or nothing."""
+    line: int
+    """That of the banner. `text` starts on the next."""
+    log: str = field(repr=False, compare=False)
+    start: int
+    limit: int
+    """What lies between this banner and the next is `log[start:limit]`."""
+
+    @cached_property
+    def extent(self) -> Extent:
+        """How much was printed. With module scope that is the module, whatever the pass ran on."""
+        if self.status not in ("printed", "failed") or not _VISIBLE.search(self.log, self.start, self.limit):
+            return "nothing"
+        if self.language == "mlir":
+            return "module" if _MLIR_MODULE.match(self.log, self.start, self.limit) else "function"
+        for extent, opening in _LLVM_OPENINGS:
+            if opening.match(self.log, self.start, self.limit):
+                return extent
+        return "nothing"
+
+    @cached_property
+    def end(self) -> int:
+        """Where the IR ends in the log."""
+        if self.extent not in ("module", "function"):
+            return self.start
+        found = (_MLIR_IR if self.language == "mlir" else _LLVM_IR).match(self.log, self.start, self.limit)
+        return found.end() if found else self.start
+
+    @property
+    def text(self) -> str:
+        """The module or the functions, without the warnings or output that follow them. Empty for other extents."""
+        return self.log[self.start : self.end]
+
+    @property
+    def trailer(self) -> str:
+        """All else up to the next banner."""
+        return self.log[self.end : self.limit]
+
+    @property
+    def functions(self) -> tuple[str, ...]:
+        """The names of those that the pass ran on, if the banner gives them."""
+        if self.unit in ("", "[module]"):
+            return ()
+        if self.unit.startswith("(") and self.unit.endswith(")"):
+            return tuple(self.unit[1:-1].split(", "))
+        return (self.unit.rpartition(" in function ")[2],)
+
+
+_VISIBLE = re.compile(r"\S")
+
+
+@dataclass(frozen=True)
+class _Banner:
+    language: Literal["mlir", "llvm"]
+    name: str
+    when: When
+    status: Status
+    unit: str
+
+
+def split_log(log: str) -> list[Dump]:
+    """A dump for each banner, in order, less those that only say that a pass manager was "ignored"."""
+    banners = list(_banners(log))
+    limits = [start for start, _, _ in banners[1:]] + [len(log)]
+    dumps = []
+    line, counted = 1, 0
+    for (start, end, banner), limit in zip(banners, limits, strict=False):
+        line += log.count("\n", counted, start)
+        counted = start
+        if banner:
+            body = min(end + 1, limit)
+            dumps.append(
+                Dump(banner.language, banner.name, banner.when, banner.status, banner.unit, line, log, body, limit)
+            )
+    return dumps
+
+
+def log_language(text: str) -> str | None:
+    """Whether the text is a log of "mlir" or of "llvm", or None if it has no banner."""
+    return next((banner.language for _, _, banner in _banners(text) if banner), None)
+
+
+def _banners(log: str) -> Iterator[tuple[int, int, _Banner | None]]:
+    """The start and end of each banner's line, and what it says."""
+    end = 0
+    while words := _BANNER_WORDS.search(log, end):
+        start = log.rfind("\n", 0, words.start()) + 1
+        end = log.find("\n", words.end())
+        if end < 0:
+            end = len(log)
+        line = log[start:end].strip()
+        if found := _MLIR_BANNER.fullmatch(line):
+            yield start, end, _mlir_banner(found)
+        elif found := _LLVM_BANNER.fullmatch(line):
+            yield start, end, _llvm_banner(found)
+
+
+def _mlir_banner(found: re.Match[str]) -> _Banner:
+    title = _MLIR_TITLE.fullmatch(found["title"])
+    assert title  # any text is a name
+    name = title["flag"] or title["new_flag"] or title["name"]
+    when: When = "before" if found["when"] == "Before" else "after"
+    status: Status = "failed" if title["failed"] else "printed"
+    return _Banner("mlir", name, when, status, found["symbol"] or found["old_symbol"] or "")
+
+
+def _llvm_banner(found: re.Match[str]) -> _Banner | None:
+    if found["ending"] == " ignored":
+        return None
+    if found["verb"] == "Dump At Start":
+        return _Banner("llvm", "input", "start", "printed", "")
+    title = _LLVM_TITLE.fullmatch(found["title"])
+    assert title  # any text is a name
+    when: When = "before" if found["verb"] == "Dump Before" else "after"
+    status = "invalidated" if found["verb"] == "Deleted After" else _LLVM_STATUS[found["ending"]]
+    return _Banner("llvm", title["flag"] or title["name"], when, status, title["unit"] or found["function"] or "")
