@@ -81,6 +81,8 @@ class RunCounts:
 
     def _ops_after_an_exit(self, region: Region) -> set[Operation]:
         """The ops of the region that can come after one that may not return, or after a cycle that may not end."""
+        if region.parent and not self.effects.may_not_return(region.parent):
+            return set()
         if region not in self._after_exits:
             later: set[Operation] = set()
             pending: list[Block] = []

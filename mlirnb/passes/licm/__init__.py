@@ -36,8 +36,7 @@ class Licm(Pass):
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
         hoister = Hoister(Analyses(module, given.assume_noalias))
-        ops = walk(module)
-        work = hoister.run(ops)
-        Trials(given, ops).attach(hoister.remarks)
+        work = hoister.run(walk(module))
+        Trials(given, hoister).attach()
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
         return LicmOutcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work=work)

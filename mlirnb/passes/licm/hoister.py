@@ -16,6 +16,7 @@ from mlirnb.ir.message import Message, sentences
 from mlirnb.ir.origin import place_of
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop, loops_inside_out
+from mlirnb.passes.licm.moves import Move, Promises
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.rules import HARMLESS
 from mlirnb.passes.licm.work import Work, compare_work, work_in_loops
@@ -28,6 +29,8 @@ class Hoister:
     def __init__(self, analyses: Analyses) -> None:
         self.analyses, self.program = analyses, analyses.program
         self.remarks: list[Hoisted | Blocked] = []
+        self.moves: defaultdict[Operation, list[Move]] = defaultdict(list)
+        """For each function, in the order in which they were made."""
         self._judge = Judge(analyses)
         self._hoisted: dict[Operation, Hoisted] = {}
 
@@ -42,7 +45,7 @@ class Hoister:
         """The same without the totals. Gives the run counts of the IR that it leaves."""
         for scope in self._callees_first(ops):
             for loop in loops_inside_out(scope, self.program):
-                self._hoist_from(loop)
+                self._hoist_from(loop, self.moves[scope])
         counts = RunCounts(self.analyses.effects)
         self._finish_remarks(counts)
         return counts
@@ -63,24 +66,28 @@ class Hoister:
         cycles = callees_first(functions, callees.__getitem__)
         return [*(function for cycle, _ in cycles for function in sorted(cycle, key=place_of)), root]
 
-    def _hoist_from(self, loop: Loop) -> None:
+    def _hoist_from(self, loop: Loop, moves: list[Move]) -> None:
         for ruling in self._judge.rulings(loop):
             op, decision = ruling.op, ruling.decision
             if decision.moves:
-                self._move(ruling, loop)
+                moves.append(self._move(ruling, loop))
             else:
                 reason = Message("Stays in {}: {}", loop.name, decision.reason)
                 self.remarks.append(Blocked(op, "blocked", reason, decision.blocker, decision.edit))
 
-    def _move(self, ruling: Ruling, loop: Loop) -> None:
+    def _move(self, ruling: Ruling, loop: Loop) -> Move:
         op, decision = ruling.op, ruling.decision
         remark = self._hoisted.get(op) or self._first_remark(op)
         remark.loops.append(loop.name)
         remark.reason, remark.plain = decision.reason, decision is HARMLESS
+        old_next, promises = op.next_op, None
+        assert old_next
         if not ruling.is_sure_to_run:
             remark.speculated = True
+            promises = Promises(op.properties.copy(), op.attributes.copy())
             model_of(op).drop_promises(op)
         insert_before(op, loop.preheader_end())
+        return Move(op, old_next, promises)
 
     def _first_remark(self, op: Operation) -> Hoisted:
         """Notes where the op stands and how often it runs, before it first moves."""
