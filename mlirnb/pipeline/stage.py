@@ -1,8 +1,8 @@
 """The IR at one point of a pipeline. It is held as text or as objects; the other forms are made on demand."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeVar
 
 from xdsl.ir import Operation
 
@@ -15,12 +15,34 @@ from mlirnb.ir.language import Language
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.message import ListedMessage
 from mlirnb.ir.pickling import Fields, HoldsIr
-from mlirnb.passes.base import Outcome, Remark
+from mlirnb.passes.base import Outcome, Pass, Remark
 
 if TYPE_CHECKING:
     from mlirnb.pipeline.run import Run
 
 Kept = TypeVar("Kept")
+
+
+class Printed(NamedTuple):
+    """What an engine printed. `source` is the user's text, if the engine read that; origins then come from it."""
+
+    text: str
+    source: str = ""
+
+
+Deferred = Callable[[], Printed]
+"""Gives a stage's text when that is first needed. It must pickle."""
+
+
+class Interior(Protocol):
+    """What went on inside a stage that an engine made. Finding it out may take another run."""
+
+    @property
+    def has_steps(self) -> bool: ...
+
+    def steps(self, stage: "Stage") -> Sequence["Stage"]: ...
+
+    def remarks(self, stage: "Stage") -> Sequence[Remark]: ...
 
 
 class Stage(HoldsIr):
@@ -29,28 +51,67 @@ class Stage(HoldsIr):
     runner: ClassVar["Callable[[Stage, Sequence[object], str | None, float], Run]"]
     """Running is built on stages, so `result.py` supplies it from above."""
 
-    def __init__(self, language: Language, content: str | Operation, assume_noalias: bool, source: str = "") -> None:
+    def __init__(
+        self, language: Language, content: str | Operation | Deferred, assume_noalias: bool, source: str = ""
+    ) -> None:
         """`content` is a module or what an engine printed; `source` is the user's text, if the engine read that."""
         self.language, self.assume_noalias = language, assume_noalias
-        self._content, self._source = content, source
+        self._held = Printed(content, source) if isinstance(content, str) else content
+        self._twin: Stage | None = None
+        """An earlier stage with the same IR, whose forms this one shares."""
         self._remembered: dict[type, object] = {}
         self.previous: Stage | None = None
         self.spec: PassSpec | None = None
         self.outcome = Outcome()
         self.view = "ir"
         """The view that belongs to the pass."""
+        self.function: str | None = None
+        """The symbol of the one function that the pass ran on, without its `@`."""
+        self.parent: Stage | None = None
+        """The stage that this is a step of."""
+        self.interior: Interior | None = None
 
-    def followed_by(self, spec: PassSpec, content: str | Operation, outcome: Outcome, view: str) -> "Stage":
+    def followed_by(
+        self, spec: PassSpec, content: str | Operation | Deferred, outcome: Outcome, view: str = Pass.view
+    ) -> "Stage":
         stage = Stage(self.language, content, self.assume_noalias)
         stage.previous, stage.spec, stage.outcome, stage.view = self, spec, outcome, view
         return stage
+
+    def left_alone_by(self, spec: PassSpec) -> "Stage":
+        """The stage of a pass that changed nothing. It shares this one's module, so it costs no parse."""
+        twin = self._twin or self
+        stage = self.followed_by(spec, partial(Stage._exchanged, twin), Outcome(changed=False))
+        stage._twin = twin
+        return stage
+
+    def _exchanged(self) -> Printed:
+        return Printed(self.exchange_text)
+
+    @property
+    def _content(self) -> Printed | Operation:
+        if not isinstance(self._held, Printed | Operation):
+            self._held = self._held()
+        return self._held
 
     @property
     def name(self) -> str:
         return self.spec.name if self.spec else "input"
 
+    @property
+    def has_steps(self) -> bool:
+        """Whether the pass is a built-in pipeline. Asking costs no run."""
+        return self.interior is not None and self.interior.has_steps
+
+    @cached_property
+    def steps(self) -> Sequence["Stage"]:
+        """A stage for each pass that a built-in pipeline ran, idle ones included. The first follows `previous`."""
+        return self.interior.steps(self) if self.interior else ()
+
     @cached_property
     def remarks(self) -> Sequence[Remark]:
+        if self.interior:
+            return self.interior.remarks(self)
         # Ops that an earlier pass derived from one op share its name, which only a listing tells apart.
         if self.previous and self.previous.previous:
             for remark in self.outcome.remarks:
@@ -59,13 +120,17 @@ class Stage(HoldsIr):
 
     @cached_property
     def module(self) -> Operation:
+        if self._twin:
+            return self._twin.module
         return self._content if isinstance(self._content, Operation) else self.fresh_module()
 
     @collector_paused()
     def fresh_module(self) -> Operation:
         """A module that a pass may change."""
-        if isinstance(self._content, str):
-            return self.language.read(self._content, self._source)
+        if self._twin:
+            return self._twin.fresh_module()
+        if isinstance(self._content, Printed):
+            return self.language.read(self._content.text, self._content.source)
         module: Operation = copy_op(self._content)[self._content]
         return module
 
@@ -73,23 +138,23 @@ class Stage(HoldsIr):
     @collector_paused()
     def exchange_text(self) -> str:
         """What an engine takes, with the origins in it."""
-        if isinstance(self._content, str) and not self._source:
-            return self._content
+        if isinstance(self._content, Printed) and not self._content.source:
+            return self._content.text
         return self.language.write(self.module)
 
     @cached_property
     @collector_paused()
     def ir(self) -> str:
-        return self.language.print(self.module)
+        return self._twin.ir if self._twin else self.language.print(self.module)
 
     @cached_property
     @collector_paused()
     def listing(self) -> Listing:
-        return self.language.listing(self.module)
+        return self._twin.listing if self._twin else self.language.listing(self.module)
 
     @cached_property
     def analyses(self) -> Analyses:
-        return Analyses(self.module, self.assume_noalias)
+        return self._twin.analyses if self._twin else Analyses(self.module, self.assume_noalias)
 
     @cached_property
     @collector_paused()
@@ -110,8 +175,8 @@ class Stage(HoldsIr):
 
     def mentions(self, word: str) -> bool:
         """Whether the word may be in the name of an op."""
-        if isinstance(self._content, str):
-            return word in self._content
+        if isinstance(self._content, Printed):
+            return word in self._content.text
         return bool(self.previous and self.previous.mentions(word))
 
     @cached_property
@@ -142,7 +207,8 @@ class Stage(HoldsIr):
 
     @cached_property
     def _fingerprint(self) -> int:
-        text = self._content if isinstance(self._content, str) else self.language.engine.read(self.exchange_text)
+        content = self._content
+        text = content.text if isinstance(content, Printed) else self.language.engine.read(self.exchange_text)
         return hash(self.language.fingerprint(text))
 
     def lasting_fields(self) -> Fields:
