@@ -12,12 +12,23 @@ Arguments = Sequence[object] | Mapping[str, object]
 """In the order of the parameters, or by their names."""
 
 
-def run_stages(result: Result, arguments: Arguments, function: str | None) -> None:
+def run_stages(result: Result, arguments: Arguments, function: str | None, timeout: float = 10) -> None:
     """Does now all the running that any view needs, since none may happen on a click."""
     if isinstance(arguments, Mapping):
         arguments = _in_order(arguments, result, function)
-    result.compare(*arguments, function=function)
-    result.measure()
+    result.compare(*arguments, function=function, timeout=timeout)
+    result.measure(timeout)
+
+
+def check_verdicts(results: Sequence[Result]) -> None:
+    """For `--check`: all stages must have run and agreed. A difference is reported before an unknown outcome."""
+    verdicts = [result.verdict for result in results if result.verdict]
+    for verdict in verdicts:
+        if verdict.outcome == "differs":
+            raise Error(f"--check failed: {verdict.reason}")
+    for verdict in verdicts:
+        if verdict.outcome == "unknown":
+            raise Error(f"--check failed: it is unknown whether the stages agree. {verdict.reason}")
 
 
 def read_arguments(path: str) -> Arguments:

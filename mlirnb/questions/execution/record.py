@@ -38,8 +38,11 @@ def record_of(stages: Sequence[Stage]) -> Record:
 
 
 def culprit_of(stages: Sequence[Stage]) -> Stage | None:
+    """The first of the stages that differs. The verdict's own culprit may be a step of it."""
     verdict = record_of(stages).verdict
-    return verdict.culprit if verdict else None
+    if not verdict or not verdict.culprit:
+        return None
+    return verdict.culprit.parent or verdict.culprit
 
 
 def deciding_stage(stages: Sequence[Stage]) -> int:
@@ -47,6 +50,6 @@ def deciding_stage(stages: Sequence[Stage]) -> int:
     verdict = record_of(stages).verdict
     if not verdict:
         return len(stages) - 1
-    if verdict.culprit:
-        return stages.index(verdict.culprit)
+    if culprit := culprit_of(stages):
+        return stages.index(culprit)
     return max((at for at, one in enumerate(verdict.stages) if one.outcome == "agrees"), default=0)

@@ -64,12 +64,18 @@ class Verdict:
     """How many inputs, with those that were dropped."""
     dropped: tuple[Dropped, ...] = ()
     culprit: Stage | None = None
-    """The first stage that differs."""
+    """The first stage that differs or, if that has steps, the step that makes it differ."""
     arguments: tuple[Value, ...] | None = None
     """The smallest input that was found on which the culprit differs."""
     difference: Difference | None = None
     example: tuple[Value, ...] | None = None
     """The first input on which the first stage ran properly."""
+    steps: tuple[StageVerdict, ...] = ()
+    """Those steps of the first differing stage that were run in the search for the culprit, in their order."""
+
+    def of(self, stage: Stage) -> StageVerdict | None:
+        """The verdict on a stage or step. `None` for a step that was not run."""
+        return next((one for one in (*self.stages, *self.steps) if one.stage is stage), None)
 
     def __repr__(self) -> str:
         return f"<{self.outcome}: {self.reason}>"
