@@ -45,5 +45,15 @@ class Child:
             self._guard.communicate()
 
 
+def run_to_end(command: Sequence[str], text: str) -> tuple[int, str, str]:
+    """Runs a program with `text` as its input. Gives its exit status, its output and its standard error."""
+    child = Child(command, stderr=subprocess.PIPE)
+    try:
+        output, log = child.process.communicate(text.encode(errors="replace"))
+    finally:
+        child.end()
+    return child.process.returncode, output.decode(errors="replace"), log.decode(errors="replace")
+
+
 def exit_reason(code: int) -> str:
     return str(signal.strsignal(-code)) if code < 0 else f"exit status {code}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlirnb.errors import Error
 from mlirnb.frontends.run_lines import DEFAULT_PREFIX, FileCheckCall, filecheck_calls
-from mlirnb.input.source import Source, position
+from mlirnb.input.source import Source, position, written_source
 from mlirnb.result import Result
 
 Prefixes = tuple[str, ...]
@@ -13,6 +13,7 @@ Prefixes = tuple[str, ...]
 
 def check_results(source: Source, results: Sequence[Result], prefixes: str | None) -> None:
     """Fails on a difference between stages, or on a CHECK line. Results that were run need no such lines."""
+    source = written_source(source)
     verdicts = [result.verdict for result in results if result.verdict]
     for verdict in verdicts:
         if verdict.outcome == "differs":

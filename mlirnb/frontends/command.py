@@ -12,7 +12,8 @@ import mlirnb
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
 from mlirnb.frontends.options import parse_options
-from mlirnb.input.source import MAX_BYTES, check_size, is_bitcode, looks_like_llvm, read_file
+from mlirnb.input.dumps import log_language
+from mlirnb.input.source import MAX_BYTES, Source, check_size, is_bitcode, looks_like_llvm, read_file
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -39,10 +40,7 @@ def _run(options: argparse.Namespace) -> int:
         return 0
     if not options.file:
         raise Error("name a FILE, or - for standard input. --help lists the options.")
-    piped = options.file == "-"
-    content = _read_input() if piped else read_file(Path(options.file))
-    language = options.language or _language_of(options.file, content)
-    source = choose_language(language, options.tool).decode(content, None if piped else options.file)
+    language, tool, source = _read_source(options)
     form = options.format or ("text" if options.show else "ir")
     arguments = () if options.args is None else read_arguments(options.args)
     sections = source.sections()
@@ -50,7 +48,7 @@ def _run(options: argparse.Namespace) -> int:
     results, complaints = [], set()
     for number, section in enumerate(sections, 1):
         try:
-            result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, options.tool)
+            result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, tool)
             if options.run:
                 run_stages(result, arguments, options.function)
                 _tell_unseen_verdict(result, form, options)
@@ -69,6 +67,26 @@ def _run(options: argparse.Namespace) -> int:
     if options.check:
         check_results(source, results, options.check_prefix)
     return 0
+
+
+def _read_source(options: argparse.Namespace) -> tuple[str, str | None, Source]:
+    """The IR, with the name of its language and the tool that reads it."""
+    from mlirnb.api import compiled
+    from mlirnb.engines.compilers.choice import choose_compiler
+    from mlirnb.ir.choice import choose_language
+
+    path = None if options.file == "-" else Path(options.file)
+    if options.compile is None:
+        content = read_file(path) if path else _read_input()
+        language = options.language or _language_of(options.file, content)
+        source = choose_language(language, options.tool).decode(content, options.file if path else None)
+        return language, options.tool, source
+    compiler = choose_compiler(options.compile, options.language)
+    tool = options.tool or compiler.engine_tool()
+    source = compiled(path or _read_input(), compiler)
+    if source.compiled_from and source.compiled_from.warnings and not options.quiet:
+        _say(source.compiled_from.warnings)
+    return compiler.language, tool, source
 
 
 def _tell_unseen_verdict(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> None:
@@ -149,6 +167,8 @@ def _say(message: str) -> None:
 
 
 def _language_of(file: str, content: bytes) -> str:
+    if of_log := log_language(content.decode("latin-1")):
+        return of_log
     by_suffix = {".ll": "llvm", ".bc": "llvm", ".mlir": "mlir", ".fir": "mlir"}.get(Path(file).suffix.lower())
     if by_suffix:
         return by_suffix

@@ -53,6 +53,7 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     add("--show", metavar="VIEW,...", help=f"any of {', '.join(VIEWS)}")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
+    add("--compile", metavar="COMMAND", help="the input is source code for this clang, clang++, rustc or flang")
     add("--function", metavar="NAME", help="show one function; with --run, the one to call")
     add("--run", action="store_true", help="call the function at every stage, and name the first pass that differs")
     if for_magic:

@@ -15,7 +15,9 @@ _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
 _SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
 _LLVM_LINE = re.compile(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)")
-_FILE_NAME = re.compile(r"(?i)(?:[^\n{}\"=]|\{\w+\}){1,4096}\.(?:mlir|fir|ll|bc)")
+_FILE_NAME = re.compile(
+    r"(?i)(?:[^\n{}\"=]|\{\w+\}){1,4096}\.(?:mlir|fir|ll|bc|log|txt|c|cc|cpp|cxx|hip|rs|f|f90|f95|f03|f08)"
+)
 
 # The lines that are copied along with IR. A backslash continues a command.
 FENCE = r"(?:```|~~~)[^\n]*"
@@ -26,11 +28,24 @@ _FOOTING = re.compile(rf"\s*(?:{FENCE}|{PROMPT})?")
 
 
 @dataclass(frozen=True)
+class SourceFile:
+    """C, C++, HIP, Rust or Fortran that was given to a compiler."""
+
+    name: str
+    """As the IR's debug info has it. Text that is in no file is called `cell.c`, `cell.rs` and so on."""
+    text: str
+    path: str | None = None
+    warnings: str = ""
+    """What the compiler said about it."""
+
+
+@dataclass(frozen=True)
 class Source:
     """The user's IR, and the name of its file if it has one."""
 
     text: str
     file: str | None = None
+    compiled_from: SourceFile | None = None
 
     @staticmethod
     def of(text: str, file: str | None = None) -> "Source":
@@ -46,7 +61,7 @@ class Source:
 
     def sections(self) -> "list[Source]":
         """The parts with any IR between `// -----` lines or dump banners. Each keeps its line numbers."""
-        if "// -----" not in self.text:
+        if self.compiled_from or "// -----" not in self.text:
             return [self]
         sections, lines_before = [], 0
         for part in _SECTION_BREAK.split(self.text):
@@ -102,6 +117,12 @@ def looks_like_llvm(text: str) -> bool:
 
 def looks_like_file_name(text: str) -> bool:
     return bool(_FILE_NAME.fullmatch(text))
+
+
+def written_source(source: Source) -> Source:
+    """What the user wrote: the IR itself, or what was compiled to it."""
+    file = source.compiled_from
+    return Source(file.text, file.path) if file else source
 
 
 def check_size(size: int) -> None:

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from mlirnb.api import source_of
+from mlirnb.api import compiled, source_of
+from mlirnb.engines.compilers.base import Compiler
 from mlirnb.errors import Error, suggestion
 from mlirnb.frontends.running import Arguments
-from mlirnb.input.source import Source, is_bitcode, read_file
+from mlirnb.input.source import Source, is_bitcode, read_file, written_source
 from mlirnb.ir.language import Language
 
 _VARIABLE = re.compile(r"\$?\{([^{}]*)\}|\$(\w+)")
@@ -31,7 +32,9 @@ class Input(NamedTuple):
         if self.written is None:
             return {}
         target: dict[str, object] = {"crc32": zlib.crc32(self.written.replace(b"\r\n", b"\n"))}
-        if file := self.source.file:
+        if self.source.compiled_from:
+            target["source"] = self.source.compiled_from.name
+        if file := written_source(self.source).file:
             # A kernel starts in its notebook's folder: the one place that both it and the browser can name.
             absolute = Path(file).expanduser().absolute()
             path = absolute.parent.resolve() / absolute.name
@@ -41,18 +44,27 @@ class Input(NamedTuple):
         return {"mlirnb": target}
 
 
-def read_input(options: argparse.Namespace, body: str, cell: str, language: Language, variables: Namespace) -> Input:
-    """The one input that the magic names. `body` is the IR in `cell`, with an empty line for each line above it."""
+def read_input(
+    options: argparse.Namespace, body: str, cell: str, reader: Language | Compiler, variables: Namespace
+) -> Input:
+    """The one input that the magic names. `body` is the code in `cell`, with an empty line for each line above it."""
     named = [each for each in (options.file, options.variable, body.strip()) if each]
     if len(named) != 1:
-        raise Error("give one input: IR in the cell, --file PATH or --from NAME")
+        code = "source code" if isinstance(reader, Compiler) else "IR"
+        raise Error(f"give one input: {code} in the cell, --file PATH or --from NAME")
     if body.strip():
-        return Input(Source.of(body), cell.encode(errors="replace"))
+        return Input(_source(body, reader), cell.encode(errors="replace"))
     given = Path(expand(options.file, variables)) if options.file else _variable(options.variable, variables)
     if isinstance(given, os.PathLike):
         content = read_file(Path(given))
-        return Input(language.decode(content, os.fspath(given)), None if is_bitcode(content) else content)
-    return Input(source_of(given, language))
+        if isinstance(reader, Compiler):
+            return Input(reader.compile_file(os.fspath(given), content), content)
+        return Input(reader.decode(content, os.fspath(given)), None if is_bitcode(content) else content)
+    return Input(_source(given, reader))
+
+
+def _source(given: object, reader: Language | Compiler) -> Source:
+    return compiled(given, reader) if isinstance(reader, Compiler) else source_of(given, reader)
 
 
 def evaluate_arguments(expression: str, variables: dict[str, object]) -> Arguments:

@@ -3,11 +3,14 @@
 import argparse
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 from IPython.display import display
 
+from mlirnb.engines.compilers.base import Compiler
+from mlirnb.engines.compilers.diagnostics import CompilerError
 from mlirnb.errors import Error
 from mlirnb.frontends.checking import check_results
 from mlirnb.frontends.notebook.inputs import Input, evaluate_arguments, read_input
@@ -36,6 +39,7 @@ class Invocation:
     line: MagicLine
     options: argparse.Namespace
     language: Language
+    compiler: Compiler | None
     wants_widgets: bool
 
     def run(self, body: str) -> None:
@@ -49,8 +53,7 @@ class Invocation:
             return
         self._check_options()
         passes = self._passes()
-        with line.blaming(line.values("--file", "--from") or line.flags(options.file)):
-            given = read_input(options, "\n" * line.number + body, line.cell, self.language, self.shell.user_ns)
+        given = self._read("\n" * line.number + body)
         results = self._run_sections(given, passes)
         if options.output:
             self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
@@ -70,6 +73,19 @@ class Invocation:
         for view in map(str.strip, options.show.split(",")):
             with line.blaming(line.names_in(line.values("--show"), view)):
                 check_view(view, self.language.name)
+
+    def _read(self, body: str) -> Input:
+        line, options = self.line, self.options
+        try:
+            given = read_input(options, body, line.cell, self.compiler or self.language, self.shell.user_ns)
+        except CompilerError as error:
+            raise line.blame(error, line.values("--compile")) from None
+        except Error as error:
+            raise line.blame(error, line.values("--file", "--from") or line.flags(options.file)) from None
+        file = given.source.compiled_from
+        if file and file.warnings and not options.quiet:
+            print(file.warnings, file=sys.stderr, flush=True)
+        return given
 
     def _passes(self) -> tuple[PassSpec, ...]:
         passes: list[PassSpec] = []
@@ -158,6 +174,7 @@ class Invocation:
         """The magic with the options that no control of a view changes, for Copy magic line."""
         options = self.options
         values = {
+            "--compile": options.compile,
             "--tool": options.tool,
             "--file": options.file,
             "--from": options.variable,

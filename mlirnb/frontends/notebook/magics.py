@@ -6,6 +6,8 @@ from IPython.core.inputtransformer2 import cell_magic, leading_empty_lines
 from IPython.core.magic import Magics, line_cell_magic, magics_class, no_var_expand
 from traitlets import Bool, Unicode
 
+from mlirnb.engines.compilers.base import Compiler
+from mlirnb.engines.compilers.choice import choose_compiler
 from mlirnb.frontends.notebook.completion import install_completion
 from mlirnb.frontends.notebook.inputs import expand
 from mlirnb.frontends.notebook.invocation import Invocation
@@ -38,6 +40,11 @@ class IRMagics(Magics):
     def language(self, name: str, tool: str | None = None) -> Language:
         return choose_language(name, expand(tool, self.shell.user_ns) if tool else getattr(self, f"{name}_tool"))
 
+    def compiler(self, name: str, command: str | None) -> Compiler | None:
+        if command is None:
+            return None
+        return choose_compiler(expand(command, self.shell.user_ns), name)
+
     def _run(self, name: str, arguments: str, body: str | None) -> None:
         # IPython hands a magic only its arguments and its body, but line numbers count in the whole cell.
         execution = self.shell.displayhook.exec_result
@@ -45,9 +52,12 @@ class IRMagics(Magics):
         line = MagicLine(magic, arguments, execution.info.raw_cell if execution else "")
         options = line.parse()
         try:
+            with line.blaming(line.values("--compile")):
+                compiler = self.compiler(name, options.compile)
+                tool = options.tool or (compiler.engine_tool() if compiler else None)
             with line.blaming(line.values("--tool")):
-                language = self.language(name, options.tool)
-            Invocation(self.shell, line, options, language, self.widgets).run(body or "")
+                language = self.language(name, tool)
+            Invocation(self.shell, line, options, language, compiler, self.widgets).run(body or "")
         except KeyboardInterrupt as interrupt:
             # It stays an interrupt, and so stops Run All. IPython shows these lines in place of the traceback.
             vars(interrupt)["_render_traceback_"] = lambda: ["mlirnb: interrupted"]

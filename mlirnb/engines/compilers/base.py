@@ -1,0 +1,103 @@
+"""What all compilers share: source text in, unoptimized IR with debug info out."""
+
+import os
+import re
+import shutil
+import tempfile
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+from mlirnb.engines.compilers.diagnostics import CompilerError, Diagnostics
+from mlirnb.engines.processes import run_to_end
+from mlirnb.engines.tool import Tool
+from mlirnb.errors import Error
+from mlirnb.input.source import Source, SourceFile, check_size
+
+STDIN = "-"
+
+
+@dataclass(frozen=True)
+class Compiler(ABC):
+    """A compiler with the user's flags. It runs in the working folder, and writes nothing there."""
+
+    program: Tool
+    flags: tuple[str, ...]
+
+    language: ClassVar[str]
+    """That of its IR: "llvm" or "mlir"."""
+    stdin_name: ClassVar[str]
+    """What it calls its standard input."""
+
+    @abstractmethod
+    def suffix(self) -> str:
+        """That of a file in the language that it takes text for."""
+
+    @abstractmethod
+    def arguments(self, file: SourceFile, scratch: str) -> list[str]:
+        """Those that make it print the file's IR. The user's flags come last. Other output goes to `scratch`."""
+
+    @abstractmethod
+    def named(self, ir: str, file: SourceFile) -> str:
+        """The IR with the file under its `name` in the debug info."""
+
+    def engine_tool(self) -> str | None:
+        """The tool that reads its IR, if the embedded engine cannot."""
+        return None
+
+    def compile_text(self, text: str) -> Source:
+        return self._compile(SourceFile(f"cell{self.suffix()}", Source.of(text).text))
+
+    def compile_file(self, path: str, content: bytes) -> Source:
+        text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        path = os.path.expanduser(path)  # noqa: PTH111  # a Path would drop a leading `./`
+        if not Path(path).is_file():  # a pipe cannot be read twice
+            return self.compile_text(text)
+        name = os.path.normpath(path)
+        return self._compile(SourceFile(name, text, f"./{name}" if name.startswith("-") else name))
+
+    def _compile(self, file: SourceFile) -> Source:
+        with tempfile.TemporaryDirectory(prefix="mlirnb-") as scratch:
+            ir, log = self.call(file, self.arguments(file, scratch))
+        check_size(len(ir))
+        if not re.search(r'(?m)^(?:; ModuleID = |module\b|"builtin\.module")', ir):
+            cause = f"{self.program.name} printed no IR. Remove any flag that chooses its output, such as -o or -E."
+            raise CompilerError(f"{cause}\n{log}".strip())
+        file = replace(file, warnings=Diagnostics(log, file, self.stdin_name).as_warnings())
+        return Source(self.named(ir, file), f"{file.name} (as IR)", file)
+
+    def call(self, file: SourceFile, arguments: list[str]) -> tuple[str, str]:
+        """What it prints to standard output and to standard error."""
+        self.check_installed()
+        try:
+            status, output, log = run_to_end([str(self.program.path), *arguments], "" if file.path else file.text)
+        except OSError as error:
+            raise CompilerError(f"cannot run the compiler '{self.program.name}': {error.strerror}") from None
+        if status:
+            raise Diagnostics(log, file, self.stdin_name).as_error(self.program.name, status)
+        return output, log
+
+    def check_installed(self) -> None:
+        try:
+            self.program.path  # noqa: B018
+        except Error as error:
+            cause = error.cause.replace("the tool", "the compiler", 1)
+            raise CompilerError(cause + _other_versions(self.program.name)) from None
+
+    def has_flag(self, *starts: str) -> bool:
+        return any(flag.startswith(starts) for flag in self.flags)
+
+
+def with_file_name(ir: str, old: str, new: str) -> str:
+    """Renames a file in LLVM's debug info."""
+    return ir.replace(f'!DIFile(filename: "{old}"', f'!DIFile(filename: "{new}"')
+
+
+def _other_versions(name: str) -> str:
+    """A sentence that names the same compiler as it is installed, such as `clang-22` for `clang`."""
+    stem = re.sub(r"-\d+$", "", Path(name).name)
+    versioned = re.compile(rf"{re.escape(stem)}(?:-\d+)?")
+    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob(f"{stem}*")}
+    installed = sorted(each for each in names if versioned.fullmatch(each) and shutil.which(each))
+    return f". The PATH has {' and '.join(installed)}." if installed else ""
