@@ -1,6 +1,6 @@
 """Where an op or a value came from, and what the user called it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from xdsl.dialects.builtin import LocationAttr
@@ -8,6 +8,7 @@ from xdsl.ir import BlockArgument, BuiltinAttribute, Operation, OpResult, SSAVal
 from xdsl.printer import Printer
 
 from mlirnb.errors import Error
+from mlirnb.ir.source_place import SourcePlace
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,6 +21,12 @@ class Origin(BuiltinAttribute):
     line: int
     column: int
     names: tuple[str, ...] = ()
+    source: SourcePlace | None = field(default=None, compare=False)
+    """Where the input says that it comes from. Ask `source_place`, which also reads LLVM's debug info."""
+
+    def named(self, names: tuple[str, ...] = ()) -> "Origin":
+        """The same place, for other values or for none."""
+        return replace(self, names=names)
 
     def __post_init__(self) -> None:
         """Skips xDSL's check, which admits only its own two kinds of attribute."""

@@ -10,6 +10,8 @@ from mlirnb.errors import Error
 from mlirnb.input.spec import check_options
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
+from mlirnb.ir.places import source_place
+from mlirnb.ir.source_place import SourcePlace
 
 
 @dataclass(eq=False)
@@ -23,6 +25,11 @@ class Remark:
     @property
     def line(self) -> int | None:
         return line_of(self.subject)
+
+    @property
+    def source(self) -> SourcePlace | None:
+        """The place in the program that the IR was compiled from."""
+        return source_place(self.subject)
 
     @property
     def ops(self) -> list[Operation]:

@@ -98,7 +98,7 @@ def _inherit_origins(module: Operation, before: dict[Operation, list[_Name]]) ->
             continue
         origin = _origin_of_replaced(op, erased) or _origin_of_new_user(op, before)
         if origin:
-            set_origin(op, Origin(origin.line, origin.column))
+            set_origin(op, origin.named())
 
 
 def _origin_of_replaced(op: Operation, erased: dict[_Name, list[Origin]]) -> Origin | None:

@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from mlirnb.ir.llvm.layout import Layout
+from mlirnb.ir.llvm.metadata import Metadata
 from mlirnb.ir.llvm.syntax import NAME
 from mlirnb.ir.llvm.target import effective_layout
-from mlirnb.ir.syntax import split_list
 
 _STRING_OR_GROUP = re.compile(r'"[^"]*"|#\d+')
 
@@ -19,6 +19,7 @@ class ModuleContext:
         self.types: dict[str, str] = dict(re.findall(rf"\n(%{NAME}) = type (.*)", self._text))
         self.signatures: dict[str, str] = {}
         """The first line of each function, by its name."""
+        self.metadata = Metadata(self._text)
 
     @cached_property
     def layout(self) -> Layout:
@@ -48,10 +49,6 @@ class ModuleContext:
         """With each `#N` spelt out."""
         return _STRING_OR_GROUP.sub(lambda found: self._groups.get(found[0], found[0]), attributes)
 
-    @cached_property
-    def _tuples(self) -> dict[str, str]:
-        return dict(re.findall(r"\n(!\d+) = (?:distinct )?!\{(.*)\}", self._text))
-
     def node(self, reference: str) -> list[str]:
         """The operands of a metadata tuple."""
-        return split_list(self._tuples.get(reference, ""))
+        return self.metadata.operands(reference)

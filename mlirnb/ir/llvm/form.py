@@ -75,6 +75,11 @@ class Form(BuiltinAttribute):
         return hash(self.text)
 
 
+def is_llvm(op: Operation) -> bool:
+    """Whether the op is a piece of LLVM IR. The names of MLIR's ops have a dialect and a dot."""
+    return "." not in op.name and "form" in op.properties
+
+
 def form_of(op: Operation) -> Form:
     form = op.properties["form"]
     assert isinstance(form, Form)

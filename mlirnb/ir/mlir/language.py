@@ -13,9 +13,11 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.custom import listing_of
 from mlirnb.ir.mlir.locations import without_locations
 from mlirnb.ir.mlir.reader import read_generic
+from mlirnb.ir.mlir.source_locations import add_source_places
 from mlirnb.ir.mlir.writer import GenericText
 
 _MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)'.*")
+_LOCATION = re.compile(r" loc\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class Mlir:
             )
 
     def read(self, text: str, source: str = "") -> Operation:
-        return read_generic(text, without_locations(source))
+        module = read_generic(text, without_locations(source))
+        add_source_places(module, source)
+        return module
 
     def write(self, module: Operation) -> str:
         return GenericText(module).text
@@ -64,7 +68,7 @@ class Mlir:
         return self._print(module, inline=False).text
 
     def fingerprint(self, text: str) -> str:
-        return re.sub(r" loc\((?:[^()]|\([^()]*\))*\)", "", text)
+        return _LOCATION.sub("", text)
 
     def _print(self, module: Operation, inline: bool) -> Listing:
         generic = GenericText(module, numbered=True)

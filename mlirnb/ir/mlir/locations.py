@@ -2,15 +2,17 @@
 
 An engine locates what it reads by line and column; the names are then read from the source at that place.
 Written back, an origin is `loc("x,y="("-":line:column))` on an op and `loc("x"("-":line:column))` on a block
-argument, which upstream passes hand on to the ops that they derive.
+argument, which upstream passes hand on to the ops that they derive. A source place is one more name around that.
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
 from mlirnb.input.source import STRING
 from mlirnb.ir.origin import NOWHERE, Origin
+from mlirnb.ir.source_place import marked_place, place_mark
 from mlirnb.ir.syntax import closing
 
 _LOCATION = re.compile(r'(?:"([\w$.#,-]+?)(=?)"\()?"(?:-|<stdin>)":(\d+):(\d+)')
@@ -41,7 +43,7 @@ class Locations:
         if results and self.are_from_source:
             written = _RESULTS_BACKWARDS.match(self._backwards, len(self._source) - self._offset(line, column))
             names = _result_names(written[1]) if written else ()
-        return Origin(line, column, names if len(names) == results else ())
+        return Origin(line, column, names if len(names) == results else (), marked_place(location))
 
     def of_argument(self, location: str) -> Origin:
         """The origin of a block argument. A pass may have given it an op's location, whose names are not its own."""
@@ -52,7 +54,7 @@ class Locations:
         name = None if is_op else listed
         if self.are_from_source and (written := _ARGUMENT.match(self._source, self._offset(line, column))):
             name = written[1]
-        return Origin(line, column, (name,) if name else ())
+        return Origin(line, column, (name,) if name else (), marked_place(location))
 
     def _offset(self, line: int, column: int) -> int:
         return self._line_starts[min(line, len(self._line_starts) - 1)] + column - 1
@@ -76,11 +78,26 @@ def _result_names(backwards: str) -> tuple[str, ...]:
 def location_text(origin: Origin, is_op: bool) -> str:
     if not origin.line:
         return "loc(unknown)"
-    place = f'"-":{origin.line}:{origin.column}'
-    if not origin.names:
-        return f"loc({place})"
-    mark = "=" if is_op else ""
-    return f'loc("{",".join(origin.names)}{mark}"({place}))'
+    location = f'"-":{origin.line}:{origin.column}'
+    if origin.names:
+        mark = "=" if is_op else ""
+        location = f'"{",".join(origin.names)}{mark}"({location})'
+    if origin.source:
+        location = f'"{place_mark(origin.source)}"({location})'
+    return f"loc({location})"
+
+
+def trailing_locations(source: str) -> Iterator[range]:
+    """The span of each `loc(...)` that follows an op or an argument."""
+    done = 0
+    for found in _TRAILING_LOCATION.finditer(source):
+        start = found.start()
+        if not found[1] or start < done:
+            continue
+        if source.endswith(("@", "%", ".", "^"), 0, start):  # it ends a name, as in `@loc(`
+            continue
+        done = closing(source, found.end() - 1)
+        yield range(start, done)
 
 
 def without_locations(source: str) -> str:
@@ -88,13 +105,7 @@ def without_locations(source: str) -> str:
     if "loc(" not in source:
         return source
     pieces, done = [], 0
-    for found in _TRAILING_LOCATION.finditer(source):
-        start = found.start()
-        if not found[1] or start < done:
-            continue
-        if source.endswith(("@", "%", ".", "^"), 0, start):  # it ends a name, as in `@loc(`
-            continue
-        end = closing(source, found.end() - 1)
-        pieces += [source[done:start], re.sub(r"[^\n]", " ", source[start:end])]
-        done = end
+    for span in trailing_locations(source):
+        pieces += [source[done : span.start], re.sub(r"[^\n]", " ", source[span.start : span.stop])]
+        done = span.stop
     return "".join(pieces) + source[done:]

@@ -100,4 +100,4 @@ def _named(origin: Origin, values: tuple[SSAValue, ...]) -> Origin:
     if len(origin.names) == len(values):
         return origin
     names = tuple(filter(None, map(name_of, values)))
-    return Origin(origin.line, origin.column, names if len(names) == len(values) else ())
+    return origin.named(names if len(names) == len(values) else ())

@@ -21,7 +21,7 @@ from mlirnb.analysis.control.program import Program
 from mlirnb.errors import Error
 from mlirnb.ir.build import add_argument, blocks_in, drop_arguments, operands_of, ops_in
 from mlirnb.ir.message import Message
-from mlirnb.ir.origin import Origin, error_at, origin_of
+from mlirnb.ir.origin import error_at, origin_of
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.conversion import structure
 from mlirnb.passes.conversion.builder import Builder
@@ -197,7 +197,7 @@ class Driver:
             new = []
             for kind, name in zip(types, part_names(old, len(types), converter), strict=True):
                 names = (name,) if name else ()
-                new.append(add_argument(block, kind, Origin(origin.line, origin.column, names)))
+                new.append(add_argument(block, kind, origin.named(names)))
             self._old_arguments.setdefault(block, set()).add(old)
             self.values.replace(old, new, "built-in block signature", converter)
 

@@ -49,11 +49,12 @@ def _run(stages: Sequence[Stage]) -> dict[str, object]:
 
 
 def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
-    names, fix = stage.listing.names, remark.fix
+    names, fix, place = stage.listing.names, remark.fix, remark.source
     return {
         "verdict": remark.verdict,
         "op": remark.subject.name,
         "line": remark.line,
+        "source": {"file": place.file, "line": place.line, "column": place.column} if place else None,
         "results": [names[result] for result in remark.subject.results if result in names],
         "reason": remark.reason.text(names),
         "fix": fix.text(names) if fix else None,

@@ -1,0 +1,80 @@
+"""A place in the program that a compiler made the IR from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import quote, unquote
+
+_LIBRARY = re.compile(
+    r"^/usr/(?:local/)?(?:include|lib\w*)/|^/opt/(?:rocm|homebrew|nvidia|intel)|^/usr/local/cuda|^/nix/store/"
+    r"|/include/c\+\+/|/lib/clang/|/sysroot/|\.sdk/|/Program Files"
+    r"|^/rustc/|^/rust/deps/|/rustlib/|/\.cargo/(?:registry|git)/"
+    r"|/(?:site|dist)-packages/|/lib/python3\.\d+/|^<frozen "
+)
+_MARK = re.compile(r"@@([\w%/.~-]*):(\d+):(\d+):([\w%]*)")
+_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tcc")
+
+
+@dataclass(frozen=True, order=True)
+class SourcePlace:
+    """A line of the user's C, Fortran or Python, as opposed to a line of the IR."""
+
+    file: str
+    """The file's name without its folders, which a shared notebook should not give away."""
+    line: int
+    column: int
+    """Counted from 1, or 0 if it is not known."""
+    path: str = ""
+    """The file as the compiler found it."""
+    checksum: str = ""
+    """Of the file's content then, as in `md5:0cc1…`."""
+
+    @staticmethod
+    def at(path: str, line: int, column: int, checksum: str = "") -> "SourcePlace":
+        path = path.replace("\\", "/")
+        return SourcePlace(path.rpartition("/")[2], line, column, path, checksum)
+
+    @property
+    def is_library(self) -> bool:
+        """Whether the file came with a compiler, the system or a package."""
+        return bool(_LIBRARY.search(self.path))
+
+    @property
+    def is_header(self) -> bool:
+        return self.file.endswith(_HEADER_SUFFIXES)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def __repr__(self) -> str:
+        return f"SourcePlace({self.file!r}, {self.line}, {self.column})"
+
+
+def users_frame(frames: Sequence[SourcePlace]) -> SourcePlace | None:
+    """Of an op's place and the calls that it was inlined through, innermost first, the one that its author wrote.
+
+    Line 0 is how a compiler says that an op belongs to no one line.
+    """
+    own = [frame for frame in frames if not frame.is_library] or frames[-1:]
+    known = [frame for frame in own if frame.line]
+    outside_headers = [frame for frame in known if not frame.is_header]
+    return next(iter(outside_headers or known), None)
+
+
+@lru_cache(maxsize=4096)
+def place_mark(place: SourcePlace) -> str:
+    """The place as one word, which an engine carries along in a string and has no need to escape."""
+    return f"@@{quote(place.path, errors='replace')}:{place.line}:{place.column}:{quote(place.checksum)}"
+
+
+def marked_place(text: str) -> SourcePlace | None:
+    """The user's frame among the marks in the text. There are several where an engine has inlined or merged ops."""
+    if "@@" not in text:
+        return None
+    return users_frame([_unmarked(*mark) for mark in _MARK.findall(text)])
+
+
+@lru_cache(maxsize=4096)
+def _unmarked(path: str, line: str, column: str, checksum: str) -> SourcePlace:
+    return SourcePlace.at(unquote(path), int(line), int(column), unquote(checksum))
