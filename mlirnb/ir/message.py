@@ -1,6 +1,11 @@
-"""Sentences that point at ops and values, so that each view can draw the references in its own way."""
+"""Sentences that point at ops and values, so that each view can draw the references in its own way.
+
+A sentence is written once, for a reader of the IR. Where the author of the source program needs other words, a part
+of it is `Reworded`, or is a `Term` that `views/source/wording.py` spells in the program's language.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -17,6 +22,8 @@ class Code(str):
 
 Atom: TypeAlias = str | Operation | SSAValue
 Part: TypeAlias = "Atom | int | Message | Callable[[], Message]"
+Recipe: TypeAlias = "tuple[Callable[..., Message], tuple[object, ...]]"
+"""How to make a message again, with no function among its parts."""
 
 
 class Message:
@@ -31,21 +38,38 @@ class Message:
     def __init__(self, template: str, *parts: Part) -> None:
         self.template, self.parts = template, parts
 
-    def atoms(self) -> Iterator[Atom]:
-        """The sentence as a flat run of text, ops and values."""
+    def pieces(self) -> "Iterator[Atom | Message]":
+        """The sentence as a run of text, ops, values and the messages that are its parts."""
         for texts, part in zip(_pieces(self.template), (*self.parts, ""), strict=True):
             yield from texts
-            if isinstance(part, Message):
-                yield from part.atoms()
-            elif callable(part):
-                yield from part().atoms()
+            if callable(part):
+                yield part()
             elif part != "":
                 yield f"{part:,}" if isinstance(part, int) else part
 
+    def atoms(self) -> Iterator[Atom]:
+        """The sentence as a flat run of text, ops and values."""
+        for piece in self.pieces():
+            if isinstance(piece, Message):
+                yield from piece.atoms()
+            else:
+                yield piece
+
     def about(self, twins: Mapping[Atom, Atom]) -> "Message":
         """The same words, pointing at the twins of its ops and values in another copy of the IR."""
-        atoms = [atom if isinstance(atom, str) else twins.get(atom, atom) for atom in self.atoms()]
-        return Message("{}" * len(atoms), *atoms)
+
+        def twin(argument: object) -> object:
+            if isinstance(argument, Message):
+                return argument.about(twins)
+            if isinstance(argument, Operation | SSAValue):
+                return twins.get(argument, argument)
+            return argument
+
+        make, arguments = self.__reduce__()
+        return make(*map(twin, arguments))
+
+    def __reduce__(self) -> "Recipe":
+        return Message, (self.template, *map(_worked_out, self.parts))
 
     def text(self, names: Mapping[SSAValue, str]) -> str:
         return "".join(atom_text(atom, names) for atom in self.atoms())
@@ -66,11 +90,58 @@ class ListedMessage(Message):
     __slots__ = ("names",)
 
     def __init__(self, message: Message, names: Callable[[], Mapping[SSAValue, str]]) -> None:
-        super().__init__(message.template, *message.parts)
+        super().__init__("{}", message)
         self.names = names
+
+    def __bool__(self) -> bool:
+        return bool(self.parts[0])
 
     def __str__(self) -> str:
         return self.text(self.names())
+
+
+class Reworded(Message):
+    """One statement in two wordings. It reads as the first, except in the Source view."""
+
+    __slots__ = ("in_source",)
+
+    def __init__(self, in_ir: Message, in_source: Part) -> None:
+        self.template, self.parts, self.in_source = in_ir.template, in_ir.parts, in_source
+
+    def __reduce__(self) -> Recipe:
+        return Reworded, (Message(self.template, *self.parts), _worked_out(self.in_source))
+
+
+class Role(Enum):
+    """What a `Term` says of its subject, with an example in the words of a C program."""
+
+    OP = auto()
+    """the store to `out[i]` on line 7"""
+    LOOP = auto()
+    """the loop on line 6"""
+    ACCESSED = auto()
+    """`out[i]`"""
+    ACTION = auto()
+    """`*k` is loaded"""
+    EXCLUSIVE = auto()
+    """The whole sentence that tells how to declare that nothing overlaps an argument."""
+
+
+class Term(Message):
+    """Words about an op or a value that depend on the source program's language and names."""
+
+    __slots__ = ("role", "subject")
+
+    def __init__(self, role: Role, subject: Operation | SSAValue, template: str = "", *parts: Part) -> None:
+        """The template and its parts are the words for a reader of the IR."""
+        self.role, self.subject, self.template, self.parts = role, subject, template, parts
+
+    def __reduce__(self) -> Recipe:
+        return Term, (self.role, self.subject, self.template, *map(_worked_out, self.parts))
+
+
+def _worked_out(part: Part) -> Part:
+    return part() if callable(part) else part
 
 
 @lru_cache(maxsize=1024)
@@ -115,10 +186,15 @@ def is_literal(op: Operation) -> bool:
 def mention(op: Operation) -> Message:
     """Names an op and its place, as in "the arith.addi on line 3"."""
     if line_of(op):
-        return Message("the {} on {}", Code(op.name), op)
+        return Term(Role.OP, op, "the {} on {}", Code(op.name), op)
     if is_literal(op):
         return Message("a constant")
-    return Message("the {} with no source line", Code(op.name))
+    return Term(Role.OP, op, "the {} with no source line", Code(op.name))
+
+
+def only_in_ir(message: Message | None) -> Message | None:
+    """A sentence that means nothing to someone who has not read the IR."""
+    return Reworded(message, "") if message else None
 
 
 def joined(parts: Sequence[Part], separator: str = ", ", last: str | None = " and ") -> Message:

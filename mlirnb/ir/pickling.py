@@ -15,7 +15,6 @@ from mlirnb.ir.attributes import Verbatim, parse_attribute, text_of, verbatim
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.dialects import op_class, op_name
 from mlirnb.ir.llvm.form import Form
-from mlirnb.ir.message import Message
 from mlirnb.ir.origin import NOWHERE, Origin
 
 Fields = dict[str, object]
@@ -51,9 +50,6 @@ class _Pickler(pickle.Pickler):
         if isinstance(thing, SSAValue | Use | Block | Region):
             self.unfilled.append((thing, vars(thing)))
             return _empty, (type(thing),)
-        if isinstance(thing, Message):  # a part may be a closure
-            atoms = list(thing.atoms())
-            return Message, ("{}" * len(atoms), *atoms)
         if thing is NOWHERE:
             return _nowhere, ()
         if isinstance(thing, Verbatim):

@@ -6,11 +6,23 @@ from mlirnb.analysis.memory.aliases import Aliases, AliasVerdict
 from mlirnb.analysis.memory.conflicts import Conflict, apart_by_tags
 from mlirnb.analysis.memory.effects import Access, Finding
 from mlirnb.analysis.memory.wording import describe_root, name_place
-from mlirnb.ir.message import Message, mention, sentences
+from mlirnb.ir.message import Message, Reworded, Role, Term, mention, only_in_ir, sentences
 from mlirnb.passes.licm.remarks import Edit
 from mlirnb.semantics.memory import Kind, Storage
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
+
+
+def stays(op: Operation, loop: Message, cause: Message) -> Message:
+    """The whole reason for an op that is blocked."""
+    in_source = Message("{} on each trip, because {}", Term(Role.ACTION, op), cause)
+    return Reworded(Message("Stays in {}: {}", loop, cause), in_source)
+
+
+def leaves(op: Operation, loops: Message, outermost: Message) -> Message:
+    """The first sentence of the reason for an op that is hoisted."""
+    in_source = Message("{} before {}, not on each trip.", Term(Role.ACTION, op), outermost)
+    return Reworded(Message("Leaves {}.", loops), in_source)
 
 
 def said_of(op: Operation, finding: Finding) -> Message:
