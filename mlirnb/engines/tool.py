@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,7 +12,7 @@ from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
 from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
 from mlirnb.engines.nesting import Placement, find_placement
-from mlirnb.engines.processes import Child, exit_reason
+from mlirnb.engines.processes import exit_reason, run_to_end
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec, check_options
 
@@ -50,15 +49,9 @@ class Tool:
     def call(self, text: str, *arguments: str) -> Output:
         """Runs the program with `text` as its input. A failure raises an error, with the place if it names one."""
         try:
-            child = Child([str(self.path), *arguments], stderr=subprocess.PIPE)
+            status, output, log = run_to_end([str(self.path), *arguments], text)
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
-        try:
-            streams = child.process.communicate(text.encode(errors="replace"))
-        finally:
-            child.end()
-        status = child.process.returncode
-        output, log = (stream.decode(errors="replace") for stream in streams)
         if not status:
             return Output(output, log.strip()[:_MESSAGE_LIMIT])
         if status > 0 and (found := _DIAGNOSTIC.search(log)):

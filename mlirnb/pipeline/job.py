@@ -47,6 +47,7 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
         accepted = job.language.accept(text)
         # A stage takes an empty source to mean that it is not the input.
         stages = [Stage(job.language, accepted, job.assume_noalias, text or " ")]
+        stages[0].source = job.source
         steps = []
         for spec in job.passes:  # a slip in the last name must not cost the passes before it
             with _blamed_on(spec, stages):

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.lineage import Lineage
+from mlirnb.input.source import Source
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.copy import copy_op
@@ -60,6 +61,8 @@ class Stage(HoldsIr):
         self._twin: Stage | None = None
         """An earlier stage with the same IR, whose forms this one shares."""
         self._remembered: dict[type, object] = {}
+        self.source = Source("")
+        """The job's input, which leads to the text of the program that it was compiled from."""
         self.previous: Stage | None = None
         self.spec: PassSpec | None = None
         self.outcome = Outcome()
@@ -76,6 +79,7 @@ class Stage(HoldsIr):
     ) -> "Stage":
         stage = Stage(self.language, content, self.assume_noalias)
         stage.previous, stage.spec, stage.outcome, stage.view = self, spec, outcome, view
+        stage.source = self.source
         return stage
 
     def left_alone_by(self, spec: PassSpec) -> "Stage":
