@@ -6,7 +6,7 @@ from mlirnb.analysis.memory.aliases import Aliases, AliasVerdict
 from mlirnb.analysis.memory.conflicts import Conflict, apart_by_tags
 from mlirnb.analysis.memory.effects import Access, Finding
 from mlirnb.analysis.memory.wording import describe_root, name_place
-from mlirnb.ir.message import Message, Reworded, Role, Term, mention, only_in_ir, sentences
+from mlirnb.ir.message import Message, Reworded, Role, Term, mention, sentences
 from mlirnb.passes.licm.remarks import Edit
 from mlirnb.semantics.memory import Kind, Storage
 from mlirnb.semantics.model import UNDESCRIBED
