@@ -10,6 +10,7 @@ from mlirnb.analysis.memory.effects import Access
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Remark
+from mlirnb.pipeline.address import Address, address_of, find_stage, stages_to
 from mlirnb.pipeline.job import Job
 from mlirnb.pipeline.lookup import find_function, find_value
 from mlirnb.pipeline.stage import Stage
@@ -37,7 +38,7 @@ class Result(HoldsIr):
         self.job = job
         self.stages = list(stages)
         """The input, then one for each pass."""
-        self._reports: dict[tuple[str, str | None], Report] = {}
+        self._reports: dict[tuple[str, str | None, Stage], Report] = {}
 
     @property
     def ir(self) -> str:
@@ -102,32 +103,63 @@ class Result(HoldsIr):
         """That of the latest comparison, which the Run view shows."""
         return record_of(self.stages).verdict
 
-    def views(self, show: Show = None) -> list[str]:
-        """The names in `show`, checked; by default the view that belongs to the last pass."""
+    def stage(self, address: Address) -> Stage:
+        """A stage or a step, by its pass, as in `"cse"` or `"sroa#2"`, or by its number, as in `3` or `"3.12"`."""
+        return find_stage(self.stages, address)
+
+    def locate(self, address: Address) -> tuple[Sequence[Stage], int]:
+        """The stages as views take them in order to show this one, and its index among them."""
+        stage = self.stage(address)
+        stages = stages_to(self.stages, stage)
+        return stages, stages.index(stage)
+
+    def views(self, show: Show = None, stage: Address | None = None) -> list[str]:
+        """The names in `show`, checked; by default the view that belongs to the stage's pass, or to the last."""
         names = [name.strip() for name in show.split(",")] if isinstance(show, str) else list(show or ())
         for name in names:
             check_view(name, self.job.language.name)
-        return names or [self.stages[-1].view]
+        if names:
+            return names
+        if stage is not None:
+            return [self.stage(stage).view]
+        return [self.stages[-1].view]
 
-    def report(self, view: str, function: str | None = None) -> Report:
-        if (view, function) not in self._reports:
-            at = stage_for(view, self.stages)
-            self._reports[view, function] = build_report(view, self.stages, at, Request(function))
-        return self._reports[view, function]
+    def report(self, view: str, function: str | None = None, stage: Address | None = None) -> Report:
+        stages, at = self._shown(view, stage)
+        key = (view, function, stages[at])
+        if key not in self._reports:
+            self._reports[key] = build_report(view, stages, at, Request(function))
+        return self._reports[key]
 
-    def to_text(self, show: Show = None, function: str | None = None, rows: int | None = None) -> str:
+    def _shown(self, view: str, stage: Address | None) -> tuple[Sequence[Stage], int]:
+        if stage is None:
+            return self.stages, stage_for(view, self.stages)
+        return self.locate(stage)
+
+    def to_text(
+        self, show: Show = None, function: str | None = None, rows: int | None = None, stage: Address | None = None
+    ) -> str:
         """`rows` folds a longer listing down to about that many."""
-        return "\n".join(text.to_text(self.report(view, function), Window(rows)) for view in self.views(show))
+        reports = [self.report(view, function, stage) for view in self.views(show, stage)]
+        return "\n".join(text.to_text(report, Window(rows)) for report in reports)
 
-    def to_html(self, show: Show = None, function: str | None = None, rows: int | None = None) -> str:
+    def to_html(
+        self, show: Show = None, function: str | None = None, rows: int | None = None, stage: Address | None = None
+    ) -> str:
         pieces = (
-            static_html(self.report(view, function), view, self.stages, stage_for(view, self.stages), Window(rows))
-            for view in self.views(show)
+            static_html(self.report(view, function, stage), view, *self._shown(view, stage), Window(rows))
+            for view in self.views(show, stage)
         )
         return with_style("".join(pieces))
 
-    def to_dict(self, show: Show = None, function: str | None = None) -> dict[str, Any]:
-        return json.to_dict(self.stages, {view: self.report(view, function) for view in self.views(show)})
+    def to_dict(self, show: Show = None, function: str | None = None, stage: Address | None = None) -> dict[str, Any]:
+        """With `stage`, the key `ir` and the views are those of that stage."""
+        reports = {view: self.report(view, function, stage) for view in self.views(show, stage)}
+        whole = json.to_dict(self.stages, reports)
+        if stage is None:
+            return whole
+        shown = self.stage(stage)
+        return whole | {"ir": shown.ir, "stage": address_of(self.stages, shown)}
 
     def lasting_fields(self) -> Fields:
         return vars(self) | {"_reports": {}}

@@ -73,7 +73,7 @@ class Dump:
     @cached_property
     def extent(self) -> Extent:
         """How much was printed. With module scope that is the module, whatever the pass ran on."""
-        if self.status not in ("printed", "failed") or not _VISIBLE.search(self.log, self.start, self.limit):
+        if not _VISIBLE.search(self.log, self.start, self.limit):
             return "nothing"
         if self.language == "mlir":
             return "module" if _MLIR_MODULE.match(self.log, self.start, self.limit) else "function"
