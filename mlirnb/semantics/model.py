@@ -53,6 +53,8 @@ class PlainAccess(NamedTuple):
     is_store: bool
     address: Sequence[SSAValue]
     """The operands that choose the location. They must be available wherever a load or store of it is built."""
+    attributes: Sequence[str | None] = ()
+    """What else chooses the location or says how it is reached, such as an affine map."""
 
 
 class Carried(NamedTuple):
@@ -221,6 +223,10 @@ class Model:
         """The value that selects the first region or successor when true, and the second when false."""
         return None
 
+    def asserted(self, op: Operation) -> SSAValue | None:
+        """A value that is true whenever control goes on past the op, as after an assertion."""
+        return None
+
     def is_jump(self, op: Operation) -> bool:
         """Whether it is an unconditional branch."""
         return False
@@ -237,8 +243,11 @@ class Model:
         """Whether the branch could reach `target` through a new block instead."""
         return False
 
-    def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
-        """Lead the `entering` branches to `header` through one new block. Needs `can_retarget` of each."""
+    def make_preheader(self, header: Block, entering: Sequence[Operation], role: str = "preheader") -> Block:
+        """Lead the `entering` branches to `header` through one new block. Needs `can_retarget` of each.
+
+        It serves for a loop's exit too. Where blocks have names, the new one is named after its `role`.
+        """
         raise NotImplementedError
 
     # Loops
@@ -247,12 +256,20 @@ class Model:
         """For a counted loop: the range of each induction variable. Any other loop runs its first region."""
         return None
 
+    def can_guard(self, op: Operation) -> bool:
+        """Whether `guard` works for this loop."""
+        return False
+
     def guard(self, op: Operation) -> Message | None:
         """Edit the IR so that the loop runs at least once where it is reached, and say how."""
         return None
 
     def disables_licm(self, op: Operation) -> bool:
         """For a loop, or the branch at its latch: whether the IR asks for nothing to be hoisted from it."""
+        return False
+
+    def must_progress(self, op: Operation) -> bool:
+        """For the branch at a latch: whether the IR promises that the loop ends, unless it acts on the outside."""
         return False
 
     # Building loads and stores
@@ -268,6 +285,9 @@ class Model:
     def build_store(self, op: Operation, value: SSAValue, before: Operation) -> Operation:
         """Insert a store of `value` to the location that `op`, a plain access, loads or stores."""
         raise NotImplementedError
+
+    def copy_type_tag(self, op: Operation, built: Operation) -> None:
+        """Give an access that was built from `op` the same TBAA tag."""
 
     # Building loop-carried values. `op` is a structured loop, or the branch at a latch of a branch loop.
     # `header` is the block at which each trip starts: in a structured loop, the entry of the first region.
@@ -289,6 +309,10 @@ class Model:
         A structured loop does so at the end of the region of `start`. A branch does so on its own edges to the
         header, so a loop with several latches needs a call for each.
         """
+        raise NotImplementedError
+
+    def add_result(self, op: Operation, values: Sequence[SSAValue]) -> SSAValue:
+        """For an op that `is_branching`, with at most one block in each region: yield one more value from each."""
         raise NotImplementedError
 
     # Type conversion

@@ -23,7 +23,7 @@ from mlirnb.analysis.memory.extents import UNBOUNDED, Extents, Frame
 from mlirnb.analysis.memory.indices import first_index, never_meet, spans_in
 from mlirnb.analysis.memory.places import Place, Places
 from mlirnb.analysis.memory.wording import describe_box, describe_frame, describe_root
-from mlirnb.ir.message import Code, Message, first_few, mention, sentences
+from mlirnb.ir.message import Code, Message, first_few, mention, only_in_ir, sentences
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.semantics.linear import Linear
@@ -198,7 +198,8 @@ class Aliases:
     def _with_chains(self, answer: Alias, first: Place, second: Place) -> Alias:
         first_root, second_root = answer.roots or (first.roots[0], second.roots[0])
         second_chain = None if first.value is second.value else self._chain(second, second_root)
-        return answer._replace(reason=sentences(self._chain(first, first_root), second_chain, answer.reason))
+        chains = [only_in_ir(chain) for chain in (self._chain(first, first_root), second_chain) if chain]
+        return answer._replace(reason=sentences(*chains, answer.reason))
 
     def _chain(self, place: Place, root: Root) -> Message | None:
         """A sentence on the views and choices through which the place comes from the root."""

@@ -10,8 +10,9 @@ from mlirnb.analysis.control.flow import Flow, NaturalLoop, successors
 from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.control.trips import always_ends, surely_runs, trip_count
 from mlirnb.ir.build import blocks_in, ops_in
-from mlirnb.ir.message import Message, mention
+from mlirnb.ir.message import Message, Role, Term, mention
 from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.terms import loop_name
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.semantics.registry import model_of
 
@@ -72,9 +73,9 @@ class StructuredLoop(Loop):
         self.opt_out = op if model_of(op).disables_licm(op) else None
         arguments = op.regions[0].blocks[0].args
         if arguments and program.bounds(op) is not None and name_of(arguments[0]):
-            self.name = Message("the {} loop", arguments[0])
+            self.name = Term(Role.LOOP, op, "the {} loop", arguments[0])
         else:
-            self.name = Message("the loop on {}", op)
+            self.name = loop_name(op, Message("the loop on {}", op))
 
     def first_trip(self) -> Iterator[LoopBlock]:
         first, *others = blocks_of(self.op)
@@ -101,9 +102,9 @@ class BranchLoop(Loop):
         self.loop, self.flow, self.program = loop, flow, program
         self.order = flow.blocks_of(loop)
         self.ops = [inner for block in self.order for op in ops_in(block) for inner in walk(op)]
-        branches = (latch.last_op for latch in loop.latches if latch.last_op)
+        branches = [latch.last_op for latch in loop.latches if latch.last_op]
         self.opt_out = next((branch for branch in branches if model_of(branch).disables_licm(branch)), None)
-        self.name = Message("the loop on {}", next(filter(line_of, self.ops), self.ops[0]))
+        self.name = loop_name(branches[0], Message("the loop on {}", next(filter(line_of, self.ops), self.ops[0])))
 
     def first_trip(self) -> Iterator[LoopBlock]:
         """A block is sure to run if every branch so far leads to it, and none has left the loop or gone round."""

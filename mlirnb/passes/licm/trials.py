@@ -10,11 +10,13 @@ from xdsl.ir import BlockArgument, Operation
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.copy import Copies
 from mlirnb.ir.message import Atom, Code, Message
+from mlirnb.ir.terms import exclusive_advice
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import PassInput
 from mlirnb.passes.licm.hoister import Hoister
 from mlirnb.passes.licm.moves import copy_before
 from mlirnb.passes.licm.remarks import Blocked, Edit, Hoisted, loop_names
+from mlirnb.passes.predicted import Predicted
 from mlirnb.semantics.registry import model_of
 
 # Each trial costs a run over the function, so a large function gets only its first few.
@@ -79,9 +81,12 @@ class Trials:
 
     def _promise(self, advice: Message, blocked: Blocked, hoisted: Hoisted, left_already: int) -> Message:
         check = "checked" if self.given.is_users_input() else "checked on the IR that reaches this pass"
+        counts = ""
         if blocked.runs.number is not None and hoisted.runs_after.number is not None:
-            check += f": {blocked.runs} → {hoisted.runs_after}"
-        return Message("{}, and this op leaves {} ({}).", advice, loop_names(hoisted.loops[left_already:]), check)
+            counts = Predicted(f": {blocked.runs} → {hoisted.runs_after}")
+        loops = loop_names(hoisted.loops[left_already:])
+        promise = Message("{}, and this op leaves {} ({}{}).", advice, loops, check, counts)
+        return exclusive_advice(blocked.edit, promise) if isinstance(blocked.edit, BlockArgument) else promise
 
 
 def _make(edit: Edit, function: Operation, copies: Copies) -> Message | None:
