@@ -34,5 +34,8 @@ class Language(Protocol):
     def print(self, module: Operation) -> str:
         """The module as the language's own tools read it."""
 
+    def print_with_places(self, module: Operation) -> str:
+        """As `print`, on the same lines, and saying where in the user's program each op comes from."""
+
     def fingerprint(self, text: str) -> str:
         """What an engine printed, without the origins."""

@@ -12,8 +12,9 @@ _LIBRARY = re.compile(
     r"|^/rustc/|^/rust/deps/|/rustlib/|/\.cargo/(?:registry|git)/"
     r"|/(?:site|dist)-packages/|/lib/python3\.\d+/|^<frozen "
 )
+_NOTEBOOK_CELL = re.compile(r"/ipykernel_\d+/\d+\.py$|(?:^|/)<?ipython-input-[\w-]+(?:>|\.py)$")
 _MARK = re.compile(r"@@([\w%/.~-]*):(\d+):(\d+):([\w%]*)")
-_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tcc")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tcc")
 
 
 @dataclass(frozen=True, order=True)
@@ -33,7 +34,8 @@ class SourcePlace:
     @staticmethod
     def at(path: str, line: int, column: int, checksum: str = "") -> "SourcePlace":
         path = path.replace("\\", "/")
-        return SourcePlace(path.rpartition("/")[2], line, column, path, checksum)
+        file = "<cell>" if _NOTEBOOK_CELL.search(path) else path.rpartition("/")[2]
+        return SourcePlace(file, line, column, path, checksum)
 
     @property
     def is_library(self) -> bool:
@@ -41,8 +43,13 @@ class SourcePlace:
         return bool(_LIBRARY.search(self.path))
 
     @property
+    def is_notebook_cell(self) -> bool:
+        """IPython's name for a cell holds a process id or a hash, so `file` is `<cell>`."""
+        return bool(_NOTEBOOK_CELL.search(self.path))
+
+    @property
     def is_header(self) -> bool:
-        return self.file.endswith(_HEADER_SUFFIXES)
+        return self.file.endswith(HEADER_SUFFIXES)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"

@@ -6,6 +6,7 @@ from mlirnb.input.source import STRING
 
 # Strings, arrows and comparisons are tokens so that the brackets in them do not count.
 _TOKEN = re.compile(rf"{STRING}|->| >=|<=|[][(){{}}<>,]")
+_NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 _ESCAPE = re.compile(rb'\\([0-9A-Fa-f]{2}|["\\])')
 
 
@@ -35,6 +36,12 @@ def split_list(text: str) -> list[str]:
             start = token.end()
     last = text[start:].strip()
     return [*items, last] if last else items
+
+
+def quoted(text: str) -> str:
+    """As a string literal of MLIR or LLVM."""
+    escaped = _NEEDS_ESCAPE.sub(lambda byte: b"\\%02X" % byte[0][0], text.encode(errors="replace"))
+    return f'"{escaped.decode()}"'
 
 
 def unquoted(name: str) -> str:

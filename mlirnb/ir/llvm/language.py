@@ -63,6 +63,9 @@ class Llvm:
             raise Error("this module does not hold LLVM IR: use mlirnb.mlir")
         return print_llvm(module, with_origins=False)
 
+    def print_with_places(self, module: Operation) -> str:
+        return self.print(module)  # debug info is part of the IR
+
     def fingerprint(self, text: str) -> str:
         return _OWN_NAME.sub("", self.engine.read(strip_origins(text)[0]))
 

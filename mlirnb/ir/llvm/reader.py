@@ -15,15 +15,10 @@ from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.form import Form, Slot
 from mlirnb.ir.llvm.lines import Lines
 from mlirnb.ir.llvm.signature import Signature
-from mlirnb.ir.llvm.syntax import HOLE, NAME
+from mlirnb.ir.llvm.syntax import ATTACHED_METADATA, ENTITY, HOLE, LABEL, NAME, RESULT, STATEMENT_START
 from mlirnb.ir.origin import Origin
 from mlirnb.ir.syntax import unquoted
 
-_ENTITY = re.compile(rf"(?m)^(?:(define .*)\n((?:.*\n)*?)\}}|(declare .*)|(@({NAME}) = .*))$\n?")
-_STATEMENT_START = re.compile(r"\n+(?=  [^ \]]|    #|[^\s])")
-_LABEL = re.compile(rf"({NAME}):")
-_RESULT = re.compile(rf"%({NAME}) = ")
-_METADATA = re.compile(r"(?:, ![\w.\\-]+ !\w+(?:\([^()]*\))?)+$")
 _LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
 _BEFORE_TYPE = re.compile(
     r"(?:\b(?:load|alloca|getelementptr|inbounds|nuw|nusw|volatile|atomic|inalloca|landingpad|x|to) |\(|\{[^}]*)$"
@@ -70,7 +65,7 @@ class _Reader:
         self.placeholder = Block(arg_types=[verbatim("void")]).args[0]
         append(body, self._verbatim("constants", "", None, regions=[Region(self.pool)]))
         done = 0
-        for found in _ENTITY.finditer(text):
+        for found in ENTITY.finditer(text):
             if found.start() > done:
                 append(body, self._verbatim("text", text[done : found.start() - 1], None))
             if found[4]:
@@ -102,7 +97,7 @@ class _Reader:
             values[parameter.value] = add_argument(
                 entry, verbatim(parameter.type), Origin(lines.line, 1, (parameter.value[1:],))
             )
-        statements = [text.lstrip(" ") for text in _STATEMENT_START.split(body.rstrip("\n"))]
+        statements = [text.lstrip(" ") for text in STATEMENT_START.split(body.rstrip("\n"))]
         if body.startswith(" "):  # LLVM leaves out the label of an unnamed entry block
             statements.insert(0, f"{sum(name[1:].isdigit() for name in values)}:")
         self._body(statements, lines, region, entry, values)
@@ -112,7 +107,7 @@ class _Reader:
         self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]
     ) -> None:
         """Fill the region. A use that comes before its definition holds a placeholder until the end."""
-        heads = [(_RESULT if text[0] == "%" else _LABEL).match(text) for text in statements]
+        heads = [(RESULT if text[0] == "%" else LABEL).match(text) for text in statements]
         known = {*values, *(f"%{head[1]}" for head in heads if head)}
         parsed = [self._split(text, head, known) for text, head in zip(statements, heads, strict=True)]
         numbers = lines.of([statement.form.opcode for statement in parsed])
@@ -149,7 +144,7 @@ class _Reader:
         """Put a hole in place of each of the function's `known` names. `head` matches the name that it defines."""
         if head:
             text = text[head.end() :] if text[0] == "%" else "label"
-        attached = _METADATA.search(text) if ", !" in text else None
+        attached = ATTACHED_METADATA.search(text) if ", !" in text else None
         pieces = _LOCAL.split(text[: attached.start()] if attached else text)
         names = []
         for at in range(1, len(pieces), 2):

@@ -8,6 +8,13 @@ NAME = r'(?:[\w$.-]+|"[^"]*")'
 HOLE = "\0"
 """Stands for a local value in an instruction's text."""
 
+SYMBOL = re.compile(rf"@({NAME})")
+ENTITY = re.compile(rf"(?m)^(?:(define .*)\n((?:.*\n)*?)\}}|(declare .*)|(@({NAME}) = .*))$\n?")
+STATEMENT_START = re.compile(r"\n+(?=  [^ \]]|    #|[^\s])")
+LABEL = re.compile(rf"({NAME}):")
+RESULT = re.compile(rf"%({NAME}) = ")
+ATTACHED_METADATA = re.compile(r"(?:, ![\w.\\-]+ !\w+(?:\([^()]*\))?)+$")
+
 
 def _names(listed: str) -> frozenset[str]:
     return frozenset(listed.split())

@@ -13,7 +13,7 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.custom import listing_of
 from mlirnb.ir.mlir.locations import without_locations
 from mlirnb.ir.mlir.reader import read_generic
-from mlirnb.ir.mlir.source_locations import add_source_places
+from mlirnb.ir.mlir.source_locations import add_source_places, with_source_places
 from mlirnb.ir.mlir.writer import GenericText
 
 _MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)'.*")
@@ -66,6 +66,9 @@ class Mlir:
 
     def print(self, module: Operation) -> str:
         return self._print(module, inline=False).text
+
+    def print_with_places(self, module: Operation) -> str:
+        return with_source_places(self._print(module, inline=False))
 
     def fingerprint(self, text: str) -> str:
         return _LOCATION.sub("", text)

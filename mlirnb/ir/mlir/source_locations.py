@@ -10,10 +10,11 @@ from dataclasses import replace
 from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.input.source import STRING
+from mlirnb.ir.listing import Listing
 from mlirnb.ir.mlir.locations import trailing_locations
 from mlirnb.ir.origin import origin_of, set_origin
 from mlirnb.ir.source_place import SourcePlace, users_frame
-from mlirnb.ir.syntax import closing, unquoted
+from mlirnb.ir.syntax import closing, quoted, unquoted
 from mlirnb.ir.traverse import blocks_of, walk
 
 Node = Operation | BlockArgument
@@ -37,6 +38,16 @@ def add_source_places(module: Operation, source: str) -> None:
         if place := reader.place(location):
             for node in nodes[start]:
                 set_origin(node, replace(origin_of(node), source=place))
+
+
+def with_source_places(listing: Listing) -> str:
+    """The listing's text with a `loc` after each op that has a source place."""
+    lines = list(listing.lines)
+    for op in listing.starts:
+        if place := origin_of(op).source:
+            last = listing.span(op)[-1]
+            lines[last] += f" loc({quoted(place.path)}:{place.line}:{place.column})"
+    return "\n".join(lines) + "\n"
 
 
 def _nodes_by_offset(module: Operation, source: str) -> dict[int, list[Node]]:

@@ -6,7 +6,7 @@ from typing import Any
 from mlirnb.ir.origin import line_of
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.execution.record import record_of
+from mlirnb.questions.execution.record import culprit_of, record_of
 from mlirnb.views.render.words import plain, plain_rows
 from mlirnb.views.report import Figure, Outline, Report, Table
 
@@ -36,16 +36,24 @@ def _run(stages: Sequence[Stage]) -> dict[str, object]:
     verdict = record_of(stages).verdict
     if not verdict:
         return {}
+    culprit = culprit_of(stages)
     run = {
         "outcome": verdict.outcome,
         "reason": verdict.reason,
         "function": verdict.signature.name if verdict.signature else None,
-        "culprit": stages.index(verdict.culprit) if verdict.culprit else None,
+        "culprit": stages.index(culprit) if culprit else None,
+        "step": _culprit_step(verdict.culprit),
         "tried": verdict.tried,
         "dropped": len(verdict.dropped),
         "stages": [{"outcome": one.outcome, "reason": one.reason or None, "line": one.line} for one in verdict.stages],
     }
     return {"run": run}
+
+
+def _culprit_step(culprit: Stage | None) -> dict[str, object] | None:
+    if not culprit or not culprit.parent:
+        return None
+    return {"index": culprit.parent.steps.index(culprit), "pass": culprit.name, "function": culprit.function}
 
 
 def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
