@@ -51,6 +51,19 @@ function select(editor: CodeMirrorEditor, crc32: number, number: number): void {
   }
 }
 
+/** Resolves once the element takes up room. Notebook 7 reveals an editor before that, when it cannot take the focus. */
+function displayed(element: HTMLElement): Promise<void> {
+  return new Promise(resolve => {
+    const observer = new ResizeObserver(() => {
+      if (element.offsetHeight > 0) {
+        observer.disconnect();
+        resolve();
+      }
+    });
+    observer.observe(element);
+  });
+}
+
 export class LineLinks {
   constructor(
     private app: JupyterFrontEnd,
@@ -99,11 +112,15 @@ export class LineLinks {
   private async selectInFile(): Promise<void> {
     const link: FileLink | null = JSON.parse(localStorage.getItem(PENDING_LINK) ?? 'null');
     const widget = this.editors.find(each => each.context.path === link?.path);
-    await widget?.revealed;
-    const isPending = localStorage.getItem(PENDING_LINK) !== null;
-    if (link && isPending && widget?.isAttached && widget.content.editor instanceof CodeMirrorEditor) {
+    const editor = widget?.content.editor;
+    if (!link || !widget || !(editor instanceof CodeMirrorEditor)) {
+      return;
+    }
+    await widget.revealed;
+    await displayed(editor.editor.contentDOM);
+    if (localStorage.getItem(PENDING_LINK) !== null) {
       localStorage.removeItem(PENDING_LINK);
-      select(widget.content.editor, link.crc32, link.line);
+      select(editor, link.crc32, link.line);
     }
   }
 }
