@@ -1,9 +1,10 @@
 """What every engine does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
+from mlirnb.engines.diagnostics import Diagnostic
 from mlirnb.input.spec import PassSpec
 
 
@@ -13,10 +14,11 @@ class Output(NamedTuple):
     text: str
     log: str = ""
     """What the pass printed on the side."""
+    diagnostics: tuple[Diagnostic, ...] = ()
 
     def noting(self, note: str) -> "Output":
         """The same output, with `note` at the start of its log."""
-        return Output(self.text, f"{note}\n{self.log}".strip())
+        return self._replace(log=f"{note}\n{self.log}".strip())
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,28 @@ class MlirEngine(Engine, Protocol):
 
     def print(self, text: str, inline: bool) -> str:
         """Custom form without locations, each value named after its location. `inline` avoids aliases like `#map`."""
+
+
+@runtime_checkable
+class MlirTracer(Engine, Protocol):
+    """An MLIR that can print the IR between the passes of a pipeline."""
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        """Whether the name stands for several passes."""
+
+    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
+        """The log of a run that prints, after each pass, the module or only the op that it ran on."""
+
+
+@runtime_checkable
+class LlvmTracer(Engine, Protocol):
+    """An LLVM that takes command-line options."""
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        """Whether the name stands for several passes."""
+
+    def knows(self, option: str) -> bool:
+        """Whether this version of LLVM has the option."""
+
+    def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
+        """All that the passes print under these options, which do not outlast the call."""

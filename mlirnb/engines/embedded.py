@@ -1,16 +1,18 @@
 """The engines that come with mlirnb. They run in the worker process."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
+from mlirnb.engines.diagnostics import split_diagnostics
 from mlirnb.engines.help_text import passes_in_help
 from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.input.spec import PassSpec, check_options
+from mlirnb.input.spec import OptPipeline, PassSpec, check_options
 
 # The passes that llvmlite has under the name that `opt` gives them.
 _SAME_NAMES = """
@@ -80,7 +82,15 @@ class EmbeddedMlir:
     def run(self, text: str, spec: PassSpec) -> Output:
         placement = _placement(spec)
         output = WORKER.call("mlir.run", text, placement.pipeline(spec, text), doing="running the pass")
-        return output.noting(placement.omissions(text))
+        diagnostics, log = split_diagnostics(output.log)
+        return Output(output.text, log, diagnostics).noting(placement.omissions(text))
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        return _is_pipeline(spec)
+
+    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
+        pipeline = _placement(spec).pipeline(spec, text)
+        return WORKER.call("mlir.dump_after_all", text, pipeline, whole_module, doing="running the pipeline again").text
 
     def print(self, text: str, inline: bool) -> str:
         return WORKER.call("mlir.custom", text, inline, doing="printing the result").text
@@ -97,6 +107,13 @@ def _placement(spec: PassSpec) -> Placement:
     return find_placement(spec, lambda pipeline: WORKER.call("mlir.run", "", pipeline, doing="checking the pass"))
 
 
+@lru_cache(maxsize=1024)
+def _is_pipeline(spec: PassSpec) -> bool:
+    """A registered pipeline is gone once MLIR has parsed it: its passes stand in its place."""
+    expanded = WORKER.call("mlir.expanded", _placement(spec).pipeline(spec, ""), doing="checking the pass").text
+    return spec.name not in re.split(r"[(){}, ]", expanded)
+
+
 @dataclass(frozen=True)
 class EmbeddedLlvm:
     """The LLVM of the llvmlite wheel."""
@@ -111,6 +128,8 @@ class EmbeddedLlvm:
         return WORKER.call("llvm.read_bitcode", content, doing="reading the bitcode").text
 
     def check(self, spec: PassSpec, text: str) -> None:
+        if isinstance(spec, OptPipeline):
+            raise Error("only opt reads its own text for a pipeline. Name it with --tool, as in --tool opt.")
         if spec.name not in self.passes():
             raise UnknownPass(spec.name)
         check_options(spec.options, self.passes()[spec.name].options)
@@ -121,12 +140,26 @@ class EmbeddedLlvm:
         if spec.name == AMDGPU_PREPARE.name:
             cpu = spec.options.get("cpu", DEFAULT_CPU)
             return WORKER.call("llvm.amdgpu_prepare", text, cpu, doing="running the AMDGPU back end")
-        if spec.name in _LEVELS:
-            return WORKER.call("llvm.optimize", text, _LEVELS[spec.name], doing="running the pipeline")
-        return WORKER.call("llvm.run", text, _METHODS[spec.name], doing="running the pass")
+        doing = "running the pipeline" if self.is_pipeline(spec) else "running the pass"
+        return WORKER.call("llvm.run", text, _in_llvmlite(spec), doing=doing)
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        return spec.name in _LEVELS
+
+    def knows(self, option: str) -> bool:
+        return True
+
+    def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
+        (spec,) = specs  # only opt has `require`, for which passes run together
+        return WORKER.call("llvm.trace", text, _in_llvmlite(spec), options, doing="running the passes again").text
 
     @staticmethod
     @cache
     def passes() -> Mapping[str, PassInfo]:
         stock = {name: PassInfo(name, "", (), EmbeddedLlvm.name) for name in (*_METHODS, *_LEVELS)}
         return {AMDGPU_PREPARE.name: AMDGPU_PREPARE} | stock
+
+
+def _in_llvmlite(spec: PassSpec) -> str | int:
+    """The level of a default pipeline, or the method that adds the pass."""
+    return _LEVELS[spec.name] if spec.name in _LEVELS else _METHODS[spec.name]

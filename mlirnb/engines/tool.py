@@ -4,24 +4,27 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mlirnb.engines.base import Output, PassInfo
+from mlirnb.engines.diagnostics import split_diagnostics
 from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
 from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
 from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.processes import exit_reason, run_to_end
 from mlirnb.errors import Error, UnknownPass
-from mlirnb.input.spec import PassSpec, check_options
+from mlirnb.input.spec import OptPipeline, PassSpec, check_options
 
 _DIAGNOSTIC = re.compile(r"(?m)(?:<stdin>|^-):(\d+):(\d+): error: (.*)")
-_GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+_LENIENT = ("--allow-unregistered-dialect", "--mlir-print-op-on-diagnostic=false")
+_WITH_LOCATIONS = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 _GENERIC_START = re.compile(r'(?m)^"builtin\.module"\(')
 _CUSTOM_START = re.compile(r'(?m)^"?(?:builtin\.)?module\b')
 _LLVM_START = re.compile(r"(?m)^; ModuleID = ")
 _TRIPLE = re.compile(r"(?m)^target triple = .*")
+_LLVM_PIPELINE = re.compile(r"(?:default|(?:thin|fat)?lto(?:-pre-link)?)<")
 _MESSAGE_LIMIT = 3_000
 _EXCERPT_LIMIT = 200
 
@@ -53,7 +56,7 @@ class Tool:
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
         if not status:
-            return Output(output, log.strip()[:_MESSAGE_LIMIT])
+            return Output(output, log)
         if status > 0 and (found := _DIAGNOSTIC.search(log)):
             raise Error(f"{self.name}: {found[3]}", int(found[1]), int(found[2]))
         verb = "crashed" if status < 0 else "failed"
@@ -76,9 +79,10 @@ class Tool:
         if not found:
             printed = output.text.strip()[:_EXCERPT_LIMIT]
             shown = f"It printed: {printed}" if printed else "It printed nothing."
-            raise Error(f"{self.name} printed no {language}. Is it {program}?\n{shown}\n{output.log}".strip())
+            log = output.log[:_MESSAGE_LIMIT]
+            raise Error(f"{self.name} printed no {language}. Is it {program}?\n{shown}\n{log}".strip())
         report, module = output.text[: found.start()], output.text[found.start() :]
-        return Output(module, f"{report}{output.log}".strip())
+        return Output(module, f"{report}{output.log[:_MESSAGE_LIMIT]}".strip())
 
 
 @lru_cache(maxsize=256)
@@ -97,11 +101,22 @@ class MlirTool(Tool):
 
     def run(self, text: str, spec: PassSpec) -> Output:
         placement = _placement(self, self._build(), spec)
-        if not placement:
-            flag = f"--{spec.name}={spec.arguments}" if spec.arguments else f"--{spec.name}"
-            return self._generic(text, flag)
-        output = self._generic(text, f"--pass-pipeline={placement.pipeline(spec, text)}")
-        return output.noting(placement.omissions(text))
+        output = self._generic(text, self._flag_for(spec, text))
+        return output.noting(placement.omissions(text)) if placement else output
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        return spec.name in pipelines_in_help(self.ask("", "--help"))
+
+    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
+        flags = ["--mlir-disable-threading", "--mlir-print-ir-after-all", self._flag_for(spec, text)]
+        if whole_module:
+            flags.append("--mlir-print-ir-module-scope")
+        return self.call(text, *_LENIENT, *_WITH_LOCATIONS, *flags).log
+
+    def _flag_for(self, spec: PassSpec, text: str) -> str:
+        if placement := _placement(self, self._build(), spec):
+            return f"--pass-pipeline={placement.pipeline(spec, text)}"
+        return f"--{spec.name}={spec.arguments}" if spec.arguments else f"--{spec.name}"
 
     def print(self, text: str, inline: bool) -> str:
         flags = ["--allow-unregistered-dialect", "--mlir-use-nameloc-as-prefix"]
@@ -115,9 +130,11 @@ class MlirTool(Tool):
         return passes_in_help(self.ask("", "--help"), self.name)
 
     def _generic(self, text: str, *flags: str) -> Output:
-        output = self._mlir_in(self.call(text, "--allow-unregistered-dialect", *flags, *_GENERIC), _GENERIC_START)
+        printed = self.call(text, *_LENIENT, *flags, *_WITH_LOCATIONS, "--mlir-print-local-scope")
+        diagnostics, log = split_diagnostics(printed.log)
+        output = self._mlir_in(Output(printed.text, log), _GENERIC_START)
         _, opening, resources = text.partition("\n{-#")  # a print in local scope leaves them out
-        return Output(output.text + opening + resources, output.log)
+        return Output(output.text + opening + resources, output.log, diagnostics)
 
     def _mlir_in(self, output: Output, start: re.Pattern[str]) -> Output:
         return self._module_in(output, start, "MLIR", "an MLIR *-opt program")
@@ -143,11 +160,12 @@ class LlvmTool(Tool):
             EmbeddedLlvm().check(spec, text)
             return
         triple = _TRIPLE.search(text)  # a target brings passes of its own
-        flags = (f"-passes={PassSpec(spec.name, anchors=spec.anchors)}", "-print-pipeline-passes", "-disable-verify")
+        flags = (f"-passes={replace(spec, arguments='')}", "-print-pipeline-passes", "-disable-verify")
         try:
             self.ask(triple[0] if triple else "", *flags, "-disable-output")
         except Error as error:
-            if re.search(r"unknown (?:\w+ )?pass ", error.cause) and spec.name.partition("<")[0] not in self.passes():
+            is_unlisted = not isinstance(spec, OptPipeline) and spec.name.partition("<")[0] not in self.passes()
+            if is_unlisted and re.search(r"unknown (?:\w+ )?pass ", error.cause):
                 raise UnknownPass(spec.name) from None
             raise
         check_options(spec.options, ())
@@ -159,7 +177,16 @@ class LlvmTool(Tool):
 
     def run_together(self, text: str, specs: Sequence[PassSpec]) -> Output:
         """Runs the passes in one process, where they share their analyses."""
-        return self._llvm(text, f"-passes={','.join(map(str, specs))}")
+        return self._llvm(text, _passes_flag(specs))
+
+    def is_pipeline(self, spec: PassSpec) -> bool:
+        return isinstance(spec, OptPipeline) or bool(_LLVM_PIPELINE.match(spec.name))
+
+    def knows(self, option: str) -> bool:
+        return option in self.ask("", "--help-hidden")
+
+    def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
+        return self.call(text, "-disable-output", _passes_flag(specs), *options).log
 
     def passes(self) -> Mapping[str, PassInfo]:
         listed = self.ask("", "--print-passes")
@@ -169,3 +196,7 @@ class LlvmTool(Tool):
 
     def _llvm(self, text: str, *flags: str) -> Output:
         return self._module_in(self.call(text, "-S", *flags), _LLVM_START, "LLVM IR", "LLVM's opt")
+
+
+def _passes_flag(specs: Sequence[PassSpec]) -> str:
+    return f"-passes={','.join(map(str, specs))}"

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from mlirnb.errors import Error, suggestion
 
 _NAME = re.compile(r"\s*([\w.:$-]+(?:<[^<>]*>)?)\s*")
+# opt's print of a pipeline has adaptors that nobody writes by hand.
+_OPT_ADAPTOR = re.compile(r"\b(?:function<eager-inv[^<>]*>|devirt<\d+>|coro-cond)\(")
+_OPT_OUTPUT = re.compile(r",(?:BitcodeWriterPass|print)$")
 _OPTION = re.compile(r"""([^\s=]+)(?:\s*=\s*("[^"]*"|'[^']*'|\{.*?\}(?=\s|$)|\S*))?""")
 
 
@@ -31,6 +34,16 @@ class PassSpec:
         return text
 
 
+@dataclass(frozen=True)
+class OptPipeline(PassSpec):
+    """The text of `opt -print-pipeline-passes`. It runs as one, since its passes take turns on each function."""
+
+    text: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def check_options(given: dict[str, str], known: Sequence[str]) -> None:
     for name in given:
         if name not in known:
@@ -42,7 +55,13 @@ def parse_pipeline(pipelines: str | Iterable[str]) -> list[PassSpec]:
     """The passes of one or several pipelines, flattened in running order."""
     if isinstance(pipelines, str):
         pipelines = [pipelines]
-    return [spec for text in pipelines for spec in _PipelineParser(text).passes()]
+    return [spec for text in pipelines for spec in _passes_in(text)]
+
+
+def _passes_in(text: str) -> Iterable[PassSpec]:
+    if _OPT_ADAPTOR.search(text):
+        return [OptPipeline("opt-pipeline", text=_OPT_OUTPUT.sub("", "".join(text.split())))]
+    return _PipelineParser(text).passes()
 
 
 class _PipelineParser:

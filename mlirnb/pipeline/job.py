@@ -10,8 +10,9 @@ from mlirnb.input.spec import PassSpec
 from mlirnb.ir.collector import collect_earlier_runs, collector_paused
 from mlirnb.ir.language import Language
 from mlirnb.ir.mlir.aliases import check_aliases
-from mlirnb.passes.base import Outcome, Pass, PassInput
+from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
+from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.required import RequiredAnalyses
 from mlirnb.pipeline.stage import Stage
 
@@ -82,7 +83,9 @@ def run_step(stage: Stage, step: Step) -> Stage:
     """The stage that the pass makes of `stage`, which stays as it is."""
     if not step.core_pass:
         output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
-        return stage.followed_by(step.spec, output.text, Outcome(log=output.log), Pass.view)
+        result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
+        result.interior = interior_of(stage, [step.engine_spec], output)
+        return result
     given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
     # Others' passes may leave any amount of garbage, so they keep the collector.
     with collector_paused() if step.is_own else nullcontext():

@@ -7,8 +7,9 @@ that the `require` was given. To compute the analysis afresh for each pass could
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.engines.tool import LlvmTool
 from mlirnb.input.spec import PassSpec
-from mlirnb.passes.base import Outcome, Pass
+from mlirnb.passes.base import Outcome
 from mlirnb.passes.catalog import Step
+from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.stage import Stage
 
 
@@ -17,7 +18,7 @@ class RequiredAnalyses:
 
     def __init__(self) -> None:
         self._specs: list[PassSpec] = []
-        self._text: str | None = None
+        self._start: Stage | None = None
         self._log = ""
 
     def run(self, stage: Stage, step: Step) -> Stage | None:
@@ -30,16 +31,18 @@ class RequiredAnalyses:
             return None
         if not self._specs and not spec.name.startswith("require<"):
             return None
-        if self._text is None:
-            self._text = stage.exchange_text
+        if self._start is None:
+            self._start = stage
         self._specs.append(spec)
-        output = engine.run_together(self._text, self._specs)
+        output = engine.run_together(self._start.exchange_text, self._specs)
         own_log = output.log.removeprefix(self._log).strip()
         self._log = output.log
-        return stage.followed_by(step.spec, output.text, Outcome(log=own_log), Pass.view)
+        result = stage.followed_by(step.spec, output.text, Outcome(log=own_log))
+        result.interior = interior_of(self._start, self._specs, output)
+        return result
 
     def _start_over(self) -> None:
         """opt cannot repeat a pass that is not its own, so the analyses are computed anew from that pass's result."""
         self._specs = [spec for spec in self._specs if spec.name.startswith(("require<", "invalidate<"))]
-        self._text = None
+        self._start = None
         self._log = ""

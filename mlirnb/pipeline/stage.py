@@ -1,7 +1,7 @@
 """The IR at one point of a pipeline. It is held as text or as objects; the other forms are made on demand."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeVar
 
 from xdsl.ir import Operation
@@ -59,7 +59,7 @@ class Stage(HoldsIr):
         self.language, self.assume_noalias = language, assume_noalias
         self._held = Printed(content, source) if isinstance(content, str) else content
         self._twin: Stage | None = None
-        """An earlier stage with the same IR, whose forms this one shares."""
+        """Another stage with the same IR, whose forms this one shares."""
         self._remembered: dict[type, object] = {}
         self.source = Source("")
         """The job's input, which leads to the text of the program that it was compiled from."""
@@ -84,12 +84,16 @@ class Stage(HoldsIr):
 
     def left_alone_by(self, spec: PassSpec) -> "Stage":
         """The stage of a pass that changed nothing. It shares this one's module, so it costs no parse."""
-        twin = self._twin or self
-        stage = self.followed_by(spec, partial(Stage._exchanged, twin), Outcome(changed=False))
+        return self.followed_by_twin_of(self, spec, Outcome(changed=False))
+
+    def followed_by_twin_of(self, other: "Stage", spec: PassSpec, outcome: Outcome) -> "Stage":
+        """The stage of a pass that leaves the IR of `other`, whose ops it shares."""
+        twin = other._twin or other
+        stage = self.followed_by(spec, twin._printed, outcome)
         stage._twin = twin
         return stage
 
-    def _exchanged(self) -> Printed:
+    def _printed(self) -> Printed:
         return Printed(self.exchange_text)
 
     @property
@@ -164,6 +168,8 @@ class Stage(HoldsIr):
     @collector_paused()
     def lineage(self) -> Lineage:
         assert self.previous
+        if self._twin and self.previous.module is self.module:  # all the idle steps after one stage share this
+            return self._twin.remember(Lineage, lambda: Lineage(self.module, self.module))
         return Lineage(self.previous.module, self.module)
 
     def run(self, *arguments: object, function: str | None = None, timeout: float = 10) -> "Run":

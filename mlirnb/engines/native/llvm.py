@@ -1,9 +1,11 @@
 """The LLVM of the llvmlite wheel."""
 
 import re
+from collections.abc import Sequence
 
 from llvmlite import binding
 
+from mlirnb.engines.native.capture import printed_by
 from mlirnb.errors import Error
 
 AMDGPU_TRIPLE = "amdgcn-amd-amdhsa"
@@ -25,18 +27,30 @@ def read_bitcode(content: bytes) -> str:
         raise Error(f"cannot read the bitcode: {str(error).splitlines()[-1]}") from None
 
 
-def run(text: str, method: str) -> str:
-    module, manager = _parse(text), binding.create_new_module_pass_manager()
-    getattr(manager, method)()
-    manager.run(module, _builder(module, 2))
-    return str(module)
+def run(text: str, passes: str | int) -> str:
+    """`passes` is the method of llvmlite that adds one pass, or the level of a default pipeline."""
+    return str(_transformed(text, passes))
 
 
-def optimize(text: str, level: int) -> str:
+def trace(text: str, passes: str | int, options: Sequence[str]) -> str:
+    def run_with_options() -> None:
+        for option in options:
+            binding.set_option("mlirnb", option)
+        _transformed(text, passes)
+
+    return printed_by(run_with_options)
+
+
+def _transformed(text: str, passes: str | int) -> binding.ModuleRef:
     module = _parse(text)
-    builder = _builder(module, level)
-    builder.getModulePassManager().run(module, builder)
-    return str(module)
+    if isinstance(passes, int):
+        builder = _builder(module, passes)
+        manager = builder.getModulePassManager()
+    else:
+        builder, manager = _builder(module, 2), binding.create_new_module_pass_manager()
+        getattr(manager, passes)()
+    manager.run(module, builder)
+    return module
 
 
 def amdgpu_prepare(text: str, cpu: str) -> str:

@@ -7,6 +7,7 @@ import sys
 from iree.compiler import ir, passmanager
 from iree.compiler.tools.binaries import find_tool
 
+from mlirnb.engines.native.capture import printed_by
 from mlirnb.errors import Error
 
 # A context never frees what it has interned, and a new one costs more than a small cell: renew it now and then.
@@ -38,8 +39,11 @@ class _Contexts:
 
 
 def _log_diagnostic(diagnostic: ir.Diagnostic) -> bool:
-    place = PLACE.search(str(diagnostic.location))
-    sys.stderr.write(f"line {place[1]}: {diagnostic.message}\n" if place else f"{diagnostic.message}\n")
+    """Prints it as mlir-opt does."""
+    for part in (diagnostic, *diagnostic.notes):
+        place = PLACE.search(str(part.location))
+        prefix = f"-:{place[1]}:{place[2]}" if place else "<unknown>:0"
+        print(f"{prefix}: {part.severity.name.lower()}: {part.message}", file=sys.stderr, flush=True)
     return True
 
 
@@ -65,6 +69,18 @@ def run(text: str, pipeline: str) -> str:
     module = parse(text)
     apply(module, pipeline)
     return generic(module)
+
+
+def dump_after_all(text: str, pipeline: str, whole_module: bool) -> str:
+    module = parse(text)
+    manager = passmanager.PassManager.parse(pipeline, module.context)
+    manager.enable_ir_printing(print_module_scope=whole_module, enable_debug_info=True, print_generic_op_form=True)
+    return printed_by(lambda: manager.run(module))
+
+
+def expanded(pipeline: str) -> str:
+    """The pipeline with the passes of each registered pipeline in place of its name."""
+    return str(passmanager.PassManager.parse(pipeline, _contexts.shared))
 
 
 def apply(module: ir.Operation, pipeline: str) -> None:

@@ -1,0 +1,33 @@
+"""Picks MLIR's remarks and warnings out of what a pass printed."""
+
+import re
+from typing import NamedTuple
+
+# mlir-opt follows a message with the line that it read and a caret. That line is not the user's, so it is dropped.
+_DIAGNOSTIC = re.compile(
+    r"(?m)^(?:(?:<stdin>|-):(?P<line>\d+):(?P<column>\d+)|<unknown>:0(?::0)?): "
+    r"(?P<severity>remark|warning|note): (?P<message>.*)\n?(?:(?:.*\n)? *\^\n?$\n?)?"
+)
+
+
+class Diagnostic(NamedTuple):
+    """A remark or a warning, with the origin of its op. Line 0 is no place."""
+
+    severity: str
+    line: int
+    column: int
+    message: str
+    notes: tuple[str, ...] = ()
+
+
+def split_diagnostics(log: str) -> tuple[tuple[Diagnostic, ...], str]:
+    """The diagnostics in the log, and the rest of it."""
+    diagnostics: list[Diagnostic] = []
+    for found in _DIAGNOSTIC.finditer(log):
+        line, column, message = int(found["line"] or 0), int(found["column"] or 0), found["message"]
+        if found["severity"] != "note":
+            diagnostics.append(Diagnostic(found["severity"], line, column, message))
+        elif diagnostics and not message.startswith("see current operation"):
+            note = f"{message} (line {line})" if line and line != diagnostics[-1].line else message
+            diagnostics[-1] = diagnostics[-1]._replace(notes=(*diagnostics[-1].notes, note))
+    return tuple(diagnostics), _DIAGNOSTIC.sub("", log).strip()

@@ -1,0 +1,39 @@
+"""Collects what native code prints, in a fork of the worker.
+
+LLVM's options can be set but never unset. Set in a fork, they end with it, however it ends.
+"""
+
+import os
+import tempfile
+from collections.abc import Callable
+
+from mlirnb.engines.processes import exit_reason
+from mlirnb.errors import Error
+
+_EXCERPT_LIMIT = 2_000
+
+
+def printed_by(work: Callable[[], object]) -> str:
+    """All that `work` writes to stderr. Nothing else that it does lasts."""
+    with tempfile.TemporaryFile() as file:
+        child = os.fork()
+        if not child:
+            _work_and_exit(work, file.fileno())
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        file.seek(0)
+        printed = file.read().decode(errors="replace")
+    if status:
+        raise Error(f"the passes failed when run again ({exit_reason(status)})\n{printed[-_EXCERPT_LIMIT:]}")
+    return printed
+
+
+def _work_and_exit(work: Callable[[], object], log: int) -> None:
+    status = 1
+    try:
+        os.dup2(log, 2)
+        work()
+        status = 0
+    except Error as error:
+        os.write(log, str(error).encode(errors="replace"))
+    finally:
+        os._exit(status)  # the fork must never return to the worker's loop

@@ -1,0 +1,71 @@
+"""Runs LLVM's passes again, with options that make it tell what each pass does."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mlirnb.engines.base import LlvmTracer
+from mlirnb.errors import Error
+from mlirnb.input.dumps import Dump, split_log
+from mlirnb.input.pass_names import opt_name
+from mlirnb.input.spec import PassSpec
+
+_RUNNING = re.compile(r"(?m)^ Running pass (\d+) (.*)\n")
+
+
+@dataclass(frozen=True)
+class PassRun:
+    """One pass on one module, function or loop. Its number is the same in every run of the same pipeline."""
+
+    number: int
+    title: str
+    """As in `SROAPass on f`."""
+    printed: str
+    """All that LLVM printed from the start of this pass to the start of the next."""
+
+    @cached_property
+    def _banner(self) -> Dump:
+        return split_log(f"*** IR Dump After {self.title} ***")[0]
+
+    @property
+    def name(self) -> str:
+        return opt_name(self._banner.name)
+
+    @property
+    def function(self) -> str | None:
+        """The symbol of the function that it ran on, if that was just one."""
+        functions = self._banner.functions
+        return functions[0] if len(functions) == 1 else None
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """Some passes and the text that they start from."""
+
+    engine: LlvmTracer
+    text: str
+    specs: tuple[PassSpec, ...]
+
+    def passes(self, *options: str) -> list[PassRun]:
+        """Those that printed anything under these options of LLVM's."""
+        log = self.engine.trace(self.text, self.specs, ("-print-pass-numbers", *options))
+        pieces = _RUNNING.split(log)
+        runs = zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
+        return [PassRun(int(number), title, printed) for number, title, printed in runs if printed]
+
+    def modules_before(self, numbers: Collection[int]) -> dict[int, str]:
+        """The text of the whole module, as each of these passes got it."""
+        options = [f"-print-before-pass-number={number}" for number in numbers]
+        modules = {}
+        # LLVM buffers what it writes to files, but writes to stderr a word at a time.
+        with TemporaryDirectory() as folder:
+            self.engine.trace(self.text, self.specs, ("-print-module-scope", f"-ir-dump-directory={folder}", *options))
+            for file in Path(folder).iterdir():
+                number = int(file.name.partition("-")[0])
+                modules[number] = split_log(file.read_text(errors="replace"))[0].text
+        if modules.keys() != set(numbers):
+            raise Error(f"{self.engine.name} did not run the same passes when it was run again")
+        return modules
