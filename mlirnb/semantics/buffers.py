@@ -75,7 +75,8 @@ class PlainAccessor(Accessor):
             is_discardable = "." in name
             if name not in self.shared and name != "operandSegmentSizes" and not is_discardable:
                 return None  # a new access would lose what this attribute says
-        return PlainAccess(self.value(op), Kind.WRITE in self.kinds, self.address(op))
+        attributes = tuple(attribute_text(op, name) for name in self.shared)
+        return PlainAccess(self.value(op), Kind.WRITE in self.kinds, self.address(op), attributes)
 
     def build_load(self, op: Operation, before: Operation) -> SSAValue:
         load = make_op(self.load_name, self.address(op), [self.value(op).type], origin=unnamed_origin(op))

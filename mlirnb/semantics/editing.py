@@ -11,8 +11,7 @@ from mlirnb.ir.origin import Origin, origin_of, set_origin
 
 def unnamed_origin(op: Operation) -> Origin:
     """The origin for an op that is made on behalf of `op`: the same line, without the names of its results."""
-    origin = origin_of(op)
-    return Origin(origin.line, origin.column)
+    return origin_of(op).named()
 
 
 def set_sizes(op: Operation, name: str, sizes: Iterable[int]) -> None:
@@ -39,5 +38,5 @@ def append_result(op: Operation, kind: Attribute, name: str) -> SSAValue:
     op.results = SSAValues([*op.results, result])
     origin = origin_of(op)
     if origin.names:
-        set_origin(op, Origin(origin.line, origin.column, (*origin.names, name)))
+        set_origin(op, origin.named((*origin.names, name)))
     return result

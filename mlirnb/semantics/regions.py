@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from xdsl.ir import Block, BlockArgument, Operation, OpResult, Region, SSAValue
 
 from mlirnb.ir.attributes import entry_texts, parse_attribute
 from mlirnb.ir.build import add_argument, append, insert_before, make_op, operands_of
+from mlirnb.ir.dialects import op_name
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import blocks_of, definer
 from mlirnb.semantics.editing import append_operand, append_result, unnamed_origin
@@ -52,6 +54,17 @@ class Branching(Carrier):
         if isinstance(value, OpResult) and all(len(values) > value.index for values in exits):
             return Choice([values[value.index] for values in exits])
         return Root(Storage.UNKNOWN, value)
+
+    def add_result(self, op: Operation, values: Sequence[SSAValue]) -> SSAValue:
+        first_end = op.regions[0].block.last_op
+        assert first_end
+        for region, value in zip(op.regions, values, strict=True):
+            if region.first_block is None:  # an `else` that was left out
+                region.add_block(Block())
+                append(region.block, make_op(op_name(first_end), origin=unnamed_origin(op)))
+            assert region.block.last_op
+            append_operand(region.block.last_op, value)
+        return append_result(op, values[0].type, "chosen")
 
 
 class If(Branching):
@@ -158,28 +171,51 @@ class For(CountedLoop, CarryingLoop):
         return Choice([operands_of(op)[index], yielded(op)[0][index]])
 
 
-def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int) -> Message:
-    """Put a `For` inside an `scf.if` on `lower < upper`, and say so."""
+class Guard(NamedTuple):
+    """The ops with which a dialect skips a loop, and how the loop's lower bound compares with its upper if it runs."""
+
+    branch: str
+    terminator: str
+    relation: str
+    called: str
+
+
+SCF_GUARD = Guard("scf.if", "scf.yield", "<", "an `scf.if`")
+_SIGNED_PREDICATES = {"<": 2, "<=": 3}
+
+
+def guard_loop(loop: Operation, lower: SSAValue | int, upper: SSAValue | int, guard: Guard = SCF_GUARD) -> Message:
+    """Put a `For` inside an `if` on its bounds, and say so."""
+    origin = unnamed_origin(loop)
 
     def value(bound: SSAValue | int) -> SSAValue:
         if isinstance(bound, SSAValue):
             return bound
-        constant = make_op("arith.constant", (), [parse_attribute("index")], f"value = {bound} : index")
+        constant = make_op("arith.constant", (), [parse_attribute("index")], f"value = {bound} : index", origin=origin)
         insert_before(constant, loop)
         return constant.results[0]
 
-    signed_less = "predicate = 2 : i64"
-    test = make_op("arith.cmpi", [value(lower), value(upper)], [parse_attribute("i1")], signed_less)
-    taken, skipped = Block(), Block()
-    guard = make_op("scf.if", test.results, loop.result_types, regions=[Region(taken), Region(skipped)])
+    predicate = f"predicate = {_SIGNED_PREDICATES[guard.relation]} : i64"
+    bounds = [value(lower), value(upper)]
+    test = make_op("arith.cmpi", bounds, [parse_attribute("i1")], predicate, origin=origin)
+    taken, skipped = Region(Block()), Region()
+    branch = make_op(guard.branch, test.results, loop.result_types, origin=origin, regions=[taken, skipped])
     insert_before(test, loop)
-    insert_before(guard, loop)
-    for old, new in zip(loop.results, guard.results, strict=True):
+    insert_before(branch, loop)
+    for old, new in zip(loop.results, branch.results, strict=True):
         old.replace_all_uses_with(new)
     loop.detach()
-    append(taken, loop)
-    append(taken, make_op("scf.yield", loop.results))
-    initial_values = operands_of(loop)[len(loop.operands) - len(loop.results) :]
-    append(skipped, make_op("scf.yield", initial_values))
+    append(taken.block, loop)
+    append(taken.block, make_op(guard.terminator, loop.results, origin=origin))
+    if loop.results:
+        skipped.add_block(Block())
+        append(skipped.block, make_op(guard.terminator, _results_of_no_trips(loop, bounds[0]), origin=origin))
     shown = [Code(bound) if isinstance(bound, int) else bound for bound in (lower, upper)]
-    return Message("Put the loop in an `scf.if` on {} < {}", *shown)
+    return Message("Put the loop in {} on {} {} {}", Message(guard.called), shown[0], guard.relation, shown[1])
+
+
+def _results_of_no_trips(loop: Operation, lower: SSAValue) -> list[SSAValue]:
+    """The initial values. Before them, a loop may have one more result: the last value of its variable."""
+    carried = len(loop.regions[0].block.args) - 1
+    initial_values = list(operands_of(loop)[len(loop.operands) - carried :])
+    return [lower, *initial_values] if len(loop.results) > carried else initial_values

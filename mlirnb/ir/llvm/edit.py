@@ -1,6 +1,7 @@
 """Changes to LLVM IR in the core.
 
-An instruction's text and its operands must stay in step: a local value is a hole, and a constant is spelt out.
+An instruction's text and its operands must stay in step: a local value needs a hole. A constant is spelt out, or fills
+the hole of a value that it has replaced.
 """
 
 import re
@@ -10,13 +11,14 @@ from weakref import WeakKeyDictionary
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text, text_of
+from mlirnb.ir.attributes import attribute_text, text_of, verbatim
 from mlirnb.ir.build import append, insert_before, operands_of, ops_in
 from mlirnb.ir.llvm.form import Form, form_of
 from mlirnb.ir.llvm.reader import link_successors, statement_op
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import HOLE
 from mlirnb.ir.origin import Origin, name_of, origin_of
+from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import block_of, values_of, walk
 
 Edge = tuple[SSAValue, SSAValue]
@@ -69,10 +71,16 @@ def insert_instruction(
     assert before.parent
     form = Form(text, form_of(like).context)
     names = (_fresh_name(before.parent, name),) if name else ()
-    origin = Origin(origin_of(like).line, 2, names)
+    origin = Origin(origin_of(like).line, 2, names, source_place(like))
     op = statement_op(form.opcode, form, operands, form.result if name else None, origin)
     insert_before(op, before)
     return op
+
+
+def copy_metadata(kind: str, source: Operation, target: Operation) -> None:
+    """Attach the source's node of this kind, such as `dbg`, to the target too."""
+    if attached := re.search(rf", !{kind} !\d+", attribute_text(source, "metadata") or ""):
+        target.properties["metadata"] = verbatim((attribute_text(target, "metadata") or "") + attached[0])
 
 
 def add_phi(block: Block, edges: Sequence[Edge], name: str) -> Operation:
@@ -85,12 +93,12 @@ def add_phi(block: Block, edges: Sequence[Edge], name: str) -> Operation:
     )
 
 
-def make_preheader(header: Block, entering: Sequence[Operation]) -> Block:
-    """Lead the `entering` branches to `header` through one new block."""
+def make_preheader(header: Block, entering: Sequence[Operation], role: str) -> Block:
+    """Lead the `entering` branches to `header` through one new block, which is named after its `role`."""
     label, *rest = ops_in(header)
     target, preheader = label_of(header), Block()
     stem = (name_of(target) or "").strip('"')
-    name = _fresh_name(header, f"preheader.{stem}" if stem.isdigit() else f"{stem}.preheader")
+    name = _fresh_name(header, f"{role}.{stem}" if stem.isdigit() else f"{stem}.{role}")
     append(preheader, statement_op("label", form_of(label), (), "label", Origin(0, 0, (name,))))
     sources = {branch.parent for branch in entering}
     for phi in rest:

@@ -12,8 +12,9 @@ from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.runs import RunCounts
 from mlirnb.ir.build import insert_before
-from mlirnb.ir.message import Message, sentences
+from mlirnb.ir.message import Message, only_in_ir, sentences
 from mlirnb.ir.origin import place_of
+from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop, loops_inside_out
 from mlirnb.passes.licm.moves import Move, Promises
@@ -72,7 +73,7 @@ class Hoister:
             if decision.moves:
                 moves.append(self._move(ruling, loop))
             else:
-                reason = Message("Stays in {}: {}", loop.name, decision.reason)
+                reason = reasons.stays(op, loop.name, decision.reason)
                 self.remarks.append(Blocked(op, "blocked", reason, decision.blocker, decision.edit))
 
     def _move(self, ruling: Ruling, loop: Loop) -> Move:
@@ -102,8 +103,8 @@ class Hoister:
         self.remarks.sort(key=lambda remark: remark.line or 0)
         for remark in self.remarks:
             if isinstance(remark, Hoisted):
-                leaves = Message("Leaves {}.", loop_names(remark.loops))
-                remark.reason = sentences(leaves, remark.reason, _why_safe(remark))
+                leaves = reasons.leaves(remark.subject, loop_names(remark.loops), remark.loops[-1])
+                remark.reason = sentences(leaves, remark.reason, only_in_ir(_why_safe(remark)))
                 remark.runs_after = counts.of_op(remark.subject)
             else:
                 remark.runs = counts.of_op(remark.subject)

@@ -63,6 +63,10 @@ class Blocked(Remark):
 
 
 def loop_names(loops: list[Message]) -> Message:
-    if len(loops) > 3:
-        return Message("{} loops", len(loops))
-    return joined(loops)
+    """Loops from one source line share a name, and are then only counted."""
+
+    def names() -> Message:
+        are_distinct = len(set(map(str, loops))) == len(loops)
+        return joined(loops) if len(loops) <= 3 and are_distinct else Message("{} loops", len(loops))
+
+    return Message("{}", names)

@@ -88,13 +88,19 @@ class AffineFor(For):
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         return map_may_trap(op, "lowerBoundMap", "upperBoundMap") or super().may_trap(op, facts)
 
+    def can_guard(self, op: Operation) -> bool:
+        return None not in _plain_bounds(op)
+
     def guard(self, op: Operation) -> Message | None:
-        lower_inputs, upper_inputs, _ = segments(op)
-        lower = _plain_bound(op, "lowerBoundMap", lower_inputs)
-        upper = _plain_bound(op, "upperBoundMap", upper_inputs)
+        lower, upper = _plain_bounds(op)
         if lower is None or upper is None:
             return None
         return guard_loop(op, lower, upper)
+
+
+def _plain_bounds(op: Operation) -> tuple[SSAValue | int | None, SSAValue | int | None]:
+    lower_inputs, upper_inputs, _ = segments(op)
+    return _plain_bound(op, "lowerBoundMap", lower_inputs), _plain_bound(op, "upperBoundMap", upper_inputs)
 
 
 def _plain_bound(op: Operation, name: str, inputs: Sequence[SSAValue]) -> SSAValue | int | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
-from mlirnb.ir.attributes import integers_in
+from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import origin_of
@@ -30,10 +30,13 @@ class Branch(Forwarding):
     def disables_licm(self, op: Operation) -> bool:
         return annotation_disables_licm(op)
 
+    def must_progress(self, op: Operation) -> bool:
+        return any("mustProgress = true" in (attribute_text(op, name) or "") for name in LOOP_ANNOTATIONS)
+
     def can_retarget(self, op: Operation, target: Block) -> bool:
         return True
 
-    def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
+    def make_preheader(self, header: Block, entering: Sequence[Operation], role: str = "preheader") -> Block:
         preheader = Block()
         arguments = [add_argument(preheader, argument.type) for argument in header.args]
         jump = make_op(self.jump, arguments, origin=origin_of(entering[0]))
@@ -122,6 +125,9 @@ class Switch(Branch):
 
 class Assert(Model):
     """Stops the program unless its operand is true."""
+
+    def asserted(self, op: Operation) -> SSAValue:
+        return op.operands[0]
 
     def may_not_return(self, op: Operation) -> Message:
         return Message("may stop the program")

@@ -24,10 +24,11 @@ class ScfFor(For):
             return [Bounds(variable, [], [], step)]
         return [Bounds(variable, [lower], [upper], step)]
 
+    def can_guard(self, op: Operation) -> bool:
+        return not attribute_text(op, "unsignedCmp")
+
     def guard(self, op: Operation) -> Message | None:
-        if attribute_text(op, "unsignedCmp"):
-            return None
-        return guard_loop(op, op.operands[0], op.operands[1])
+        return guard_loop(op, op.operands[0], op.operands[1]) if self.can_guard(op) else None
 
 
 class Parallel(CountedLoop):

@@ -13,6 +13,7 @@ from mlirnb.ir.traverse import blocks_of
 from mlirnb.passes.licm import LicmOutcome
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.work import Work
+from mlirnb.passes.predicted import without_predictions
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
@@ -133,7 +134,7 @@ def _draw_blocked(sheet: Sheet, remarks: list[Blocked], measured: Measured | Non
         if row.tone != "good":
             runs = measured.runs_after(remark.subject) if measured else remark.runs
             sheet.paint(remark.subject, "warn", "■", "" if runs.number is None else str(runs))
-        row.notes += (Note("warn", partial(_why_it_stays, remark)),)
+        row.notes += (Note("warn", partial(_why_it_stays, remark, measured)),)
         if remark.blocker:
             blocked_by[remark.blocker].append(remark.subject)
     for blocker, ops in blocked_by.items():
@@ -144,6 +145,6 @@ def _draw_blocked(sheet: Sheet, remarks: list[Blocked], measured: Measured | Non
             row.tone, row.mark = "bad", "✕"
 
 
-def _why_it_stays(remark: Blocked) -> list[Text]:
-    fix = remark.fix
-    return [remark.reason, fix] if fix else [remark.reason]
+def _why_it_stays(remark: Blocked, measured: Measured | None) -> list[Text]:
+    parts = [part for part in (remark.reason, remark.fix) if part]
+    return [without_predictions(part) if measured else part for part in parts]

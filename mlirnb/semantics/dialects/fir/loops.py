@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block, Operation
 
-from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
+from mlirnb.ir.traverse import definer
 from mlirnb.semantics.linear import Linear, fits
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Bounds
-from mlirnb.semantics.regions import For, may_run_long
+from mlirnb.semantics.regions import For, Guard, guard_loop, may_run_long
+
+_GUARD = Guard("fir.if", "fir.result", "<=", "a `fir.if`")
 
 
 class IterateWhile(For):
@@ -37,6 +40,13 @@ class DoLoop(IterateWhile):
 
     def can_carry(self, op: Operation, header: Block) -> bool:
         return attribute_text(op, "unordered") is None  # or else its trips may run in any order
+
+    def can_guard(self, op: Operation) -> bool:
+        step = definer(op.operands[2])
+        return step.name == "arith.constant" and integers_in(step, "value")[0] > 0
+
+    def guard(self, op: Operation) -> Message | None:
+        return guard_loop(op, op.operands[0], op.operands[1], _GUARD) if self.can_guard(op) else None
 
     def may_trap(self, op: Operation, facts: Facts) -> Message | None:
         first, last, step = map(facts.integer, operands_of(op)[:3])

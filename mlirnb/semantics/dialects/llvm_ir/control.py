@@ -38,7 +38,7 @@ class Phi(Forwarding):
 
 
 class Retargetable(Fixed):
-    """A terminator whose edges can be led through a new block."""
+    """A terminator whose edges can be led through a new block. A value that it carries to a block is a phi there."""
 
     def can_retarget(self, op: Operation, target: Block) -> bool:
         """Only an unwinding edge may lead to a pad, and an `invoke`'s result exists only on its own edge."""
@@ -47,12 +47,26 @@ class Retargetable(Fixed):
         phi_inputs = (operand for phi in target.ops if phi.name == "phi" for operand in phi.operands)
         return not any(value.owner is op for value in phi_inputs)
 
-    def make_preheader(self, header: Block, entering: Sequence[Operation]) -> Block:
-        return edit.make_preheader(header, entering)
+    def make_preheader(self, header: Block, entering: Sequence[Operation], role: str = "preheader") -> Block:
+        return edit.make_preheader(header, entering, role)
+
+    def can_carry(self, op: Operation, header: Block) -> bool:
+        return True
+
+    def add_carried_value(self, op: Operation, header: Block, initial: SSAValue) -> Carried:
+        """A phi needs an entry for each edge, even for two from one block."""
+        sources = [use.operation.parent for use in header.uses]
+        edges = [(initial, edit.label_of(source)) for source in reversed(sources) if source]
+        return Carried(edit.add_phi(header, edges, "carried").results, None)
+
+    def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
+        phi = definer(start)
+        edges = [(value if block_of(label) is op.parent else old, label) for old, label in edit.phi_edges(phi)]
+        edit.set_edges(phi, edges)
 
 
 class Branch(Retargetable):
-    """`br` and `switch`. A value that a loop carries is a phi in its header."""
+    """`br` and `switch`."""
 
     def is_jump(self, op: Operation) -> bool:
         return op.name == "br" and len(op.operands) == 1
@@ -73,20 +87,6 @@ class Branch(Retargetable):
         context = form_of(op).context
         properties = (context.node(reference) for reference in context.node(loop[1]))
         return any(node in (['!"llvm.licm.disable"'], ['!"llvm.licm.disable"', "i1 true"]) for node in properties)
-
-    def can_carry(self, op: Operation, header: Block) -> bool:
-        return True
-
-    def add_carried_value(self, op: Operation, header: Block, initial: SSAValue) -> Carried:
-        """A phi needs an entry for each edge, even for two from one block."""
-        sources = [use.operation.parent for use in header.uses]
-        edges = [(initial, edit.label_of(source)) for source in reversed(sources) if source]
-        return Carried(edit.add_phi(header, edges, "carried").results, None)
-
-    def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
-        phi = definer(start)
-        edges = [(value if block_of(label) is op.parent else old, label) for old, label in edit.phi_edges(phi)]
-        edit.set_edges(phi, edges)
 
 
 class Invoke(calls.Invoke, Retargetable):
