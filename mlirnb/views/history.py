@@ -5,9 +5,14 @@ from difflib import SequenceMatcher
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.message import Code, Message, first_few, joined
+from mlirnb.analysis.loop_nest import loops_around
+from mlirnb.ir.build import operands_of
+from mlirnb.ir.message import Code, Message, first_few, joined, mention
 from mlirnb.ir.origin import line_of, place_of
+from mlirnb.ir.traverse import definer
 from mlirnb.pipeline.stage import Stage
+from mlirnb.semantics.memory import Kind
+from mlirnb.semantics.registry import model_of
 from mlirnb.views.report import Note, Report, Text
 
 _MAX_SUCCESSORS = 4
@@ -27,8 +32,26 @@ def add_history(report: Report, stages: Sequence[Stage], at: int, op: Operation)
     if not is_old:
         rows = [row for row in rows if row.tone != "ghost"]  # not the struck-out copy at its old place
     if rows:
-        lines: list[Text] = list(history(stages, at - 1 if is_old else at, op))
+        home = at - 1 if is_old else at
+        lines: list[Text] = list(history(stages, home, op))
+        if varies := _why_address_varies(op, stages[home]):
+            lines.append(varies)
         rows[0].notes += (Note("info", lines),)
+
+
+def _why_address_varies(op: Operation, stage: Stage) -> Message | None:
+    """For a load in a loop that `licm` passes over in silence, since the loop computes its address."""
+    model, effects = model_of(op), stage.analyses.effects
+    is_load = not model.call(op) and {access.kind for access in effects.own(op)} == {Kind.READ}
+    loops = loops_around(op, stage.analyses.program) if is_load else []
+    if not loops:
+        return None
+    inputs = loops[0].inputs(list(operands_of(op)))
+    if carried := next(filter(loops[0].carries, inputs), None):
+        return Message("Its address depends on {}, which changes on each trip of the loop.", carried)
+    if reader := next(filter(effects.own, map(definer, inputs)), None):
+        return Message("Its address comes from {}, so it cannot leave the loop unless that does.", mention(reader))
+    return None
 
 
 def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.message import Message
+from mlirnb.ir.source_place import SourcePlace
 
 Tone = Literal["", "good", "warn", "bad", "info", "ghost"]
 Text = Message | str
@@ -21,6 +22,15 @@ class Note(NamedTuple):
 
     def texts(self) -> Sequence[Text]:
         return self.lines() if callable(self.lines) else self.lines
+
+
+class Drawer(NamedTuple):
+    """Rows of IR that a click on a row shows under it."""
+
+    key: str
+    """The setting that holds it open."""
+    is_open: bool
+    rows: "Callable[[], Sequence[Row]]"
 
 
 @dataclass(slots=True, eq=False)
@@ -43,6 +53,12 @@ class Row:
     """What stands to its left when two listings are side by side."""
     original: "Row | None" = None
     """The row of the same report that this one repeats, to show where a moved op used to stand."""
+    source: SourcePlace | None = None
+    """Set if the text is a line of the user's program. Unless the row is `numbered`, it is labelled `k.c:7`."""
+    drawer: Drawer | None = None
+    is_metadata: bool = False
+    is_caption: bool = False
+    """The text is words about the listing, not code."""
 
     @property
     def sides(self) -> "tuple[Row, ...]":

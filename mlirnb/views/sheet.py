@@ -11,6 +11,7 @@ from mlirnb.ir.listing import Listing, indent_of
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
+from mlirnb.views.metadata import is_metadata
 from mlirnb.views.report import Note, Report, Row, Text, Tone
 
 
@@ -29,7 +30,7 @@ class Sheet:
             self.span, self.indent = self.listing.span(stage.module)[1:-1], 2
         else:
             self.span, self.indent = range(len(lines)), 0
-        self.rows = {n: Row(lines[n][self.indent :], ops.get(n)) for n in self.span}
+        self.rows = {n: Row(lines[n][self.indent :], ops.get(n), is_metadata=is_metadata(lines[n])) for n in self.span}
         self._inserted: defaultdict[int, list[Row]] = defaultdict(list)
 
     def ops(self) -> list[Operation]:

@@ -5,6 +5,7 @@ The command reads this table before it has loaded anything else, so all that nee
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -16,6 +17,8 @@ from mlirnb.questions.execution.record import deciding_stage, record_of
 if TYPE_CHECKING:
     from mlirnb.pipeline.stage import Stage
     from mlirnb.views.report import Report, Request
+
+_LOCATION = re.compile(r'loc\(.*":\d+:\d')
 
 
 class Shown(NamedTuple):
@@ -50,6 +53,17 @@ class ViewKind:
     """A click on an op's name shows the op's history."""
     uses_aliases: bool = False
     """It has the switch for `--assume-noalias`."""
+    lists_ir: bool = True
+    """Its rows are IR, which get their source lines above them and lose their metadata."""
+
+
+METADATA = "metadata"
+"""The setting that keeps metadata, attribute groups and debug records in a listing."""
+
+
+def has_places(source: str) -> bool:
+    """Whether the text of some IR may say where in a program its ops come from."""
+    return "!DILocation(" in source or _LOCATION.search(source) is not None
 
 
 VIEWS = {
@@ -104,6 +118,23 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
         report: Report = import_module(f"mlirnb.views.kinds.{view}").build(stages, at, request)
         if request.op and VIEWS[view].shows_history:
             add_history(report, stages, at, request.op)
+        if VIEWS[view].lists_ir:
+            _make_readable(report, stages[at], request)
     if log := stages[at].outcome.log:
         report.below.append(Outline(f"What {stages[at].name} printed", [(0, line) for line in log.split("\n")]))
     return report
+
+
+def _make_readable(report: Report, stage: Stage, request: Request) -> None:
+    """Hides the metadata of a listing unless it is asked for, and adds the source lines."""
+    from mlirnb.views.metadata import has_metadata, without_metadata
+    from mlirnb.views.report import Setting
+    from mlirnb.views.source.lines import with_source_lines
+
+    if has_metadata(report.rows):
+        is_wanted = request.settings.get(METADATA, 0)
+        report.settings.append(Setting(METADATA, "Metadata", is_wanted))
+        if not is_wanted:
+            report.rows = without_metadata(report.rows)
+    if has_places(stage.source.text):
+        report.rows = with_source_lines(report.rows, stage.source)

@@ -110,4 +110,6 @@ def _with_context(rows: Sequence[Row], wanted: Iterable[int], limit: int) -> set
 
 def _starts_function(row: Row) -> bool:
     is_label = row.text.endswith(":")
+    if row.is_caption:
+        return True
     return row.op is not None and not row.text.startswith(" ") and not is_label

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
+from html import escape, unescape
 from typing import Literal
 
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.listing import indent_of
-from mlirnb.ir.origin import line_of
 from mlirnb.views.identity import RowPlace
 from mlirnb.views.render.folding import Fold, Window, fold, matching_rows
 from mlirnb.views.render.highlight import highlighted, with_matches_marked
 from mlirnb.views.render.html import TINTS, Drawing, tinted
 from mlirnb.views.render.words import clipped, line_number
-from mlirnb.views.report import Row
+from mlirnb.views.report import Drawer, Row
 
 UNFOLD_ROWS = 200
 _LANES = 4
@@ -35,8 +34,9 @@ class ListingDrawing:
         self.items = fold(self._rows, window, self.matches)
         shown = [self._rows[item] for item in self.items if isinstance(item, int)]
         sides = [side for row in shown for side in row.sides]
-        self._code = dict(zip(sides, highlighted(clipped(side.text) for side in sides), strict=False))
-        self._digits = len(str(max((line_of(side.op) or 0 for side in sides if side.op), default=0)))
+        code = [side for side in sides if not side.source]
+        self._code = dict(zip(code, highlighted(clipped(side.text) for side in code), strict=False))
+        self._digits = max([1, *(len(line_number(side)) for side in sides)])
         self._is_two_sided = len(sides) > len(shown)
 
     def html(self) -> str:
@@ -56,7 +56,7 @@ class ListingDrawing:
                 continue
             row = self._rows[item]
             tracks[row] = len(lines) + 1
-            lines += [self._row(row, item, ""), *self._notes(row, "")]
+            lines += [self._row(row, item, ""), *self._drawer(row), *self._notes(row, "")]
         return [*lines, *_arrows(self.drawing.report.arrows, tracks)]
 
     def _two_columns(self) -> Iterator[str]:
@@ -72,21 +72,50 @@ class ListingDrawing:
             yield from (*self._notes(before, "left"), *self._notes(row, "right"))
 
     def _row(self, row: Row, position: int, column: Column) -> str:
-        if column and not row.text:
+        if column and not (row.text or row.source):
             return f'<div class="filler {column}" style="{_HALF_WIDTH}"></div>'
+        if row.is_caption:
+            return _caption(row, column)
         is_current = self._is_current_match(row, position)
-        kinds = " ".join(filter(None, (row.tone, column, "current" if is_current else "")))
+        is_quoted = row.source is not None and not row.numbered
+        kinds = " ".join(
+            filter(None, (row.tone, column, "quoted" if is_quoted else "", "current" if is_current else ""))
+        )
         attributes = f' class="{kinds}"' if kinds else ""
         attributes += tinted(row.tone, _HALF_WIDTH) if column else tinted(row.tone)
         if self.drawing.links:
             op = row.original.op if row.original else row.op
             attributes += f' data-row="{position}"{self.drawing.id_attribute(op)}'
+            attributes += self._opener(row.drawer) if row.drawer else ""
         line = line_number(row)
-        gutter = f"<abbr>{line:>{self._digits}}</abbr><em> {row.mark or ' '} </em>"
+        title = f' title="{escape(str(row.source))}"' if row.source and line else ""
+        gutter = f"<abbr{title}>{line:>{self._digits}}</abbr><em> {row.mark or ' '} </em>"
         # The margin is inline. Floated, it would drop beside the next op where there is no style sheet.
         margin = f"<small><i>  ◂ </i>{self.drawing.markup(row.margin)}</small>" if row.margin else ""
         code = self._row_code(row, RowPlace(position, is_left=column == "left"))
+        if is_quoted:
+            code = f"<cite>{escape(str(row.source))}</cite> {code}"
         return f"<div{attributes}>{gutter}<span>{code}</span>{margin}</div>"
+
+    def _opener(self, drawer: Drawer) -> str:
+        """The attributes of a row that a click opens. A kernel draws the view again; a page has the rows, hidden."""
+        state = f' aria-expanded="{str(drawer.is_open).lower()}"'
+        if self.drawing.links and self.drawing.links.has_kernel:
+            return f' data-action="set" data-key="{escape(drawer.key)}" data-value="{int(not drawer.is_open)}"{state}'
+        return f' data-action="drawer"{state}'
+
+    def _drawer(self, row: Row) -> Iterator[str]:
+        links = self.drawing.links
+        is_on_page = links is not None and not links.has_kernel
+        if not row.drawer or not (row.drawer.is_open or is_on_page):
+            return
+        rows = row.drawer.rows()
+        lines = [
+            f"<i>{escape(inner.text)}</i>" if inner.is_caption else code
+            for inner, code in zip(rows, highlighted(clipped(inner.text) for inner in rows), strict=True)
+        ]
+        hidden = "" if row.drawer.is_open else " hidden"
+        yield f'<div class="drawer"{hidden}>{"<br>".join(lines)}</div>'
 
     def _is_current_match(self, row: Row, position: int) -> bool:
         if not self.matches or position != self.matches[self.window.match % len(self.matches)]:
@@ -94,9 +123,14 @@ class ListingDrawing:
         return self.window.pattern.search(row.text) is not None
 
     def _row_code(self, row: Row, place: RowPlace) -> str:
-        code = self._code.get(row, "")
-        if self.drawing.links or row.badges:
-            code = self._with_ids_and_badges(code, row, place)
+        if row.source:
+            from mlirnb.views.render.highlight_source import highlighted_source  # Pygments is slow to load
+
+            code = highlighted_source(clipped(row.text), row.source.file)
+        elif self.drawing.links or row.badges:
+            code = self._with_ids_and_badges(self._code[row], row, place)
+        else:
+            code = self._code[row]
         if self.matches:
             code = with_matches_marked(code, self.window.pattern)
         # nbconvert would collapse an indentation of ordinary spaces, since it stands between two tags.
@@ -133,6 +167,11 @@ class ListingDrawing:
         if column:
             return f'<div class="fold {column}" style="{_HALF_WIDTH}">⋯ {hidden}{buttons}</div>'
         return f'<div class="fold">⋯ {hidden}{buttons}</div>'
+
+
+def _caption(row: Row, column: Column) -> str:
+    style = f' style="{_HALF_WIDTH}"' if column else ""
+    return f'<div class="{f"words {column}".strip()}"{style}>{escape(row.text)}</div>'
 
 
 def _fold_buttons(hidden: Fold) -> str:

@@ -19,8 +19,8 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
     for panel in report.above:
         lines += _panel(panel, report)
     if report.rows and report.rows[0].beside:  # a terminal is too narrow for two columns
-        before = [row.beside for row in report.rows if row.beside and row.beside.text]
-        after = [replace(row, beside=None) for row in report.rows if row.text]
+        before = [row.beside for row in report.rows if row.beside and (row.beside.text or row.source)]
+        after = [replace(row, beside=None) for row in report.rows if row.text or row.source]
         for title, rows in (("Before", before), ("After", after)):
             lines += ["", title, *_listing(replace(report, rows=rows), window)]
     elif report.rows:
@@ -41,8 +41,13 @@ def _listing(report: Report, window: Window) -> Iterator[str]:
             yield f"{'':{digits}}   ⋯ {row}"
             continue
         text = clipped(row.text)
+        if row.source and not row.numbered:
+            text = f"── {row.source}  {text}"
         if row.margin:
             text = f"{text:{column}}   ◂ {plain(row.margin, report)}"
+        if row.is_caption:
+            yield text
+            continue
         yield f"{numbers[row]:>{digits}} {row.mark or ' '} {text}".rstrip()
         for note in row.notes:
             indent = " " * (digits + 5 + min(20, indent_of(row.text))) + "│ "

@@ -17,7 +17,9 @@ def plain_rows(table: Table, report: Report) -> list[list[str]]:
 
 
 def line_number(row: Row) -> str:
-    """The source line to show beside a row, or nothing."""
+    """The number to show beside a row, or nothing: that of its line in the input, or in the user's program."""
+    if row.source and row.numbered:
+        return str(row.source.line)
     if row.op and row.numbered and (line := line_of(row.op)):
         return str(line)
     return ""
