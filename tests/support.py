@@ -48,6 +48,27 @@ define amdgpu_kernel void @pair(ptr addrspace(1) %out, i32 %x) {
   ret void
 }
 """
+DAMP_C = """\
+void damp(float *wave, const float *rate, int n) {
+  for (int i = 0; i < n; i++)
+    wave[i] -= wave[i] * *rate;
+}
+"""
+DAMP_RUST = """\
+pub unsafe fn damp(wave: *mut f32, rate: *const f32, n: usize) {
+    let mut i = 0;
+    while i < n { *wave.add(i) *= *rate; i += 1; }
+}
+"""
+DAMP_FORTRAN = """\
+subroutine damp(wave, rate, n)
+  real, pointer :: wave(:), rate
+  integer :: n, i
+  do i = 1, n
+    wave(i) = wave(i) * rate
+  end do
+end subroutine
+"""
 LOWERING = (
     "--convert-linalg-to-loops --convert-vector-to-scf --expand-strided-metadata --lower-affine --arith-expand "
     "--convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts"

@@ -1,16 +1,17 @@
-/** Gives a cell the language that its magic names, as that is typed. */
+/** Gives a cell the language that its magic or its compiler names, as that is typed. */
 
-import { Compartment, EditorState, Extension, Prec, Text } from '@codemirror/state';
+import { Compartment, EditorState, Extension, Line, Prec, Text } from '@codemirror/state';
 
 import { LanguageName, LANGUAGES } from './languages';
+import { sourceLanguageOf } from './sources';
 
-/** A cell's `%%mlir` or `%%llvm`, and where its line ends. IPython allows blank lines above it. */
-function magicOf(doc: Text): { name: LanguageName; end: number } | undefined {
+/** A cell's `%%mlir` or `%%llvm`, and its line. IPython allows blank lines above it. */
+function magicOf(doc: Text): { name: LanguageName; line: Line } | undefined {
   for (let number = 1; number <= doc.lines; number++) {
     const line = doc.line(number);
     if (line.text.trim()) {
       const found = /^\s*%%(mlir|llvm)(?:\s|$)/.exec(line.text);
-      return found ? { name: found[1] as LanguageName, end: line.to } : undefined;
+      return found ? { name: found[1] as LanguageName, line } : undefined;
     }
   }
   return undefined;
@@ -19,7 +20,7 @@ function magicOf(doc: Text): { name: LanguageName; end: number } | undefined {
 /** Without its magic a cell is Python, so a comment that takes in the magic must be Python's. */
 const pythonComments = EditorState.languageData.of((state, position) => {
   const magic = magicOf(state.doc);
-  return magic && position <= magic.end ? [{ commentTokens: { line: '#' } }] : [];
+  return magic && position <= magic.line.to ? [{ commentTokens: { line: '#' } }] : [];
 });
 
 export function languageSwitch(initialText: string): Extension {
@@ -27,7 +28,10 @@ export function languageSwitch(initialText: string): Extension {
   const none: Extension = [];
   const wanted = (doc: Text): Extension => {
     const magic = magicOf(doc);
-    return magic ? LANGUAGES[magic.name].support : none;
+    if (!magic) {
+      return none;
+    }
+    return sourceLanguageOf(magic.line.text) ?? LANGUAGES[magic.name].support;
   };
   return [
     // It must come before the kernel's language, which stays configured.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mlirnb.errors import Error
 from mlirnb.frontends.run_lines import DEFAULT_PREFIX, FileCheckCall, filecheck_calls
+from mlirnb.frontends.running import check_verdicts
 from mlirnb.input.source import Source, position, written_source
 from mlirnb.result import Result
 
@@ -12,13 +13,11 @@ Prefixes = tuple[str, ...]
 
 
 def check_results(source: Source, results: Sequence[Result], prefixes: str | None) -> None:
-    """Fails on a difference between stages, or on a CHECK line. Results that were run need no such lines."""
+    """Fails unless stages that were run agree, or on a CHECK line. Results that were run need no such lines."""
     source = written_source(source)
-    verdicts = [result.verdict for result in results if result.verdict]
-    for verdict in verdicts:
-        if verdict.outcome == "differs":
-            raise Error(f"--check failed: {verdict.reason}")
-    if not verdicts or prefixes is not None or _has_directives(source.text):
+    check_verdicts(results)
+    were_run = any(result.verdict for result in results)
+    if not were_run or prefixes is not None or _has_directives(source.text):
         check_output(source, "".join(result.ir for result in results), prefixes)
 
 

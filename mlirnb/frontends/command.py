@@ -11,6 +11,7 @@ from typing import Any
 import mlirnb
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
+from mlirnb.frontends.loading import load_script
 from mlirnb.frontends.options import parse_options
 from mlirnb.input.dumps import log_language
 from mlirnb.input.source import MAX_BYTES, Source, check_size, is_bitcode, looks_like_llvm, read_file
@@ -35,6 +36,8 @@ def _run(options: argparse.Namespace) -> int:
     from mlirnb.ir.choice import choose_language
     from mlirnb.passes.catalog import list_passes
 
+    for script in options.load:
+        load_script(script)
     if options.list_passes is not None:
         _write(list_passes(options.list_passes, choose_language(options.language or "mlir", options.tool)))
         return 0
@@ -50,7 +53,7 @@ def _run(options: argparse.Namespace) -> int:
         try:
             result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, tool)
             if options.run:
-                run_stages(result, arguments, options.function)
+                run_stages(result, arguments, options.function, options.timeout)
                 _tell_unseen_verdict(result, form, options)
             outputs[number] = _render(result, form, options)
             results.append(result)

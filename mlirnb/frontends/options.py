@@ -15,6 +15,8 @@ from mlirnb.views.table import VIEWS
 # As mlir-opt and opt spell it. Without the forms with one dash, those would read as `-p ass...`.
 _PIPELINE_FLAGS = ("--pass-pipeline", "-pass-pipeline", "--passes", "-passes", "-pass")
 PASS_FLAGS = ("-p", "--pass", *_PIPELINE_FLAGS)
+TIMEOUT = 10
+_COMPILER_FLAG = re.compile(r"-[CDIJOUWXfgmx]|-std=|--(?:target|edition|offload-arch|cfg)\b")
 _PATH_IN_VARIABLE = re.compile(r"(?:.*/)?(?:\$?\{[^{}]*\}|\$\w+)")
 
 
@@ -60,10 +62,11 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
         add("--args", metavar="EXPRESSION", help="the arguments for --run, in Python; default: generated")
     else:
         add("--args", metavar="FILE.npz", help="the arguments for --run; default: generated")
+    add("--timeout", type=float, metavar="SECONDS", help=f"the time limit for each call of --run; default: {TIMEOUT}")
     add(
         "--check",
         action="store_true",
-        help="hold the output to the input's CHECK lines; with --run, fail on a difference",
+        help="hold the output to the input's CHECK lines; with --run, fail unless all stages ran and agree",
     )
     add("--check-prefix", metavar="PREFIX,...", help="--check, with these prefixes in place of CHECK")
     add("--quiet", action="store_true", help="show nothing")
@@ -75,6 +78,7 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
         add("-h", "--help", action="store_true", help="show this help")
     else:
         add("file", nargs="?", metavar="FILE", help="the input; - for standard input")
+        add("--load", action="append", default=[], metavar="FILE.py", help="run this first, for what it registers")
         add("--format", choices=["ir", "text", "html", "json"], help="default: ir, or text with --show")
         add("--language", choices=["mlir", "llvm"], help="default: by the file's name, or else by its content")
     return parser
@@ -90,6 +94,9 @@ def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
         options.file = unknown.pop(0)
     if unknown:
         word = unknown[0].partition("=")[0]
+        if options.compile is not None and _COMPILER_FLAG.match(unknown[0]):
+            command = shlex.quote(f"{options.compile} {unknown[0]}")
+            raise OptionError(f"a compiler's flags go in quotes with its name: --compile {command}", [word])
         raise OptionError(f"there is no option '{word}'.{_advice(unknown[0], for_magic)}", [word])
     if options.check_prefix is not None:
         options.check = True
@@ -101,6 +108,10 @@ def _settle_run(options: argparse.Namespace) -> None:
     """No other option implies `--run`, so that IR runs only where that word stands."""
     if options.run:
         options.show = options.show or "run"
+        if options.timeout is None:
+            options.timeout = TIMEOUT
+    elif options.timeout is not None:
+        raise OptionError("--timeout limits the calls of --run: add --run", ["--timeout"])
     elif options.args is not None:
         raise OptionError("--args gives the arguments for --run: add --run", ["--args"])
     elif "run" in map(str.strip, (options.show or "").split(",")):
@@ -116,6 +127,8 @@ def _is_path(word: str, for_magic: bool) -> bool:
 
 def _advice(word: str, for_magic: bool) -> str:
     """What to write in place of a word that is no option."""
+    if for_magic and word.partition("=")[0] == "--load":
+        return " In a notebook, %run FILE.py registers a file's passes."
     if _is_path(word, for_magic):
         return " Give one file at a time."
     if word.startswith("-"):

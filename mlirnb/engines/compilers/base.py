@@ -1,5 +1,6 @@
 """What all compilers share: source text in, unoptimized IR with debug info out."""
 
+import glob
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ from mlirnb.engines.compilers.diagnostics import CompilerError, Diagnostics
 from mlirnb.engines.processes import run_to_end
 from mlirnb.engines.tool import Tool
 from mlirnb.errors import Error
+from mlirnb.input.slips import explain_compiler_slip
 from mlirnb.input.source import Source, SourceFile, check_size
 
 STDIN = "-"
@@ -75,7 +77,9 @@ class Compiler(ABC):
         except OSError as error:
             raise CompilerError(f"cannot run the compiler '{self.program.name}': {error.strerror}") from None
         if status:
-            raise Diagnostics(log, file, self.stdin_name).as_error(self.program.name, status)
+            failure = Diagnostics(log, file, self.stdin_name).as_error(self.program.name, status)
+            explain_compiler_slip(failure, file.text)
+            raise failure
         return output, log
 
     def check_installed(self) -> None:
@@ -94,10 +98,14 @@ def with_file_name(ir: str, old: str, new: str) -> str:
     return ir.replace(f'!DIFile(filename: "{old}"', f'!DIFile(filename: "{new}"')
 
 
+def installed_versions(program: str) -> list[str]:
+    """The names under which the PATH has a program, with or without a version."""
+    versioned = re.compile(rf"{re.escape(program)}(?:-\d+)?")
+    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob(f"{glob.escape(program)}*")}
+    return sorted(name for name in names if versioned.fullmatch(name) and shutil.which(name))
+
+
 def _other_versions(name: str) -> str:
     """A sentence that names the same compiler as it is installed, such as `clang-22` for `clang`."""
-    stem = re.sub(r"-\d+$", "", Path(name).name)
-    versioned = re.compile(rf"{re.escape(stem)}(?:-\d+)?")
-    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob(f"{stem}*")}
-    installed = sorted(each for each in names if versioned.fullmatch(each) and shutil.which(each))
+    installed = installed_versions(re.sub(r"-\d+$", "", Path(name).name))
     return f". The PATH has {' and '.join(installed)}." if installed else ""

@@ -3,15 +3,27 @@
 import shlex
 from pathlib import Path
 
-from mlirnb.engines.compilers.base import Compiler
+from mlirnb.engines.compilers.base import Compiler, installed_versions
 from mlirnb.engines.compilers.clang import Clang
 from mlirnb.engines.compilers.diagnostics import CompilerError
 from mlirnb.engines.compilers.flang import Flang
 from mlirnb.engines.compilers.rustc import Rustc
 from mlirnb.engines.tool import Tool
 
-COMPILERS: dict[str, type[Compiler]] = {"flang": Flang, "clang": Clang, "hipcc": Clang, "rustc": Rustc}
+COMPILERS: dict[str, type[Compiler]] = {
+    "flang": Flang,
+    "clang": Clang,
+    "clang++": Clang,
+    "hipcc": Clang,
+    "rustc": Rustc,
+}
 """By a word in the program's name."""
+
+
+def installed_compilers(language: str) -> list[str]:
+    """The compilers on the PATH that make this language's IR. None of them is run."""
+    programs = [program for program, kind in COMPILERS.items() if kind.language == language]
+    return [name for program in programs for name in installed_versions(program)]
 
 
 def choose_compiler(command: str, language: str | None = None) -> Compiler:

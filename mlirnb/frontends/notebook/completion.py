@@ -1,5 +1,6 @@
-"""Tab completion on a magic's line: options, views, passes and their options, paths, variables and functions."""
+"""Tab completion on a magic's line: options, and the views, passes, paths and other names that they take."""
 
+import argparse
 import glob
 import re
 from collections.abc import Callable, Iterator
@@ -10,11 +11,13 @@ from typing import Any
 from IPython.core import completer as ipython
 from xdsl.ir import Operation
 
+from mlirnb.engines.compilers.choice import installed_compilers
 from mlirnb.errors import Error
 from mlirnb.frontends.notebook.inputs import Namespace, read_input
 from mlirnb.frontends.notebook.magic_line import split_line
 from mlirnb.frontends.options import PASS_FLAGS, option_names, parse_options
 from mlirnb.input.source import Source
+from mlirnb.input.spec import parse_pipeline
 from mlirnb.ir.language import Language
 from mlirnb.passes.catalog import describe_pass, pass_names
 from mlirnb.pipeline.job import Job, run_job
@@ -25,6 +28,8 @@ from mlirnb.views.table import VIEWS
 _MAGIC = re.compile(r"\s*(?:\w+\s*=\s*)?(%%?)(mlir|llvm)(\s.*)")
 _PATH = re.compile(r"""\s--file(?:\s+|=)((?:'[^']*'|"[^"]*"|[^\s'"])*(?:'[^']*|"[^"]*)?)$""")
 _FUNCTION = re.compile(r"\s--function(?:\s+|=)@?(\S*)$")
+_COMPILER = re.compile(r"""\s--compile(?:\s+|=)['"]?([\w+.-]*)$""")
+_STAGE = re.compile(r"\s--stage(?:\s+|=)([\w:-]*)$")
 _VARIABLE = re.compile(r"\s--from(?:\s+|=)(\w*)$")
 _NAME = re.compile(r"[\w:<-]*$")
 _IN_PASS = re.compile(
@@ -54,10 +59,15 @@ class Completer:
             return path[1], _paths(path[1])
         if variable := _VARIABLE.search(typed):
             return variable[1], self._variables(variable[1])
+        rest, _, body = after.partition("\n")
+        rest = re.sub(r"^\S*", "", rest)
         try:
-            if function := _FUNCTION.search(typed):
-                rest, _, body = after.partition("\n")
-                others = typed[: function.start()] + re.sub(r"^\S*", "", rest)
+            if compiler := _COMPILER.search(typed):
+                fragment, words = compiler[1], installed_compilers(name)
+            elif stage := _STAGE.search(typed):
+                fragment, words = stage[1], _stages(typed[: stage.start()] + rest)
+            elif function := _FUNCTION.search(typed):
+                others = typed[: function.start()] + rest
                 fragment, words = function[1], self._functions(name, others, body if percents == "%%" else "")
             else:
                 start = _NAME.split(typed)[0]
@@ -72,13 +82,24 @@ class Completer:
         return sorted(name for name in holders if name.startswith(start) and not name.startswith("_"))
 
     def _functions(self, name: str, arguments: str, body: str) -> list[str]:
-        """The functions of the input that the magic would read."""
-        options = parse_options([word.text for word in split_line(arguments)], for_magic=True)
+        """The functions of the input that the magic would read. Source code has none, since Tab runs no compiler."""
+        options = _options(arguments)
+        if options.compile is not None:
+            return []
         language = self.choose_language(name, options.tool)
         sections = read_input(options, body, body, language, self.variables).source.sections()
         modules = (run_job(Job(language, section))[0].module for section in sections)
         functions = {function for module in modules for function in functions_in(module)}
         return [_as_one_word(function) for function in sorted(functions)]
+
+
+def _options(arguments: str) -> argparse.Namespace:
+    return parse_options([word.text for word in split_line(arguments)], for_magic=True)
+
+
+def _stages(arguments: str) -> list[str]:
+    names = ["input", *(spec.name for spec in parse_pipeline(_options(arguments).passes))]
+    return list(dict.fromkeys(names))
 
 
 def _names(language: Language, before: str, fragment: str) -> list[str]:

@@ -126,6 +126,8 @@ class Invocation:
             return self._suspects_among_passes(error)
         if error.cause.startswith("there is no function"):
             return line.values("--function") or line.flags("--run")
+        if error.cause.startswith("timeout must be"):
+            return line.values("--timeout")
         if _ABOUT_ARGUMENTS.match(error.cause):
             return line.values("--args")
         return line.values("--tool") if self.language.engine.name in error.cause else []
@@ -149,7 +151,7 @@ class Invocation:
                 result = Result(job, run_job(job, progress))
                 if options.run:
                     progress("running the stages")
-                    run_stages(result, arguments, options.function)
+                    run_stages(result, arguments, options.function, options.timeout)
                 progress("drawing")
                 views = [] if options.quiet else result.views(options.show)
                 bundles = [_bundle(result, view, options.function) for view in views]
@@ -184,6 +186,8 @@ class Invocation:
         words = [word for flag, value in values.items() if value for word in (flag, value)]
         if options.run:
             words += ["--run", "--function", options.function] if options.function else ["--run"]
+        if self.line.flags("--timeout"):
+            words += ["--timeout", f"{options.timeout:g}"]
         if options.check and not options.check_prefix:
             words.append("--check")
         text = f"{self.line.magic.text} {shlex.join(words)}"

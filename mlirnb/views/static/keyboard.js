@@ -55,7 +55,7 @@ function actionFor(target, key) {
   const step = STEPS[key];
   const isSideways = key === "ArrowLeft" || key === "ArrowRight";
   if (key === "Enter" || key === " ") {
-    const pressed = target.matches("[data-row]") ? (target.querySelector(NAMES) ?? target.querySelector("b")) : target;
+    const pressed = target.matches("[data-row]:not([data-action])") ? (target.querySelector(NAMES) ?? target.querySelector("b")) : target;
     return () => pressed?.click();
   }
   if (step && target.closest(GROUPS) && target.matches(STOPS)) {

@@ -11,9 +11,9 @@ function lineOf(link) {
   return Number(link.textContent.replace("line ", ""));
 }
 
-// Scrolls to the row with a line number; false if no such row is drawn.
+// Scrolls to the row with a line number of the IR; false if no such row is drawn.
 function jump(root, line) {
-  const numbers = [...root.querySelectorAll("abbr")].filter((number) => Number(number.textContent) === line);
+  const numbers = [...root.querySelectorAll("abbr:not([title])")].filter((number) => Number(number.textContent) === line);
   const row = (numbers.find((number) => !number.closest(".left")) ?? numbers[0])?.parentNode;
   root.querySelector(".flash")?.classList.remove("flash");
   row?.classList.add("flash");

@@ -13,6 +13,13 @@ function turn(shown, action, value) {
   next.querySelector(`[data-action=${action}][aria-current]`).focus();
 }
 
+// Shows or hides the IR under a source line.
+function toggleDrawer(row) {
+  const drawer = row.nextElementSibling;
+  drawer.hidden = !drawer.hidden;
+  row.ariaExpanded = !drawer.hidden;
+}
+
 document.body.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
 document.querySelectorAll("section").forEach(reachable);
 document.body.addEventListener("focusin", moveTabStop);
@@ -24,6 +31,7 @@ document.body.onclick = ({ target }) => {
   if (!shown) return;
   const control = target.closest("[data-action]");
   if (control?.dataset.action === "explain") say(shown, control.title, control.closest("table"));
+  else if (control?.dataset.action === "drawer") toggleDrawer(control);
   else if (control) turn(shown, control.dataset.action, control.dataset.value);
   else if (target.matches(NAMES)) light(shown.parentNode, target.dataset.id);
   else if (target.matches(".to")) {

@@ -1,7 +1,9 @@
 // Replaces a view by the kernel's new drawing, and keeps the reader's place: focus, caret, drag and scroll.
 
 function selectorOf(element) {
-  const data = Object.entries(element.dataset).map(([key, value]) => `[data-${key}="${CSS.escape(value)}"]`);
+  // A row that opens and closes has a new value after each click.
+  const lasting = Object.entries(element.dataset).filter(([key]) => key !== "value" || !element.ariaExpanded);
+  const data = lasting.map(([key, value]) => `[data-${key}="${CSS.escape(value)}"]`);
   const type = element.matches("input") ? `[type=${element.type}]` : "";
   const side = ["left", "right"].find((name) => element.classList.contains(name));
   return element.localName + data.join("") + type + (side ? `.${side}` : "");

@@ -91,6 +91,7 @@ class LiveView {
   }
 
   click(target) {
+    if (target.matches(".jp-Cell abbr")) return; // a line's number is the extension's link to the editor
     const control = target.closest("[data-action]:not(input, select)");
     const subject = target.closest(NAMES) ?? target.closest("[data-row] b")?.closest("[data-id]");
     if (control) this.pressControl(control);
