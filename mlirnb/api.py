@@ -97,12 +97,10 @@ def source_of(given: object, language: Language) -> Source:
             return language.decode(given, None)
         case os.PathLike():
             return language.decode(read_file(Path(given)), str(given))
-        case Result() if (given.job.language.name, language.name) == ("mlir", "llvm"):
-            from mlirnb.questions.execution.mlir.lowering import continued_in_llvm
-
-            return continued_in_llvm(given.stages[-1], given.job.source)
         case Result():
-            return Source(given.ir, compiled_from=given.job.source.compiled_from)
+            from mlirnb.questions.continuation import continued
+
+            return continued(given.stages[-1], given.job.source, language.name)
         case Operation():
             return Source.of(language.print(given))
     raise Error(f"cannot read IR from a {type(given).__name__}: give text, a path, an xDSL module or a Result")

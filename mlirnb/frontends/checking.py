@@ -12,13 +12,18 @@ from mlirnb.result import Result
 Prefixes = tuple[str, ...]
 
 
-def check_results(source: Source, results: Sequence[Result], prefixes: str | None) -> None:
+def check_results(source: Source, results: Sequence[Result], prefixes: str | None, stage: str | None = None) -> None:
     """Fails unless stages that were run agree, or on a CHECK line. Results that were run need no such lines."""
     source = written_source(source)
     check_verdicts(results)
     were_run = any(result.verdict for result in results)
     if not were_run or prefixes is not None or _has_directives(source.text):
-        check_output(source, "".join(result.ir for result in results), prefixes)
+        check_output(source, "".join(printed_ir(result, stage) for result in results), prefixes)
+
+
+def printed_ir(result: Result, stage: str | None) -> str:
+    """The IR of the stage that `--stage` names, or else the final IR."""
+    return result.ir if stage is None else result.stage(stage).ir
 
 
 def _has_directives(text: str) -> bool:

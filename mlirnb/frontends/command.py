@@ -68,7 +68,7 @@ def _run(options: argparse.Namespace) -> int:
     if len(results) < len(sections):
         return 1
     if options.check:
-        check_results(source, results, options.check_prefix)
+        check_results(source, results, options.check_prefix, options.stage)
     return 0
 
 
@@ -100,19 +100,20 @@ def _tell_unseen_verdict(result: "mlirnb.Result", form: str, options: argparse.N
 
 
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
+    from mlirnb.frontends.checking import printed_ir
     from mlirnb.views.render.page import article
 
-    views = result.views(options.show)
+    views = result.views(options.show, options.stage)
     match form:
         case "text":
-            return result.to_text(views, options.function)
+            return result.to_text(views, options.function, stage=options.stage)
         case "html":
             return article(result.stages, result.job.source, views[0], options.function)
         case "json":
-            return result.to_dict(views, options.function)
+            return result.to_dict(views, options.function, stage=options.stage)
     if options.function and not options.run:
         raise Error("--function picks what a view shows: add --show or --format text")
-    return result.ir
+    return printed_ir(result, options.stage)
 
 
 def _render_failure(error: Error, form: str) -> str:

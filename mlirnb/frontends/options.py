@@ -53,6 +53,7 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
     for flag in _PIPELINE_FLAGS:
         add(flag, dest="passes", action="append", help=argparse.SUPPRESS)
     add("--show", metavar="VIEW,...", help=f"any of {', '.join(VIEWS)}")
+    add("--stage", metavar="NAME|N", help="the stage or step to show, print or check, such as cse, 2 or 1.15")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
     add("--compile", metavar="COMMAND", help="the input is source code for this clang, clang++, rustc or flang")

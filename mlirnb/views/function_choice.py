@@ -9,6 +9,9 @@ from mlirnb.ir.origin import line_of
 from mlirnb.pipeline.lookup import follow, function_name, functions_in, locate_function
 from mlirnb.pipeline.stage import Stage
 
+_MAX_FOLLOWED = 24
+"""Following an op parses each stage on the way, so in a longer pipeline a function is known by its name."""
+
 
 @dataclass(frozen=True)
 class FunctionChoice:
@@ -33,15 +36,22 @@ class FunctionChoice:
 
     def name_at(self, stages: Sequence[Stage], at: int) -> str | None:
         """What a stage calls it, if the stage has it."""
+        if self._goes_by_name(stages):
+            return self.name if self.name in functions_in(stages[at].module) else None
         if stages is not self.stages:
             return None
         twin = follow(self.function, stages, self.home, at)
         return function_name(stages[at].module, twin) if twin else None
 
+    def _goes_by_name(self, stages: Sequence[Stage]) -> bool:
+        return any(len(each) > _MAX_FOLLOWED or any(stage.parent for stage in each) for each in (stages, self.stages))
+
     def in_other_run(self, stages: Sequence[Stage]) -> "FunctionChoice":
         """The same function among the stages of another pipeline on the same input. If they lack it, this choice."""
         if name := self.name_at(self.stages, 0):
             return FunctionChoice(stages, 0, functions_in(stages[0].module)[name], name)
+        if self._goes_by_name(stages):
+            return self
         # A pass made it, so only its name can tell.
         for at, stage in enumerate(stages):
             function = functions_in(stage.module).get(self.name)
@@ -57,9 +67,10 @@ class FunctionChoice:
         return self.name
 
     def absence(self, stages: Sequence[Stage], at: int) -> str:
-        """Says that a stage lacks it, and after which pass it is gone."""
+        """Says that a stage lacks it and, in a short pipeline, after which pass it is gone."""
         label = self.label(stages[at])
-        for earlier in reversed(range(at)):
-            if self.name_at(stages, earlier):
-                return f"@{label} is gone after {stages[earlier + 1].name}"
+        if not self._goes_by_name(stages):
+            for earlier in reversed(range(at)):
+                if self.name_at(stages, earlier):
+                    return f"@{label} is gone after {stages[earlier + 1].name}"
         return f"@{label} is not in this stage"

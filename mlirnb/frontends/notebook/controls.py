@@ -6,9 +6,10 @@ from mlirnb.frontends.notebook.scene import Scene
 from mlirnb.pipeline.lookup import functions_in
 from mlirnb.views.identity import Ids, NameResolver
 from mlirnb.views.render.folding import Window
-from mlirnb.views.render.frame import button, framed, notice, strip, tabs
+from mlirnb.views.render.frame import button, framed, notice, tabs
 from mlirnb.views.render.html import Drawing, Links
 from mlirnb.views.render.html_listing import ListingDrawing
+from mlirnb.views.render.stage_bar import Mode, stage_bar
 from mlirnb.views.report import Setting
 from mlirnb.views.table import VIEWS
 
@@ -24,10 +25,10 @@ def pass_switch(at: int) -> str:
 
 
 def live_html(scene: Scene, window: Window, ids: Ids) -> str:
-    resolver = NameResolver(scene.report, scene.stage if VIEWS[scene.view].compares else None)
+    resolver = NameResolver(scene.report, scene.stage if VIEWS[scene.view].compares and scene.report.rows else None)
     listing = ListingDrawing(Drawing(scene.report, Links(ids, resolver, has_kernel=True)), window)
     views = sorted({scene.view, *scene.views}, key=list(VIEWS).index)
-    chips = strip(scene.result.stages, scene.at, live=True)
+    chips = stage_bar(scene.stages, scene.at, Mode.KERNEL)
     return framed(listing, tabs(views, scene.view), chips, _actions(scene), _tools(scene, listing))
 
 
@@ -90,7 +91,7 @@ def _pass_switches(scene: Scene) -> str:
 def _finder(scene: Scene, listing: ListingDrawing) -> str:
     """The function picker and the search box, which a short listing does without."""
     is_long = max(scene.job.source.text.count("\n"), len(scene.report.rows)) >= _LONG
-    if not (is_long or scene.picked_function or listing.window.search):
+    if not scene.is_readable or not (is_long or scene.picked_function or listing.window.search):
         return ""
     return _function_picker(scene) + _search_box(listing)
 
@@ -114,9 +115,9 @@ def _function_picker(scene: Scene) -> str:
 
 
 def _missing_function(scene: Scene) -> str:
-    if not scene.picked_function or scene.request.function:
+    if not scene.picked_function or scene.request.function or not scene.is_readable:
         return ""
-    return notice(f"{scene.picked_function.absence(scene.result.stages, scene.at)}, so all functions are shown.")
+    return notice(f"{scene.picked_function.absence(scene.stages, scene.at)}, so all functions are shown.")
 
 
 def _search_box(listing: ListingDrawing) -> str:

@@ -59,7 +59,7 @@ class Invocation:
             self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
         if options.check:
             with line.blaming(line.flags("--check-prefix", "--check")):
-                check_results(given.source, results, options.check_prefix)
+                check_results(given.source, results, options.check_prefix, options.stage)
 
     def _check_options(self) -> None:
         """Refuses a wrong `-o` or `--show` before any work is done."""
@@ -149,27 +149,33 @@ class Invocation:
         try:
             with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
                 result = Result(job, run_job(job, progress))
+                if options.stage is not None:
+                    progress("finding the stage")
+                    with self.line.blaming(self.line.values("--stage")):
+                        result.stage(options.stage)
                 if options.run:
                     progress("running the stages")
                     run_stages(result, arguments, options.function, options.timeout)
                 progress("drawing")
-                views = [] if options.quiet else result.views(options.show)
-                bundles = [_bundle(result, view, options.function) for view in views]
+                views = [] if options.quiet else result.views(options.show, options.stage)
+                bundles = [_bundle(result, view, options.function, options.stage) for view in views]
         except PassError as error:
             if len(error.stages) > 1 and not options.quiet:
                 partial = Result(job, error.stages)
-                self._show(partial, partial.views()[0], _bundle(partial, None, None), links)
+                self._show(partial, partial.views()[0], _bundle(partial, None, None, None), links, None)
             raise
         for view, bundle in zip(views, bundles, strict=True):
-            self._show(result, view, bundle, links)
+            self._show(result, view, bundle, links, options.stage)
         return result
 
-    def _show(self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object]) -> None:
+    def _show(
+        self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object], stage: str | None
+    ) -> None:
         display(bundle, raw=True, metadata=links)
         if self.wants_widgets and hasattr(self.shell, "kernel"):
             from mlirnb.frontends.notebook.widget import go_live
 
-            session = Session(result, view, self.options.function, self._other_options(), self.options.run)
+            session = Session(result, view, self.options.function, self._other_options(), self.options.run, stage)
             go_live(session, self.shell.get_parent().get("metadata", {}).get("cellId"), self.shell.execution_count)
 
     def _other_options(self) -> str:
@@ -197,8 +203,8 @@ class Invocation:
         return text
 
 
-def _bundle(result: Result, view: str | None, function: str | None) -> dict[str, str]:
+def _bundle(result: Result, view: str | None, function: str | None, stage: str | None) -> dict[str, str]:
     return {
-        "text/plain": result.to_text(view, function, FIRST_ROWS),
-        "text/html": result.to_html(view, function, FIRST_ROWS),
+        "text/plain": result.to_text(view, function, FIRST_ROWS, stage=stage),
+        "text/html": result.to_html(view, function, FIRST_ROWS, stage=stage),
     }

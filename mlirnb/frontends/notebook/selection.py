@@ -1,4 +1,4 @@
-"""Carries the selected op or value from one stage to another."""
+"""Carries the selected op or value from one stage or step to another."""
 
 from collections.abc import Sequence
 
@@ -9,26 +9,42 @@ from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.identity import Subject
 
+_MAX_CHANGES = 12
+"""Following an op parses each stage on the way, so a longer jump lets go of it."""
 
-def followed(subject: Subject, stages: Sequence[Stage], shown: int, target: int) -> Subject | None:
-    """What stands in stage `target` for an op or value that was clicked in a view of stage `shown`."""
-    home = _home(subject, stages, shown)
-    if home is None:
+
+def followed(subject: Subject, stages: Sequence[Stage], shown: Stage, target: Stage) -> Subject | None:
+    """What stands in `target` for an op or value that was clicked in a view of `shown`. Either may be a step."""
+    home = _home(subject, shown)
+    if not home:
+        return None
+    route, start, end = _route(stages, home, target)
+    if sum(stage.changed for stage in route[min(start, end) + 1 : max(start, end) + 1]) > _MAX_CHANGES:
         return None
     if isinstance(subject, Operation):
-        return follow(subject, stages, home, target)
+        return follow(subject, route, start, end)
     owner = definer(subject)
-    twin = follow(owner, stages, home, target)
+    twin = follow(owner, route, start, end)
     # Where a pass adds or drops values, as a conversion does, a position no longer tells which is which.
     if not twin or len(values_of(twin)) != len(values_of(owner)):
         return None
     return values_of(twin)[values_of(owner).index(subject)]
 
 
-def _home(subject: Subject, stages: Sequence[Stage], shown: int) -> int | None:
+def _home(subject: Subject, shown: Stage) -> Stage | None:
     """The stage that has the subject. A view may also draw the stage before, or IR of no stage, like the back end's."""
-    for at in (shown, max(shown - 1, 0)):
-        listing = stages[at].listing
-        if subject in listing.starts or subject in listing.names:
-            return at
+    for stage in (shown, shown.previous or shown):
+        if subject in stage.listing.starts or subject in stage.listing.names:
+            return stage
     return None
+
+
+def _route(stages: Sequence[Stage], start: Stage, end: Stage) -> tuple[list[Stage], int, int]:
+    """The pipeline with the steps that are needed to hold both, and the index of each in it."""
+    opened = {start.parent, end.parent}
+    route = [each for stage in stages for each in (stage.steps if stage in opened else [stage])]
+
+    def index(stage: Stage) -> int:
+        return route.index(stage.steps[-1] if stage in opened else stage)
+
+    return route, index(start), index(end)

@@ -3,6 +3,7 @@
 A message picks among what the cell already named. It never names a pass, a program or a path.
 """
 
+import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,18 +11,18 @@ from dataclasses import replace
 from xdsl.ir import Operation
 
 from mlirnb.frontends.notebook.controls import MAX_SETTING, NOALIAS, live_html, pass_switch
-from mlirnb.frontends.notebook.scene import Scene
+from mlirnb.frontends.notebook.scene import Scene, opening_stage
 from mlirnb.ir.origin import line_of
 from mlirnb.pipeline.job import Job, PassError, run_job
 from mlirnb.pipeline.stage import Stage
 from mlirnb.result import Result
 from mlirnb.views.identity import Ids
-from mlirnb.views.overview import stage_for
 from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows
 from mlirnb.views.render.html_listing import UNFOLD_ROWS
 from mlirnb.views.report import Report, Request
 
 _ROWS_AROUND_LINE = 10
+_ADDRESS = re.compile(r"([0-9]{1,9})(?:\.[0-9]{1,9})?")
 
 
 class Session:
@@ -32,9 +33,16 @@ class Session:
     """
 
     def __init__(
-        self, result: Result, view: str, function: str | None, other_options: str = "", has_run_option: bool = False
+        self,
+        result: Result,
+        view: str,
+        function: str | None,
+        other_options: str = "",
+        has_run_option: bool = False,
+        stage: str | None = None,
     ) -> None:
-        self.scene = Scene(result.job, result, view, stage_for(view, result.stages), None, {}).with_function(function)
+        shown = opening_stage(view, result) if stage is None else result.stage(stage)
+        self.scene = Scene(result.job, result, view, shown, None, {}).with_function(function)
         self.window = Window(FIRST_ROWS)
         self.ids = Ids()
         self._other_options = other_options or f"%%{result.job.language.name}"
@@ -79,8 +87,10 @@ class Session:
         match message.get("action"):
             case "view" if value in scene.views:
                 self._turn_to(scene.in_view(value))
-            case "stage" if number is not None and number < len(scene.result.stages):
-                self._turn_to(scene.at_stage(number))
+            case "stage" | "step" if stage := self._stage_at(value):
+                self._turn_to(scene.at_stage(stage))
+            case "steps" if stage := self._stage_at(key):
+                self._turn_to(scene.with_steps_toggled(stage))
             case "function":
                 self._turn_to(scene.with_function(value))
             case "set" if number is not None:
@@ -99,6 +109,13 @@ class Session:
                 self._unfold(number, number + min(size, UNFOLD_ROWS))
             case "reveal" if number is not None:
                 self._reveal(number)
+
+    def _stage_at(self, address: str) -> Stage | None:
+        """Only a number such as `3` or `3.12` will do. Looking for a name would run each pipeline for its steps."""
+        found, result = _ADDRESS.fullmatch(address), self.scene.result
+        if not found or int(found[1]) >= len(result.stages):
+            return None
+        return result.stage(address)
 
     def _turn_to(self, scene: Scene) -> None:
         """Shows a scene with other rows. Opened folds are forgotten, and a late click on an old row selects nothing."""
@@ -169,10 +186,13 @@ class Session:
         words = [word for spec in job.passes for word in ("--pass", str(spec))]
         if job.assume_noalias:
             words.append("--assume-noalias")
-        default_view = "run" if self._has_run_option else scene.result.stages[-1].view
+        stage = None if scene.stage is opening_stage(scene.view, scene.result) else scene.address
+        if stage is not None:
+            words += ["--stage", stage]
+        default_view = "run" if self._has_run_option else scene.result.views(None, stage)[0]
         if scene.view != default_view and scene.displaced_view != "run":
             words += ["--show", scene.view]
-        function = scene.function_name_at(stage_for(scene.view, scene.result.stages))
+        function = scene.request.function
         if function and not self._has_run_option:
             words += ["--function", function]
         magic, _, rest = self._other_options.partition(" ")

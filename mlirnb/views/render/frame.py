@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 
 from mlirnb.ir.collector import collector_paused
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.execution.record import culprit_of
 from mlirnb.views.render.folding import Window
 from mlirnb.views.render.html import Drawing
 from mlirnb.views.render.html_listing import ListingDrawing
+from mlirnb.views.render.stage_bar import Mode, stage_bar
 from mlirnb.views.report import Report
 from mlirnb.views.table import VIEWS
 
@@ -38,27 +37,7 @@ def tabs(views: Sequence[str], current: str) -> str:
 
 
 def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
-    """The row of stages. Runs of stages that change nothing are folded, and the first that differs is marked."""
-    culprit = culprit_of(stages)
-
-    def chip(at: int) -> str:
-        label = escape(" · ".join(filter(None, (stages[at].name, stages[at].summary))))
-        if stages[at] is culprit:
-            label = f'<b style="color:var(--red,#cf222e)">✕ {label} · differs</b>'
-        if live:
-            return button(label, "stage", at, at == current)
-        if at == current:
-            return f'<span aria-current="true" class="current">{label}</span>'
-        return f"<span>{label}</span>"
-
-    pieces = []
-    for idle, group in groupby(range(len(stages)), lambda at: stages[at].is_idle and at != current):
-        run = [chip(at) for at in group]
-        if idle and len(run) > 1:
-            pieces.append(f"<details><summary>{len(run)} with no change</summary>{' › '.join(run)}</details>")
-        else:
-            pieces += run
-    return " › ".join(pieces)
+    return stage_bar(stages, current, Mode.PAGE if live else Mode.STATIC)
 
 
 @collector_paused()
@@ -67,8 +46,7 @@ def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = ""
     drawing, report = listing.drawing, listing.drawing.report
     headline = f"<strong>{drawing.markup(report.headline)}</strong> {drawing.markup(report.detail)}"
     return (
-        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> '
-        f'<div class="stages">{stages}</div></div>'
+        f'<div class="mlirnb"><div class="bar"><span class="tabs">{tab_bar}</span> {stages}</div>'
         f'<div class="head"><span role="status">{headline}</span><span class="actions">{actions}</span></div>'
         f"{tools}{drawing.panels(report.above)}{listing.html()}{drawing.panels(report.below)}</div>"
     )

@@ -43,7 +43,7 @@ function stopAboveOrBelow(stop, step) {
 }
 
 function pressNeighbour(bar, step) {
-  const buttons = [...bar.querySelectorAll("button")];
+  const buttons = [...bar.querySelectorAll("button:not([aria-expanded])")];
   const next = buttons[buttons.findIndex((button) => button.ariaCurrent) + step];
   next?.closest("details")?.setAttribute("open", "");
   next?.focus();
