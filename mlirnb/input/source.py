@@ -60,7 +60,7 @@ class Source:
         return Source(_unwrapped(text), file)
 
     def sections(self) -> "list[Source]":
-        """The parts with any IR between `// -----` lines or dump banners. Each keeps its line numbers."""
+        """The parts with any IR between `// -----` lines. Each keeps its line numbers. A log is one part."""
         if self.compiled_from or "// -----" not in self.text:
             return [self]
         sections, lines_before = [], 0

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from mlirnb.errors import Error, suggestion
 from mlirnb.input.pass_names import opt_name
-from mlirnb.ir.message import counted
+from mlirnb.ir.message import counted, first_few
 from mlirnb.pipeline.stage import Stage
 
 Address = str | int
 
+_LISTED = 8
 _NUMBERS = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?")
 _NTH_RUN = re.compile(r"(.+)#([0-9]{1,9})")
 
 
 def find_stage(stages: Sequence[Stage], address: Address) -> Stage:
-    """A name means a stage if one has it, or else a step. Of several, it means the last that changed the IR."""
+    """A name means a stage if one has it, or else a step. `sroa#2` is that pass's second run."""
     text = str(address).strip()
     if numbers := _NUMBERS.fullmatch(text):
         return _numbered(stages, int(numbers[1]), numbers[2])
@@ -26,7 +27,7 @@ def find_stage(stages: Sequence[Stage], address: Address) -> Stage:
         known = {_pass_name(stage) for stage in (*stages, *_all_steps(stages))}
         raise Error(f"there is no stage '{name}'.{suggestion(name, known)} --show pipeline lists them.")
     if not nth:
-        return next((stage for stage in reversed(runs) if stage.changed), runs[-1])
+        return _only_run(name, runs, stages)
     if not 1 <= int(nth[2]) <= len(runs):
         raise Error(f"there is no stage '{text}': {name} ran {counted(len(runs), 'time')}")
     return runs[int(nth[2]) - 1]
@@ -50,6 +51,15 @@ def stages_to(stages: Sequence[Stage], stage: Stage) -> Sequence[Stage]:
 def closed(stages: Sequence[Stage]) -> list[Stage]:
     """The reverse of `stages_to`: steps give way to their parent."""
     return list(dict.fromkeys(stage.parent or stage for stage in stages))
+
+
+def _only_run(name: str, runs: Sequence[Stage], stages: Sequence[Stage]) -> Stage:
+    """Of a pass's runs, those that changed nothing count only if none did."""
+    meant = [stage for stage in runs if stage.changed] or runs
+    if len(meant) > 1:
+        choices = first_few([address_of(stages, stage) for stage in meant], _LISTED, last=" or ")
+        raise Error(f"'{name}' ran {counted(len(runs), 'time')}. Say which: {choices}, or {name}#2 for its second run")
+    return meant[0]
 
 
 def _numbered(stages: Sequence[Stage], number: int, step: str | None) -> Stage:
