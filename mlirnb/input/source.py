@@ -46,6 +46,13 @@ class Source:
     text: str
     file: str | None = None
     compiled_from: SourceFile | None = None
+    earlier_folder: str | None = None
+    """The folder of the file that an earlier cell read, if this continues that cell."""
+
+    @property
+    def folder(self) -> str | None:
+        """Where the input came from, and so where its source files may be."""
+        return str(Path(self.file).parent) if self.file else self.earlier_folder
 
     @staticmethod
     def of(text: str, file: str | None = None) -> "Source":
