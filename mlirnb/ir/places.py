@@ -4,7 +4,7 @@ from collections import deque
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.llvm.debug_places import debug_frames, loop_frames
+from mlirnb.ir.llvm.debug.places import debug_frames, loop_frames
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.origin import origin_of
 from mlirnb.ir.source_place import SourcePlace, users_frame
@@ -33,12 +33,18 @@ def loop_place(op: Operation) -> SourcePlace | None:
 
 def place_near(op: Operation) -> SourcePlace | None:
     """The op's place, or else that of the nearest op that needs its result. LLVM drops the place of what it hoists."""
+    placed = op_with_place_near(op)
+    return source_place(placed) if placed else None
+
+
+def op_with_place_near(op: Operation) -> Operation | None:
+    """The op whose place `place_near` gives."""
     pending = deque([op])
     for _ in range(_MAX_USERS_ASKED):
         if not pending:
             break
         nearest = pending.popleft()
-        if place := source_place(nearest):
-            return place
+        if source_place(nearest):
+            return nearest
         pending += [use.operation for result in nearest.results for use in result.uses if use.operation.name != "dbg"]
     return None

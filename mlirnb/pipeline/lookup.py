@@ -6,11 +6,14 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
+from mlirnb.analysis.source_names import source_name
 from mlirnb.errors import Error, suggestion
 from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import attribute_text, symbol_name
+from mlirnb.ir.demangle import signature_of
 from mlirnb.ir.message import first_few
 from mlirnb.ir.origin import line_of
+from mlirnb.ir.places import source_place
 from mlirnb.ir.syntax import unquoted
 from mlirnb.ir.traverse import ancestors, children, definer
 from mlirnb.pipeline.stage import Stage
@@ -52,12 +55,14 @@ def function_name(module: Operation, function: Operation) -> str | None:
 
 
 def find_function(module: Operation, name: str) -> Operation:
-    """`name` is one that `functions_in` gives, or a reference such as `@f`, `@"größe"` or `@a::@k`."""
+    """`name` is one that `functions_in` gives, a reference such as `@f` or `@a::@k`, or the source's name."""
     matches, bare = _functions_called(module, name), name.removeprefix("@")
     if not matches:
-        raise Error(f"there is no function '{bare}' with a body.{suggestion(bare, functions_in(module))}")
+        functions = functions_in(module)
+        known = {*functions, *map(source_name, functions.values())}
+        raise Error(f"there is no function '{bare}' with a body.{suggestion(bare, sorted(known))}")
     if len(matches) > 1:
-        raise Error(f"{len(matches)} functions are called '{bare}'. Say which: {_listed(list(matches))}")
+        raise Error(f"{len(matches)} functions are called '{bare}'. Say which: {_listed(_telling_names(matches))}")
     (function,) = matches.values()
     return function
 
@@ -106,7 +111,42 @@ def _functions_called(module: Operation, name: str) -> dict[str, Operation]:
         return {bare: functions[bare]}
     wanted = tuple(unquoted(part) for part in _PATH_PART.findall(f"{name}::"))
     paths, root = _function_paths(module), _own_name(module)
-    return {key: function for key, function in functions.items() if _refers_to(wanted, paths[function], root)}
+    referred_to = {key: function for key, function in functions.items() if _refers_to(wanted, paths[function], root)}
+    return referred_to or _called_in_source(functions, bare)
+
+
+def _called_in_source(functions: dict[str, Operation], name: str) -> dict[str, Operation]:
+    """Those that the source calls so: `Grid::step`, `Grid::step(int)`, or else `step` in any scope."""
+    exact = {key: op for key, op in functions.items() if name in (source_name(op), _signature(op))}
+    if exact:
+        return exact
+    matches = {key: op for key, op in functions.items() if _ends_with(op, name)}
+    # A library's templates are compiled along with the user's code, and have common names such as `size`.
+    return {key: op for key, op in matches.items() if not _is_from_library(op)} or matches
+
+
+def _ends_with(function: Operation, name: str) -> bool:
+    if _own_name(function).startswith("_Q"):  # Fortran ignores case
+        name = name.lower()
+    return f"::{source_name(function)}".endswith(f"::{name}") or _signature(function).endswith(f"::{name}")
+
+
+def _signature(function: Operation) -> str:
+    return signature_of(_own_name(function))
+
+
+def _is_from_library(function: Operation) -> bool:
+    place = source_place(function)
+    return bool(place and place.is_library)
+
+
+def _telling_names(matches: dict[str, Operation]) -> list[str]:
+    """The plainest names that tell the functions apart: those of the source, with types, or else the IR's."""
+    for name_of in (source_name, _signature):
+        names = [name_of(function) for function in matches.values()]
+        if len(set(names)) == len(names):
+            return names
+    return list(matches)
 
 
 def _function_paths(module: Operation) -> dict[Operation, SymbolPath]:

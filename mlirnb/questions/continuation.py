@@ -5,7 +5,7 @@ import re
 from mlirnb.analysis.bufferization.emitted import numbered
 from mlirnb.errors import Error
 from mlirnb.input.source import Source
-from mlirnb.ir.llvm.relocation import relocated
+from mlirnb.ir.llvm.debug.relocation import relocated
 from mlirnb.ir.origin import place_of
 from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import walk

@@ -91,7 +91,9 @@ class _Writer:
         text = self._filled(form.text, values) + (attribute_text(op, "metadata") or "")
         if op.name == "dbg":
             return f"    {text}"
-        if self.with_origins and (line := line_of(op)) and "!annotation" not in text:
+        # LLVM's parser drops the fast-math flags of a phi that has metadata.
+        can_be_marked = "!annotation" not in text and not (op.name == "phi" and form.keywords.strip())
+        if self.with_origins and can_be_marked and (line := line_of(op)):
             text += f", {origin_mark('annotation', line)}"
         if op.results:
             return f"  {self.names[op.results[0]]} = {text}"

@@ -54,15 +54,16 @@ def inlining_chain(metadata: Metadata, reference: str) -> Iterator[Node]:
 
 
 def _frames(metadata: Metadata, reference: str) -> tuple[SourcePlace, ...]:
-    places = (_place(metadata, location) for location in inlining_chain(metadata, reference))
+    places = (place_of_node(metadata, location) for location in inlining_chain(metadata, reference))
     return tuple(place for place in places if place)
 
 
-def _place(metadata: Metadata, location: Node) -> SourcePlace | None:
+def place_of_node(metadata: Metadata, location: Node) -> SourcePlace | None:
+    """Of a `DILocation`, or of the declaration of a function, a variable or a type."""
     scope = metadata.node(location.field("scope")) if location.kind == "DILocation" else location
     file = metadata.node(scope.field("file"))
     path = file.string("filename")
-    if not path:
+    if path in ("", "<unknown>"):
         return None
     if not PureWindowsPath(path).drive:
         path = posixpath.join(file.string("directory"), path)
