@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mlirnb.ir.syntax import split_list, unquoted
 
 _DEFINITION = re.compile(r"\n(!\d+) = (?:distinct )?(.*)")
+_BASIC_TYPE = re.compile(r'\n(!\d+) = !DIBasicType\(name: "([^"]+)"')
 _SPECIALIZED = re.compile(r"!(\w+)\(")
 _FIELD = re.compile(r'(\w+): ("[^"]*"|!\w*[({][^)}]*[)}]|[^,)]*)')
 
@@ -39,6 +40,11 @@ class Metadata:
     @cached_property
     def _definitions(self) -> dict[str, str]:
         return dict(_DEFINITION.findall(self._text))
+
+    @cached_property
+    def basic_types(self) -> dict[str, str]:
+        """The reference to each, by its name, such as `unsigned char`."""
+        return {name: reference for reference, name in _BASIC_TYPE.findall(self._text)}
 
     def operands(self, reference: str) -> list[str]:
         """Those of a tuple."""

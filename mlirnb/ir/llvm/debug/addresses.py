@@ -9,7 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, text_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.llvm.debug.expressions import UNNAMED_INDEX, Access, Expression, Notation, Offset, Term, factor
+from mlirnb.ir.llvm.debug.expressions import UNNAMED, Access, Expression, Notation, Offset, Term, factor
 from mlirnb.ir.llvm.debug.symbols import global_variable, subprogram_of, symbol_used
 from mlirnb.ir.llvm.debug.types import DebugType
 from mlirnb.ir.llvm.debug.variables import Binding, Variables
@@ -17,7 +17,6 @@ from mlirnb.ir.llvm.form import form_of
 
 _POINTER_CASTS = ("bitcast", "addrspacecast", "freeze")
 _INTEGER_CASTS = ("sext", "zext", "trunc", "freeze")
-_SUBSCRIPT = re.compile(r"operator\[\]$|index(?:_mut)?<[^,]*, usize\b")
 _EXTERNAL_SCALAR = re.compile(r" (?:global|constant) \w")
 _MAX_STEPS = 100
 """For one question. It bounds the recursion, and the work on values that many paths lead to."""
@@ -137,22 +136,25 @@ class AddressReader:
         return first._replace(offset=first.offset.plus(Offset(0, (Term(None, stride or 1),))))
 
     def _returned(self, call: Operation) -> Address | None:
-        """The element that a call of `operator[]`, or of Rust's `index`, returns a reference to."""
+        """What an overloaded `[]`, `*` or `->` returns, where that has not been inlined."""
         callee, *arguments = operands_of(call)
         function = self._symbols.get(symbol_used(callee) or "")
-        if not function or len(arguments) < 2:
+        if not function:
             return None
         metadata, subprogram = self._context.metadata, subprogram_of(function)
-        types = metadata.operands(metadata.node(subprogram.field("type")).field("types"))
-        if not _SUBSCRIPT.match(subprogram.string("name")) or len(types) < 3:
+        listed = metadata.operands(metadata.node(subprogram.field("type")).field("types"))
+        types = [DebugType.of(metadata, reference) for reference in listed]
+        operator = _operator(subprogram.string("name"), types)
+        if not operator or len(arguments) != len(types) - 1:
             return None
-        result, receiver = (DebugType.of(metadata, reference) for reference in types[:2])
-        container = self._object_at(arguments[0], Access(1, receiver.element))
-        if not container or not result.is_pointer or (container.private and container.private.field):
+        operand = self._object_at(arguments[0], Access(1, types[1].element))
+        if not operand or (operand.private and operand.private.field):
             return None
-        is_reference = result.is_reference or self._notation.language == "rust"
-        text = f"{self._notation.indexable(container)}[{self._integer(arguments[1]) or UNNAMED_INDEX}]"
-        return Address(Expression(text, result.element), False) if is_reference else None
+        result = types[0].element
+        if operator != "[]":
+            return Address(Expression(f"*{operand.text}", result, pointer=operand.text), False)
+        index = self._integer(arguments[1]) or UNNAMED
+        return Address(Expression(f"{self._notation.indexable(operand)}[{index}]", result), False)
 
     def _offset(self, gep: Operation, base: Address) -> Offset | None:
         layout, kind = self._context.effective_layout, form_of(gep).subject
@@ -225,6 +227,19 @@ class AddressReader:
         if is_sum:
             return f"{left} + {right}".replace("+ -", "- ")
         return f"{left} - {factor(right)}" if op.name == "sub" else f"{factor(left)} * {factor(right)}"
+
+
+def _operator(name: str, types: list[DebugType]) -> str | None:
+    """The operator that a function overloads, if it leads to an object. `types` has its result and its parameters."""
+    if len(types) == 3 and name.startswith(("index<", "index_mut<")) and types[2].name == "usize":  # Rust
+        return "[]" if types[0].is_pointer else None
+    if len(types) == 3 and name == "operator[]" and types[0].is_reference:
+        return "[]"
+    if len(types) == 2 and name == "operator*" and types[0].is_reference:
+        return "*"
+    if len(types) == 2 and name == "operator->" and types[0].is_pointer:
+        return "->"
+    return None
 
 
 def _constant(value: SSAValue) -> int | None:

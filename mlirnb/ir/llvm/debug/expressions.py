@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mlirnb.ir.llvm.debug.types import DebugType, Member
 
-UNNAMED_INDEX = "…"
+UNNAMED = "…"
 
 _SEQUENCES = re.compile(r"(?:vector(?!<bool)|basic_string|basic_string_view|span|valarray|Vec)<")
 _SMART_POINTERS = re.compile(r"(?:unique_ptr|shared_ptr)<")
@@ -22,7 +22,7 @@ _MAX_DEPTH = 32
 class Term(NamedTuple):
     """A part of an offset that is not constant: an index times a number of bytes."""
 
-    index: str | None
+    text: str | None
     stride: int
     """0 for the size of a row of a variable-length array."""
 
@@ -110,10 +110,14 @@ class Notation:
         if not (_SEQUENCES.match(owner.name) or owner.is_rust_slice):
             return None
         if not element.size:
-            return Expression(f"{self.indexable(pointer)}[{UNNAMED_INDEX}]", element)
+            return Expression(f"{self.indexable(pointer)}[{UNNAMED}]", element)
         if not private.is_first_element:
             offset = offset.plus(Offset(0, (Term(None, element.size),)))
         return self._element(self.indexable(pointer), element, offset, access)
+
+    def written(self, expression: Expression) -> str:
+        """A private part is `v.…`, so that a sentence does not take it for all of `v`."""
+        return f"{self.indexable(expression)}.{UNNAMED}" if expression.private else expression.text
 
     def indexable(self, array: Expression) -> str:
         """The text that goes before `[`. Rust follows a reference there by itself."""
@@ -155,7 +159,7 @@ class Notation:
         index, rest = _split_index(element, offset)
         is_aggregate = element.is_struct or element.is_array
         if not is_aggregate and element.size and (rest != Offset() or access.size > element.size):
-            return Expression(f"{array}[{UNNAMED_INDEX}]", _unknown(element))  # a vector, or a part of an element
+            return Expression(f"{array}[{UNNAMED}]", _unknown(element))  # a vector, or a part of an element
         if not element.size and not element.is_array:
             return None
         return self.part(Expression(f"{array}[{index}]", element), rest, access)
@@ -201,8 +205,8 @@ def _split_index(element: DebugType, offset: Offset) -> tuple[str, Offset]:
         rows = [term for term in offset.terms if not term.stride]
         if len(rows) == 1:
             within_row = tuple(term for term in offset.terms if term.stride)
-            return rows[0].index or UNNAMED_INDEX, Offset(offset.constant, within_row)
-        return UNNAMED_INDEX, offset.plus(Offset(0, (Term(None, 1),)))
+            return rows[0].text or UNNAMED, Offset(offset.constant, within_row)
+        return UNNAMED, offset.plus(Offset(0, (Term(None, 1),)))
     outer = [term for term in offset.terms if _is_multiple(term.stride, size)]
     inner = tuple(term for term in offset.terms if not _is_multiple(term.stride, size))
     whole_elements, remainder = divmod(offset.constant, size)
@@ -213,7 +217,7 @@ def _index_text(terms: list[Term], size: int, constant: int) -> str:
     summands = []
     for index, stride in terms:
         if not index:
-            return UNNAMED_INDEX
+            return UNNAMED
         summands.append(index if stride == size else f"{stride // size} * {factor(index)}")
     if constant or not summands:
         summands.append(str(constant))

@@ -27,8 +27,9 @@ class DebugNames:
         function = op.parent_op()
         if not function or function.name != "define":
             return None
-        expression = AddressReader(op, *self._read(function), self.symbols).accessed(op)
-        return expression.text if expression else None
+        variables, notation = self._read(function)
+        expression = AddressReader(op, variables, notation, self.symbols).accessed(op)
+        return notation.written(expression) if expression else None
 
     def value(self, value: SSAValue) -> str | None:
         if declaration := self.symbols.get(symbol_used(value) or ""):

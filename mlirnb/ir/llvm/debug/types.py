@@ -100,7 +100,10 @@ class DebugType:
         """The first one: `float` in `vector<float>`."""
         for parameter in self.metadata.operands(self._node.field("templateParams"))[:1]:
             return DebugType.of(self.metadata, self.metadata.node(parameter).field("type"))
-        return None
+        # Of a class that another file defines, clang gives only the name.
+        written = self.name.partition("<")[2].partition(",")[0]
+        basic = self.metadata.basic_types.get(written)
+        return DebugType(self.metadata, basic) if basic else None
 
     @property
     def members(self) -> list[Member]:

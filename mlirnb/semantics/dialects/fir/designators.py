@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, integers_in, text_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.llvm.debug.expressions import UNNAMED_INDEX, factor
+from mlirnb.ir.llvm.debug.expressions import UNNAMED, factor
 from mlirnb.ir.syntax import closing, split_list
 from mlirnb.semantics.shapes import segments
 
@@ -58,24 +58,24 @@ class _Reader:
             return _component(whole, op)
         if op.name == "hlfir.designate":
             return self._designated(whole, op)
-        return f"{whole}({UNNAMED_INDEX})" if _is_section(op) else whole
+        return f"{whole}({UNNAMED})" if _is_section(op) else whole
 
     def _element(self, array: str, op: Operation) -> str:
         _, _, section, indices, *_ = segments(op)
-        return f"{array}({UNNAMED_INDEX})" if section else self._subscripted(array, indices)
+        return f"{array}({UNNAMED})" if section else self._subscripted(array, indices)
 
     def _designated(self, whole: str, op: Operation) -> str:
         _, _, indices, *_ = segments(op)
         if component := attribute_text(op, "component"):
             whole += "%" + component.strip('"')
         if "true" in (attribute_text(op, "is_triplet") or ""):
-            return f"{whole}({UNNAMED_INDEX})"
+            return f"{whole}({UNNAMED})"
         return self._subscripted(whole, indices) if indices else whole
 
     def _subscripted(self, array: str, indices: Sequence[SSAValue]) -> str:
         if array.endswith(")"):  # an index into a section is not one into the array
             return array
-        return f"{array}({', '.join(self._integer(index) or UNNAMED_INDEX for index in indices)})"
+        return f"{array}({', '.join(self._integer(index) or UNNAMED for index in indices)})"
 
     def _integer(self, value: SSAValue) -> str | None:
         self._steps += 1
