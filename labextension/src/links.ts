@@ -1,4 +1,4 @@
-/** A click on a line number in a view selects that line, in the cell or in the file that the IR came from. */
+/** A click on a line number in a view selects that line, in the cell or in the file that the magic read. */
 
 import { JupyterFrontEnd } from '@jupyterlab/application';
 import { Notification } from '@jupyterlab/apputils';
@@ -10,11 +10,13 @@ import { INotebookTracker } from '@jupyterlab/notebook';
 
 import { lineNow } from './edits';
 
-/** The text that a view's line numbers count in, as mlirnb/notebook/inputs.py puts it in the output's metadata. */
+/** The text that a view's line numbers count in, as mlirnb/frontends/notebook/inputs.py puts it in the output's metadata. */
 type Target = {
   crc32: number;
   /** The file, seen from the notebook's folder. Without it the text is the cell's. */
   path?: string;
+  /** If the text was compiled: the name of its file in the views. */
+  source?: string;
 };
 
 /** `path` is seen from the server's root. */
@@ -38,6 +40,15 @@ function targetOf(cell: CodeCell, inside: Element): Target | undefined {
   const at = cell.outputArea.widgets.findIndex(output => output.node.contains(inside));
   const isLive = at > 0 && WIDGET_FORMAT in outputs.get(at).data;
   return outputs.get(isLive ? at - 1 : at)?.metadata.mlirnb as Target | undefined;
+}
+
+/** Why a line number does not count in the target's text. That of a source line has `k.c:7` as its title. */
+function whyNoLink(number: Element, line: number, target: Target): string | undefined {
+  const place = number.getAttribute('title');
+  if (!place) {
+    return target.source ? `Line ${line} is a line of the IR that the compiler made, which is in no editor.` : undefined;
+  }
+  return place === `${target.source}:${line}` ? undefined : `${place} is not in the cell or file that the magic read.`;
 }
 
 function select(editor: CodeMirrorEditor, crc32: number, number: number): void {
@@ -85,14 +96,20 @@ export class LineLinks {
       return;
     }
     const target = targetOf(cell, number);
-    if (target?.path) {
+    if (!target) {
+      return;
+    }
+    const refusal = whyNoLink(number, line, target);
+    if (refusal) {
+      tell(refusal);
+    } else if (target.path) {
       const path = PathExt.join(PathExt.dirname(panel.context.path), target.path);
       if (path.startsWith('../')) {
         tell(`${target.path} is outside the folder that Jupyter serves, so it cannot be opened here.`);
       } else {
         void this.openFile({ path, crc32: target.crc32, line });
       }
-    } else if (target && cell.editor instanceof CodeMirrorEditor) {
+    } else if (cell.editor instanceof CodeMirrorEditor) {
       select(cell.editor, target.crc32, line);
     }
   }

@@ -102,13 +102,15 @@ def _tell_unseen_verdict(result: "mlirnb.Result", form: str, options: argparse.N
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
     from mlirnb.frontends.checking import printed_ir
     from mlirnb.views.render.page import article
+    from mlirnb.views.report import Request
 
     views = result.views(options.show, options.stage)
     match form:
         case "text":
             return result.to_text(views, options.function, stage=options.stage)
         case "html":
-            return article(result.stages, result.job.source, views[0], options.function)
+            opening = None if options.stage is None else result.stage(options.stage)
+            return article(result.stages, result.job.source, views[0], Request(options.function), opening)
         case "json":
             return result.to_dict(views, options.function, stage=options.stage)
     if options.function and not options.run:

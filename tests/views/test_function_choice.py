@@ -7,6 +7,7 @@ import pytest
 import mlirnb
 from mlirnb.frontends.notebook.session import Session
 from mlirnb.views.render.page import article
+from mlirnb.views.report import Request
 
 
 def module(op, name="", visibility=""):
@@ -79,5 +80,5 @@ def test_a_name_of_an_earlier_stage_picks_its_function_in_text_and_on_a_page():
     assert ops_in(result.to_text("changes", "k#2")) == ["mulf"]
     with pytest.raises(mlirnb.Error, match="no function 'k#1'"):
         result.to_text("changes", "k#1")
-    page = article(result.stages, result.job.source, "changes", "k")
+    page = article(result.stages, result.job.source, "changes", Request("k"))
     assert set(ops_in(page)) == {"mulf"} and "not available" not in page

@@ -8,6 +8,7 @@ import mlirnb
 from mlirnb.engines.worker import WORKER
 from mlirnb.frontends.notebook.session import Session
 from mlirnb.views.render.page import article
+from mlirnb.views.report import Request
 from mlirnb.views.table import VIEWS
 from tests.support import RATIO, SCALE, STRIDES, UPDATE, many_functions
 
@@ -106,7 +107,7 @@ def test_an_interrupted_click_changes_nothing(monkeypatch):
 
 def test_a_page_offers_no_click_that_needs_a_kernel():
     result = mlirnb.llvm(STRIDES + STRIDES.replace("@pair", "@other"))
-    html = article(result.stages, result.job.source, "perf", None)
+    html = article(result.stages, result.job.source, "perf", Request())
     assert set(re.findall(r'data-action="(\w+)"', html)) <= {"view", "stage", "explain"}
     assert "Explain this function" in Session(result, "perf", None).html() and "Explain this function" not in html
 

@@ -33,7 +33,7 @@ class Input(NamedTuple):
             return {}
         target: dict[str, object] = {"crc32": zlib.crc32(self.written.replace(b"\r\n", b"\n"))}
         if self.source.compiled_from:
-            target["source"] = self.source.compiled_from.name
+            target["source"] = Path(self.source.compiled_from.name).name
         if file := written_source(self.source).file:
             # A kernel starts in its notebook's folder: the one place that both it and the browser can name.
             absolute = Path(file).expanduser().absolute()

@@ -15,10 +15,9 @@ from mlirnb.result import Result
 from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Subject
 from mlirnb.views.overview import stage_after_tab, stage_for, views_of
+from mlirnb.views.render.stage_bar import PIPELINE_VIEW
 from mlirnb.views.report import Report, Request, unavailable
 from mlirnb.views.table import VIEWS, build_report
-
-PIPELINE_VIEW = "pipeline"
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ class Scene:
     def request(self) -> Request:
         """Where the picked function is not in this stage, all are shown."""
         return Request(
-            function=self.function_name_in(self.stage),
+            function=self._function_name(),
             op=self.selected if isinstance(self.selected, Operation) else None,
             value=self.selected if isinstance(self.selected, SSAValue) else None,
             settings=self.settings,
@@ -94,12 +93,11 @@ class Scene:
         except Error:
             return False
 
-    def function_name_in(self, stage: Stage) -> str | None:
-        """What a stage calls the picked function, if it has it."""
+    def _function_name(self) -> str | None:
+        """What this stage calls the picked function, if it has it."""
         if not self.picked_function or not self.is_readable:
             return None
-        stages = stages_to(self.result.stages, stage)
-        return self.picked_function.name_at(stages, stages.index(stage))
+        return self.picked_function.name_at(self.stages, self.at)
 
     def with_function(self, name: str | None) -> "Scene":
         return replace(self, picked_function=FunctionChoice.named(name, self.stages, self.at), selected=None)

@@ -1,4 +1,4 @@
-"""What surrounds a view in HTML: its tabs, the strip of stages, the headline and the controls."""
+"""What surrounds a view in HTML: its tabs, the bar of stages, the headline and the controls."""
 
 import re
 from collections.abc import Sequence
@@ -36,10 +36,6 @@ def tabs(views: Sequence[str], current: str) -> str:
     return "".join(button(VIEWS[view].title, "view", view, view == current) for view in views)
 
 
-def strip(stages: Sequence[Stage], current: int, live: bool) -> str:
-    return stage_bar(stages, current, Mode.PAGE if live else Mode.STATIC)
-
-
 @collector_paused()
 def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = "", tools: str = "") -> str:
     """A whole view: the listing with its headline and panels, and the given HTML for the parts around them."""
@@ -54,7 +50,7 @@ def framed(listing: ListingDrawing, tab_bar: str, stages: str, actions: str = ""
 
 def static_html(report: Report, view: str, stages: Sequence[Stage], current: int, window: Window) -> str:
     title = f'<b aria-current="true">{VIEWS[view].title}</b>'
-    return framed(ListingDrawing(Drawing(report), window), title, strip(stages, current, live=False))
+    return framed(ListingDrawing(Drawing(report), window), title, stage_bar(stages, current, Mode.STATIC))
 
 
 def with_style(html: str) -> str:

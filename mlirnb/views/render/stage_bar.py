@@ -10,6 +10,8 @@ from mlirnb.pipeline.address import closed
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import culprit_of, record_of
 
+PIPELINE_VIEW = "pipeline"
+"""The view that lists all stages, and so is not that of any one."""
 _LONG = 24
 """A row with more stages than this has only its ends and the current stage's neighbours."""
 _NEIGHBOURS = 2
@@ -109,8 +111,7 @@ class _Row:
         if stage in self.culprits:
             label = f'<b style="color:var(--red,#cf222e)">✕ {label} · differs</b>'
         state = ' aria-current="true"' if at == self.current else ""
-        # A page has a step only if it opens on that one.
-        if self.mode is Mode.STATIC or (self.mode is Mode.PAGE and self.prefix):
+        if self.mode is Mode.STATIC:
             return f'<span{state} class="current">{label}</span>' if state else f"<span>{label}</span>"
         tip = f' title="{escape(_title(stage))}"' if stage.function else ""
         chip = f'<button data-action="stage" data-value="{self._address(at)}"{state}{tip}>{label}</button>'

@@ -1,16 +1,19 @@
-// Every stage and view is in the page; one is shown.
+// The page has a section for each view of each of its stages; one is shown.
 
-// Turns to another view or stage. The other of the two stays, if the page has that pair.
+// Turns to another view or stage. The other of the two stays, if the page has that pair and the Pipeline view is not left.
 function turn(shown, action, value) {
   const sections = [...shown.parentNode.children];
   const candidates = sections.filter((section) => section.dataset[action] === value);
+  if (!candidates.length) return say(shown, `This page does not have ${value}. For one that opens on it, add --stage ${value}.`);
+  say(shown, "");
   const other = action === "view" ? "stage" : "view";
+  const stays = (section) => section.dataset[other] === shown.dataset[other] && section.dataset[other] !== "pipeline";
   const next =
-    candidates.find((section) => section.dataset[other] === shown.dataset[other]) ??
+    candidates.find(stays) ??
     candidates.findLast((section) => section.dataset.own) ??
     candidates.at(-1);
   for (const section of sections) section.hidden = section !== next;
-  next.querySelector(`[data-action=${action}][aria-current]`).focus();
+  next.querySelector(`[data-action=${action}][aria-current]`)?.focus();
 }
 
 // Shows or hides the IR under a source line.
@@ -32,6 +35,7 @@ document.body.onclick = ({ target }) => {
   const control = target.closest("[data-action]");
   if (control?.dataset.action === "explain") say(shown, control.title, control.closest("table"));
   else if (control?.dataset.action === "drawer") toggleDrawer(control);
+  else if (control?.dataset.action === "step") turn(shown, "stage", control.dataset.value);
   else if (control) turn(shown, control.dataset.action, control.dataset.value);
   else if (target.matches(NAMES)) light(shown.parentNode, target.dataset.id);
   else if (target.matches(".to")) {
