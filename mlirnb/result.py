@@ -12,6 +12,7 @@ from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.address import Address, address_of, find_stage, stages_to
 from mlirnb.pipeline.job import Job
+from mlirnb.pipeline.logs import notes_on, notes_on_log
 from mlirnb.pipeline.lookup import find_function, find_value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
@@ -52,6 +53,11 @@ class Result(HoldsIr):
     @property
     def remarks(self) -> list[Remark]:
         return [remark for stage in self.stages for remark in stage.remarks]
+
+    @property
+    def notes(self) -> list[str]:
+        """If the input is a log: which dumps were skipped, and what is assumed where the final IR is incomplete."""
+        return [*notes_on_log(self.stages), *notes_on(self.stages[-1])]
 
     def alias(self, first: str | SSAValue, second: str | SSAValue, function: str | None = None) -> Alias:
         """Whether two buffers or pointers overlap: `.verdict` is "no", "may" or "must", and `.reason` says why."""

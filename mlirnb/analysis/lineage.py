@@ -38,10 +38,16 @@ def _place_and_name(op: Operation) -> Hashable:
 class Lineage:
     """`later` gives each old op that survives its new self, and `earlier` the reverse."""
 
+    knows_metadata = True
+    """Whether both stages have all their metadata, so that a difference in it is the pass's doing."""
+
     def __init__(self, before: Operation, after: Operation) -> None:
         self.later: dict[Operation, Operation] = {before: after}
         self.earlier: dict[Operation, Operation] = {after: before}
         self.old, self.new = walk(before), walk(after)
+        self._pair_ops()
+
+    def _pair_ops(self) -> None:
         self._match(_place_and_content)
         self._match(_place_and_name)
         self._match(self._symbol)
@@ -69,13 +75,18 @@ class Lineage:
             if op in self.earlier or (only_unplaced and _has_place(op)):
                 continue
             if queue := waiting.get(key(op)):
-                old = queue.popleft()
-                self.later[old], self.earlier[op] = op, old
+                self._pair(queue.popleft(), op)
+
+    def _pair(self, old: Operation, new: Operation) -> None:
+        self.later[old], self.earlier[new] = new, old
+
+    def _content(self, op: Operation) -> Hashable:
+        return content_of(op)
 
     def is_rewritten(self, op: Operation) -> bool:
         """Whether a new op differs from its old self, which it must have, in its content or its operands."""
         old = self.earlier[op]
-        if content_of(op) != content_of(old) or len(op.operands) != len(old.operands):
+        if self._content(op) != self._content(old) or len(op.operands) != len(old.operands):
             return True
         return not all(map(self._is_same, operands_of(old), operands_of(op)))
 

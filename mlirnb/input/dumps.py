@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-When = Literal["start", "before", "after"]
-Extent = Literal["module", "function", "loop", "machine", "nothing"]
+When = Literal["start", "before", "after", "output"]
+Extent = Literal["module", "function", "loop", "machine", "fragment", "nothing"]
 Status = Literal["printed", "unchanged", "failed", "invalidated", "filtered"]
 
 _BANNER_WORDS = re.compile(r" IR (?:Dump|Pass|Deleted) ")
 _MLIR_BANNER = re.compile(
     r"// (?:-----//|\*\*\*) IR Dump (?P<when>Before|After) (?P<title>.+?)"
-    r"(?: \('[^']+' operation(?:: @(?P<symbol>.*))?\))? (?://----- //|\*\*\*)"
-    r"(?: \('[^']+' operation(?:: @(?P<old_symbol>.*))?\))?"
+    r"(?P<scope> \('[^']+' operation(?:: @(?P<symbol>.*))?\))? (?://----- //|\*\*\*)"
+    r"(?P<old_scope> \('[^']+' operation(?:: @(?P<old_symbol>.*))?\))?"
 )
 _MLIR_TITLE = re.compile(
     r"(?P<name>.+?)(?P<failed> Failed)?(?: \((?P<flag>[^ ()]*)\)|: (?P<new_flag>[^ {]+)(?:\{.*)?)?"
@@ -44,8 +44,14 @@ _MLIR_IR = re.compile(
     rf"\n*+(?:[#!]{_REST})*+{_REST}(?:\n*+[ }}^)]{_REST})*+(?:[#!]{_REST})*+(?:\n*+\{{-#(?s:.*?)(?:#-\}}\n?|\Z))?"
 )
 _MLIR_MODULE = re.compile(rf'\n*+(?:[#!]{_REST})*+"?(?:builtin\.)?module\b')
+_MLIR_OPENING = re.compile(rf"\n*+(?:[#!]{_REST})*+(?:[^\n]*\{{ *(?=\n)|[^\n]*+(?<!\))\Z)")
+_OUTPUT = {
+    "llvm": re.compile(r"\n; ModuleID"),
+    "mlir": re.compile(rf'\n(?:[#!][\w$-]+ = {_REST})*+"?(?:builtin\.)?module\b'),
+}
+_VISIBLE = re.compile(r"\S")
 _LLVM_OPENINGS: list[tuple[Extent, re.Pattern[str]]] = [
-    ("module", re.compile(r"\n*+; ModuleID")),
+    ("module", re.compile(r"\n*+(?:; ModuleID|source_filename |target )")),
     ("machine", re.compile(r"\n*+# Machine code")),
     ("loop", re.compile(r"\n*+; (?:Preheader|Loop):|\n*+[\w.$\"-]+: *(?:;|\n)")),
     ("function", re.compile(r"\n*+(?:;[^\n]*+\n)*+(?:define|declare) ")),
@@ -69,18 +75,32 @@ class Dump:
     start: int
     limit: int
     """What lies between this banner and the next is `log[start:limit]`."""
+    has_module_scope: bool = False
+    """Whether MLIR's banner says that the outermost module follows."""
 
     @cached_property
     def extent(self) -> Extent:
-        """How much was printed. With module scope that is the module, whatever the pass ran on."""
-        if not _VISIBLE.search(self.log, self.start, self.limit):
+        """How much was printed: with module scope the module, whatever the pass ran on. A fragment is cut off."""
+        if self.status in ("unchanged", "filtered") or not _VISIBLE.search(self.log, self.start, self.limit):
             return "nothing"
+        if self._lacks_closing_brace():
+            return "fragment"
         if self.language == "mlir":
-            return "module" if _MLIR_MODULE.match(self.log, self.start, self.limit) else "function"
+            is_module = self.has_module_scope or _MLIR_MODULE.match(self.log, self.start, self.limit)
+            return "module" if is_module else "function"
         for extent, opening in _LLVM_OPENINGS:
             if opening.match(self.log, self.start, self.limit):
                 return extent
         return "nothing"
+
+    def _lacks_closing_brace(self) -> bool:
+        """Whether the dump breaks off inside a function or a module."""
+        if self.language == "mlir":
+            opening = _MLIR_OPENING.match(self.log, self.start, self.limit)
+            start = opening.end() if opening else -1
+        else:
+            start = self.log.rfind("\ndefine ", self.start - 1, self.limit)
+        return start >= 0 and self.log.find("\n}", start, self.limit) < 0
 
     @cached_property
     def end(self) -> int:
@@ -110,9 +130,6 @@ class Dump:
         return (self.unit.rpartition(" in function ")[2],)
 
 
-_VISIBLE = re.compile(r"\S")
-
-
 @dataclass(frozen=True)
 class _Banner:
     language: Literal["mlir", "llvm"]
@@ -120,6 +137,7 @@ class _Banner:
     when: When
     status: Status
     unit: str
+    has_module_scope: bool = False
 
 
 def split_log(log: str) -> list[Dump]:
@@ -132,11 +150,19 @@ def split_log(log: str) -> list[Dump]:
         line += log.count("\n", counted, start)
         counted = start
         if banner:
-            body = min(end + 1, limit)
-            dumps.append(
-                Dump(banner.language, banner.name, banner.when, banner.status, banner.unit, line, log, body, limit)
-            )
+            dumps.append(Dump(**vars(banner), line=line, log=log, start=min(end + 1, limit), limit=limit))
     return dumps
+
+
+def final_output(last: Dump) -> Dump | None:
+    """The module that the tool wrote as its result, if that follows the log's last dump."""
+    log = last.log
+    found = _OUTPUT[last.language].search(log, max(last.end - 1, 0))
+    if not found:
+        return None
+    start = found.start() + 1
+    line = last.line + log.count("\n", last.start, start)
+    return Dump(last.language, "output", "output", "printed", "", line, log, start, len(log))
 
 
 def log_language(text: str) -> str | None:
@@ -165,7 +191,8 @@ def _mlir_banner(found: re.Match[str]) -> _Banner:
     name = title["flag"] or title["new_flag"] or title["name"]
     when: When = "before" if found["when"] == "Before" else "after"
     status: Status = "failed" if title["failed"] else "printed"
-    return _Banner("mlir", name, when, status, found["symbol"] or found["old_symbol"] or "")
+    symbol = found["symbol"] or found["old_symbol"] or ""
+    return _Banner("mlir", name, when, status, symbol, has_module_scope=bool(found["scope"] or found["old_scope"]))
 
 
 def _llvm_banner(found: re.Match[str]) -> _Banner | None:

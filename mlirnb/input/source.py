@@ -6,13 +6,14 @@ from itertools import accumulate
 from pathlib import Path
 
 from mlirnb.errors import Error
+from mlirnb.input.dumps import log_language
 
 MAX_BYTES = 100_000_000
 MAX_NESTING = 200
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
-_SECTION_BREAK = re.compile(r"(?m)^// -----(?:// IR Dump .*|[ \t]*)$")
+_SECTION_BREAK = re.compile(r"(?m)^// -----[ \t]*$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
 _LLVM_LINE = re.compile(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)")
 _FILE_NAME = re.compile(
@@ -68,7 +69,7 @@ class Source:
 
     def sections(self) -> "list[Source]":
         """The parts with any IR between `// -----` lines. Each keeps its line numbers. A log is one part."""
-        if self.compiled_from or "// -----" not in self.text:
+        if self.compiled_from or "// -----" not in self.text or log_language(self.text):
             return [self]
         sections, lines_before = [], 0
         for part in _SECTION_BREAK.split(self.text):

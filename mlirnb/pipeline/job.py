@@ -5,14 +5,15 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from mlirnb.errors import Error
-from mlirnb.input.source import Source, check_nesting
+from mlirnb.input.source import Source
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.collector import collect_earlier_runs, collector_paused
 from mlirnb.ir.language import Language
-from mlirnb.ir.mlir.aliases import check_aliases
 from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
 from mlirnb.pipeline.interior import interior_of
+from mlirnb.pipeline.logs import log_stages
+from mlirnb.pipeline.reading import accept_within_limits, engine_text
 from mlirnb.pipeline.required import RequiredAnalyses
 from mlirnb.pipeline.stage import Stage
 
@@ -37,22 +38,16 @@ class PassError(Error):
 
 
 def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
-    """The input's stage, and one for each pass."""
+    """The input's stage, or one for each dump if it is a log, and one for each pass."""
     collect_earlier_runs()
     text = job.source.text
     try:
         progress("reading")
-        check_nesting(text)
-        if job.language.name == "mlir":
-            check_aliases(text)
-        accepted = job.language.accept(text)
-        # A stage takes an empty source to mean that it is not the input.
-        stages = [Stage(job.language, accepted, job.assume_noalias, text or " ")]
-        stages[0].source = job.source
+        stages = log_stages(job.language, job.source, job.assume_noalias) or [_input_stage(job)]
         steps = []
         for spec in job.passes:  # a slip in the last name must not cost the passes before it
             with _blamed_on(spec, stages):
-                steps.append(find_step(spec, job.language, accepted))
+                steps.append(find_step(spec, job.language, engine_text(stages[-1])))
         required = RequiredAnalyses()
         for number, (spec, step) in enumerate(zip(job.passes, steps, strict=True), 1):
             progress(f"{spec.name} ({number} of {len(steps)})")
@@ -62,6 +57,13 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
         error.quote(text, job.source.file)
         raise
     return stages
+
+
+def _input_stage(job: Job) -> Stage:
+    accepted = accept_within_limits(job.language, job.source.text)
+    stage = Stage(job.language, accepted.text, job.assume_noalias, accepted.source)
+    stage.source = job.source
+    return stage
 
 
 def run_pass(stage: Stage, spec: PassSpec) -> Stage:

@@ -8,8 +8,9 @@ from xdsl.ir import Operation
 from mlirnb.analysis.lineage import Lineage
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
+from mlirnb.pipeline.logs.replay import FIRST_DUMP
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.alignment import align, sheet_before, two_sided
+from mlirnb.views.alignment import RowPair, align, sheet_before, two_sided
 from mlirnb.views.report import Cell, Report, Request, Row, Setting, Table
 from mlirnb.views.sheet import Sheet
 
@@ -17,6 +18,8 @@ from mlirnb.views.sheet import Sheet
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     new = Sheet(stage, request.function)
+    if stage.summary == FIRST_DUMP:
+        return new.report("This is a first dump.", f"The log has no earlier IR to show what {stage.name} changed.")
     if not stage.previous:
         return new.report("This is the input.", "No pass has run yet.")
     old = sheet_before(stage, new)
@@ -26,6 +29,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         for remark in stage.remarks:
             new.note(remark.subject, "info", remark.reason)
     pairs = list(align(old, new, lineage))
+    if not lineage.knows_metadata:
+        pairs = _without_changes_of_metadata(pairs)
     title = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("added", "removed", "moved", "rewritten") if counts[kind])
     before, after = _ops_by_dialect(old), _ops_by_dialect(new)
     report = new.report(f"{title or 'No op changed'}.", f"Ops: {before.total():,} → {after.total():,}")
@@ -37,7 +42,22 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
 
 
 def _shown(sheet: Sheet | None) -> list[Operation]:
-    return [row.op for row in sheet.rows.values() if row.op] if sheet else []
+    return [row.op for row in sheet.rows.values() if row.op and not row.is_metadata] if sheet else []
+
+
+def _without_changes_of_metadata(pairs: Sequence[RowPair]) -> list[RowPair]:
+    """Where a log has the metadata of only one of the stages, it has neither come nor gone."""
+    kept = []
+    for before, after in pairs:
+        if after and _is_about_metadata(after):
+            after.tone, after.mark = "", ""
+        if after or (before and not _is_about_metadata(before)):
+            kept.append((before, after))
+    return kept
+
+
+def _is_about_metadata(row: Row) -> bool:
+    return row.is_metadata or not row.text
 
 
 def _ops_by_dialect(sheet: Sheet | None) -> Counter[str]:
