@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from xdsl.ir import Operation
+from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.analysis.lineage import Lineage
 from mlirnb.analysis.resemblance import Resemblance
@@ -144,10 +144,15 @@ class DumpStage(Stage):
             return self._twin.fresh_module()
         module = super().fresh_module()
         for op in walk(module):
-            for node in (op, *(argument for block in blocks_of(op) for argument in block.args)):
-                if (origin := origin_of(node)).line:
-                    set_origin(node, replace(origin, line=self.assembly.log_line(origin.line)))
+            self._point_into_log(op)
+            for block in blocks_of(op):
+                for argument in block.args:
+                    self._point_into_log(argument)
         return module
+
+    def _point_into_log(self, node: Operation | BlockArgument) -> None:
+        if (origin := origin_of(node)).line:
+            set_origin(node, replace(origin, line=self.assembly.log_line(origin.line)))
 
     @cached_property
     def exchange_text(self) -> str:
@@ -186,4 +191,4 @@ def notes_on(stage: Stage) -> list[str]:
     earlier = stage.previous
     while earlier and not isinstance(earlier, DumpStage):
         earlier = earlier.previous
-    return list(earlier.assembly.notes) if earlier else []
+    return list(earlier.assembly.notes) if isinstance(earlier, DumpStage) else []
