@@ -77,7 +77,7 @@ def _cell_text(place: SourcePlace) -> str:
 
 def _project_folders(source: Source) -> list[Path]:
     """The input's folder, if it has one, and the working folder."""
-    folders = [Path(source.file).expanduser().parent] if source.file else []
+    folders = [Path(source.folder).expanduser()] if source.folder else []
     return [*folders, Path()]
 
 

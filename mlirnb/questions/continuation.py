@@ -22,7 +22,7 @@ def continued(stage: Stage, source: Source, language: str) -> Source:
         text = _without_extras(_lowered(stage, source))
     else:
         text = stage.language.print_with_places(stage.module)
-    return Source(text, compiled_from=source.compiled_from)
+    return Source(text, compiled_from=source.compiled_from, earlier_folder=source.folder)
 
 
 def _lowered(stage: Stage, source: Source) -> str:

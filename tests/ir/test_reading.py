@@ -47,7 +47,9 @@ def test_the_sources_own_locations_do_not_hide_its_lines():
         SCALE.replace("%a, %a : f32", '%a, %a : f32 loc(callsite("f"("m.py":90:1) at #site))')
         + '#site = loc("m.py":7:7)'
     )
-    assert mlirnb.mlir(source, ["licm"]).to_text() == mlirnb.mlir(SCALE, ["licm"]).to_text()
+    located, plain = mlirnb.mlir(source, ["licm"]), mlirnb.mlir(SCALE, ["licm"])
+    assert located.ir == plain.ir
+    assert [remark.line for remark in located.remarks] == [remark.line for remark in plain.remarks]
 
 
 def test_a_switch_keeps_each_case_on_its_own_line():

@@ -145,7 +145,7 @@ class AddressReader:
         listed = metadata.operands(metadata.node(subprogram.field("type")).field("types"))
         types = [DebugType.of(metadata, reference) for reference in listed]
         operator = _operator(subprogram.string("name"), types)
-        if not operator or len(arguments) != len(types) - 1:
+        if not operator or len(arguments) < len(types) - 1:
             return None
         operand = self._object_at(arguments[0], Access(1, types[1].element))
         if not operand or (operand.private and operand.private.field):
@@ -231,7 +231,7 @@ class AddressReader:
 
 def _operator(name: str, types: list[DebugType]) -> str | None:
     """The operator that a function overloads, if it leads to an object. `types` has its result and its parameters."""
-    if len(types) == 3 and name.startswith(("index<", "index_mut<")) and types[2].name == "usize":  # Rust
+    if len(types) >= 3 and name.startswith(("index<", "index_mut<")) and types[2].name == "usize":  # Rust
         return "[]" if types[0].is_pointer else None
     if len(types) == 3 and name == "operator[]" and types[0].is_reference:
         return "[]"

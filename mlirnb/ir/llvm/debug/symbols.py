@@ -37,9 +37,8 @@ def function_name(function: Operation) -> str | None:
 
 def language_of(function: Operation) -> str | None:
     unit = form_of(function).context.metadata.node(subprogram_of(function).field("unit"))
-    stated = unit.field("language").removeprefix("DW_LANG_") or unit.field("sourceLanguageName").removeprefix(
-        "DW_LNAME_"
-    )
+    constant = unit.field("language") or unit.field("sourceLanguageName")
+    stated = constant.removeprefix("DW_LANG_").removeprefix("DW_LNAME_")
     return next((language for start, language in _LANGUAGES.items() if stated.startswith(start)), None)
 
 
