@@ -12,7 +12,9 @@ PAGE = Path(__file__).parents[2] / "docs/compilers.md"
 
 
 @pytest.mark.parametrize(
-    ("package", "line"), [("JAX", "return state * jnp.exp(rate) + row"), ("numba", "out[i] *= k[0]")], ids=["jax", "numba"]
+    ("package", "line"),
+    [("JAX", "return state * jnp.exp(rate) + row"), ("numba", "out[i] *= k[0]")],
+    ids=["jax", "numba"],
 )
 def test_a_recipe_gives_findings_on_its_python_line(package, line, tmp_path):
     if not find_spec(package.lower()):

@@ -33,9 +33,7 @@ def to_page(articles: Sequence[str], title: str) -> str:
     )
 
 
-def article(
-    stages: Sequence[Stage], source: Source, first: str, request: Request, opening: Stage | None = None
-) -> str:
+def article(stages: Sequence[Stage], source: Source, first: str, request: Request, opening: Stage | None = None) -> str:
     """The part of a page for one input.
 
     It opens on the view `first` of `opening`, which may be a step. Only an error of that view is raised.
