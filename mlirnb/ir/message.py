@@ -119,6 +119,8 @@ class Role(Enum):
     """the store to `out[i]` on line 7"""
     LOOP = auto()
     """the loop on line 6"""
+    TRIP = auto()
+    """each trip; in a nest, each trip of the loop that is the term's part"""
     ACCESSED = auto()
     """`out[i]`"""
     ACTION = auto()

@@ -136,6 +136,8 @@ class Report:
     """The function whose values the panels name."""
     offer: tuple[str, Callable[[], str]] | None = None
     """A button's label and the edited IR that it copies."""
+    quotes_code: bool = False
+    """In plain text, code stands in backticks. A name such as `a` has no `%` to tell it from a word."""
 
 
 def unavailable(cause: str) -> Report:

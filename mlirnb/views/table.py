@@ -67,6 +67,13 @@ def has_places(source: str) -> bool:
 
 
 VIEWS = {
+    "source": ViewKind(
+        "Source",
+        has_tab=lambda shown: len(shown.stages) > 1 and has_places(shown.source),
+        suits_any_pass=True,
+        uses_aliases=True,
+        lists_ir=False,
+    ),
     "ir": ViewKind("IR", suits_any_pass=True, shows_history=True),
     "changes": ViewKind(
         "Changes", has_tab=lambda shown: len(shown.stages) > 1, suits_any_pass=True, compares=True, shows_history=True

@@ -46,7 +46,7 @@ def _listing(report: Report, window: Window) -> Iterator[str]:
         if row.margin:
             text = f"{text:{column}}   ◂ {plain(row.margin, report)}"
         if row.is_caption:
-            yield text
+            yield from ("", text) if row is not rows[0] else (text,)
             continue
         yield f"{numbers[row]:>{digits}} {row.mark or ' '} {text}".rstrip()
         for note in row.notes:

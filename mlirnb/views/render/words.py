@@ -1,5 +1,6 @@
 """A report's sentences, rows and tables as plain text."""
 
+from mlirnb.ir.message import Code, atom_text
 from mlirnb.ir.origin import line_of
 from mlirnb.views.report import Cell, Report, Row, Table, Text
 
@@ -7,7 +8,13 @@ _LONGEST_ROW = 400
 
 
 def plain(text: Text, report: Report) -> str:
-    return text if isinstance(text, str) else text.text(report.names)
+    if isinstance(text, str):
+        return text
+    if report.quotes_code:
+        return "".join(
+            f"`{atom}`" if isinstance(atom, Code) else atom_text(atom, report.names) for atom in text.atoms()
+        )
+    return text.text(report.names)
 
 
 def plain_rows(table: Table, report: Report) -> list[list[str]]:

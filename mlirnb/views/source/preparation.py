@@ -1,0 +1,41 @@
+"""Tells the reader of unoptimized LLVM IR which passes a compiler would have run first."""
+
+from collections.abc import Sequence
+
+from mlirnb.analysis.loop_nest import loops_around
+from mlirnb.ir.llvm.form import form_of, is_llvm
+from mlirnb.ir.message import Message
+from mlirnb.passes.licm.remarks import Blocked
+from mlirnb.pipeline.stage import Stage
+from mlirnb.semantics.registry import model_of
+from mlirnb.views.source.findings import Finding
+
+
+def preparation_hint(findings: list[Finding], stages: Sequence[Stage]) -> Message | None:
+    """Given only where a finding is due to an obstacle that those passes remove."""
+    if any(stage.has_steps for stage in stages):
+        return None
+    blocked = [(each.remark, each.stage) for each in findings if isinstance(each.remark, Blocked)]
+    blocked = [(remark, stage) for remark, stage in blocked if is_llvm(remark.subject)]
+    if any(_waits_for_inlining(remark, stage) for remark, stage in blocked):
+        return Message("A compiler inlines small functions first: put `--pass 'default<O1>'` before the others.")
+    if any(_waits_for_rotation(remark, stage) for remark, stage in blocked):
+        return Message("A compiler rotates loops first, which can free more: put `--pass loop-rotate` before `licm`.")
+    return None
+
+
+def _waits_for_inlining(remark: Blocked, stage: Stage) -> bool:
+    """Whether the cause is a call of an inline function, whose body the analyses may not rely on."""
+    cause = remark.blocker or remark.subject
+    call = model_of(cause).call(cause)
+    callee = stage.analyses.program.symbol(cause, call.callee) if call and call.callee else None
+    return callee is not None and callee.name == "define" and " linkonce_odr " in form_of(callee).text
+
+
+def _waits_for_rotation(remark: Blocked, stage: Stage) -> bool:
+    """A loop that tests at its top is sure to run nothing of its body, which hides hoists and checked fixes."""
+    loops = loops_around(remark.subject, stage.analyses.program)
+    if not loops or len(loops[0].anchor.successors) != 1:
+        return False
+    is_kept_by_test = remark.blocker is not None and bool(remark.blocker.successors)
+    return is_kept_by_test or (remark.edit is not None and not remark.fix)

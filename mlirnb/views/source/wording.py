@@ -1,0 +1,210 @@
+"""Puts a remark's sentences in the words of the source program: its names, its lines and the edits that it allows.
+
+Nothing is decided here. Each op, value and `Term` of a sentence is only spelt another way.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.source_names import SourceNames
+from mlirnb.ir.demangle import demangled
+from mlirnb.ir.message import Atom, Code, Message, Part, Reworded, Role, Term, is_literal
+from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
+from mlirnb.ir.source_place import SourcePlace
+from mlirnb.ir.traverse import definer
+from mlirnb.semantics.memory import Kind
+from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.shapes import is_address, is_memref
+from mlirnb.views.source.nouns import FORTRAN_IO, noun_for
+
+_RESTRICT = {"c": "restrict", "c++": "__restrict__"}
+_SOME_FIELD = ".…"
+
+
+class Words(NamedTuple):
+    """Text and code with no reference left in it. Equal words compare equal."""
+
+    pieces: tuple[str, ...]
+
+    def message(self) -> Message:
+        return Message("{}" * len(self.pieces), *self.pieces)
+
+    def as_sentences(self) -> Message:
+        """Trimmed, and with a capital letter unless it starts with code."""
+        pieces = list(self.pieces)
+        if pieces and not isinstance(pieces[-1], Code):
+            pieces[-1] = pieces[-1].rstrip()
+        if pieces and not isinstance(pieces[0], Code):
+            first = pieces[0].lstrip()
+            pieces[0] = first[:1].upper() + first[1:]
+        return Words(tuple(pieces)).message()
+
+    def __str__(self) -> str:
+        return "".join(self.pieces)
+
+
+class Wording:
+    """The words for the sentences that stand under one line."""
+
+    def __init__(self, names: SourceNames, here: SourcePlace, subject: Operation, is_nested: bool) -> None:
+        self.names, self.here, self.subject, self.is_nested = names, here, subject, is_nested
+        self.cited: set[SourcePlace] = set()
+        """The places that the sentences so far have named."""
+
+    def words(self, part: Part) -> Words:
+        pieces: list[str] = []
+        for is_code, run in groupby(self._spelt(Message("{}", part)), lambda piece: isinstance(piece, Code)):
+            text = "".join(run)
+            # A sentence that was left out leaves its spaces behind.
+            pieces.append(Code(text) if is_code else re.sub(" +", " ", text))
+        return Words(tuple(pieces))
+
+    def _spelt(self, message: Message) -> Iterator[str]:
+        for piece in message.pieces():
+            if isinstance(piece, Reworded):
+                yield from self._spelt(Message("{}", piece.in_source))
+            elif isinstance(piece, Term):
+                yield from self._spelt(self._term(piece))
+            elif isinstance(piece, Message):
+                yield from self._spelt(piece)
+            else:
+                yield self._atom(piece)
+
+    def _atom(self, atom: Atom) -> str:
+        if isinstance(atom, Operation):
+            return self._line(place_near(atom)) or "an unknown line"
+        if isinstance(atom, SSAValue):
+            return self._value(atom)
+        if isinstance(atom, Code) and atom.startswith("@"):
+            return Code(demangled(atom[1:].strip('"')))
+        return atom
+
+    def _value(self, value: SSAValue) -> str:
+        if name := self.names.value(value):
+            return Code(name)
+        if is_literal(definer(value)) or model_of(definer(value)).is_constant:
+            return "a constant"
+        return "an address" if is_address(value) else "a value"
+
+    def _line(self, place: SourcePlace | None) -> str | None:
+        if not place:
+            return None
+        self.cited.add(place)
+        return f"line {place.line}" if place.path == self.here.path else f"line {place.line} of {place.file}"
+
+    def _term(self, term: Term) -> Message:
+        subject = term.subject
+        if isinstance(subject, SSAValue):
+            return self._exclusive_advice(subject)
+        if term.role is Role.LOOP:
+            return self._on_its_line(Message("the loop"), loop_place(subject))
+        if term.role is Role.TRIP:
+            return Message("each trip of {}", *term.parts) if self.is_nested else Message("each trip")
+        if term.role is Role.ACCESSED:
+            return self._accessed(subject)
+        if term.role is Role.ACTION:
+            return Message("{} is {}", *self.action(subject))
+        return self._mention(subject)
+
+    def _on_its_line(self, thing: Message, place: SourcePlace | None) -> Message:
+        line = self._line(place)
+        return Message("{} on {}", thing, line) if line else thing
+
+    def _accessed(self, op: Operation) -> Message:
+        name = self.names.accessed(op)
+        if not name and any(map(is_memref, op.operands)):
+            return Message("an array element")
+        if not name:
+            return Message("a value in inlined library code" if _is_in_library(op) else "a value")
+        if name.endswith(_SOME_FIELD):
+            return Message("a field of {}", Code(name.removesuffix(_SOME_FIELD)))
+        return Message("{}", Code(name))
+
+    def action(self, op: Operation) -> tuple[Message, str]:
+        """What the op works on, and what it does to that: `*k` and "loaded"."""
+        model = model_of(op)
+        if model.call(op):
+            callee = self.names.callee(op)
+            return Message("{}", Code(callee) if callee else "a function pointer"), "called"
+        if Kind.ALLOCATE in _kinds(op):
+            return Message("a buffer"), "allocated"
+        if Kind.WRITE in _kinds(op):
+            return self._accessed(op), "written"
+        if Kind.READ in _kinds(op):
+            return self._accessed(op), "loaded"
+        if model.is_loop:
+            return Message("a whole inner loop"), "run"
+        noun = noun_for(op) or "operation"
+        return Message("{} {}", "an" if noun[0] in "aeiou" else "a", noun), "computed"
+
+    def _mention(self, op: Operation) -> Message:
+        model = model_of(op)
+        if model.is_function:
+            return Message("{}", Code(self.names.function(op)))
+        thing = self._kind_of(op)
+        place = loop_place(op) if model.is_loop else place_near(op)
+        if model.call(op) and place and not place.is_library and _is_in_library(op):
+            thing = Message("{} inlined", thing)  # the author will not find that call on the line
+        return self._on_its_line(thing, place)
+
+    def _kind_of(self, op: Operation) -> Message:
+        model = model_of(op)
+        if model.call(op):
+            callee = self.names.callee(op)
+            if callee and callee.startswith(FORTRAN_IO):
+                return Message("the I/O statement")
+            return Message("the call of {}", Code(callee)) if callee else Message("the call")
+        if model.is_loop:
+            return Message("the loop")
+        if model.is_branching or len(op.successors) > 1:
+            return Message("the test")
+        if access := model.plain_access(op):
+            noun, preposition = ("store", "to") if access.is_store else ("load", "of")
+            if self.names.accessed(op):
+                return Message("the {} {} {}", noun, preposition, self._accessed(op))
+            return Message("a {}", noun)
+        return Message("the {}", noun_for(op) or "code")
+
+    def _exclusive_advice(self, argument: SSAValue) -> Message:
+        """Only C and C++ have a word for it, and only for a parameter that is a pointer or a reference."""
+        function = function_of(definer(argument))
+        keyword, parameter = _RESTRICT.get(self.names.language(function) or ""), self.names.parameter(argument)
+        header = source_place(function)
+        if not (keyword and parameter and parameter.is_pointer and header) or header.is_library:
+            return Message("")
+        name, owner = Code(parameter.name), Code(self.names.function(function))
+        if name == "this" and keyword == _RESTRICT["c++"]:
+            if not _takes_qualifiers(owner):
+                return Message("")
+            text = "If nothing else overlaps `*this`, write {} after the parameters of {} (checked)."
+            return Message(text, Code(keyword), owner)
+        declared = Message("{} of {}", name, owner) if self._is_inlined else name
+        return Message("If nothing else overlaps {}, declare {} {} (checked).", name, declared, Code(keyword))
+
+    @property
+    def _is_inlined(self) -> bool:
+        """Whether the line belongs to another function than the one that it was compiled into."""
+        frames = frames_of(self.subject)
+        return bool(frames) and frames[-1] != source_place(self.subject)
+
+
+def _kinds(op: Operation) -> set[Kind]:
+    return {effect.kind for effect in model_of(op).effects(op)}
+
+
+def _is_in_library(op: Operation) -> bool:
+    frames = frames_of(op)
+    return bool(frames) and frames[0].is_library
+
+
+def _takes_qualifiers(member: str) -> bool:
+    """C++ has no place for them on a constructor, a destructor or a lambda."""
+    scope, _, name = member.rpartition("::")
+    class_name = scope.partition("<")[0].rpartition("::")[2]
+    is_lambda = name.startswith("operator()") and (not scope or "lambda" in scope or "$_" in scope)
+    return name.partition("<")[0].removeprefix("~") != class_name and not is_lambda
