@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
-from mlirnb.ir.build import blocks_in, children_backwards
+from mlirnb.ir.build import blocks_in, children_backwards, operands_of
 
 
 def blocks_of(op: Operation) -> list[Block]:
@@ -51,3 +51,11 @@ def definer(value: SSAValue) -> Operation:
 def values_of(op: Operation) -> list[SSAValue]:
     """The op's results and the arguments of its blocks."""
     return [*op.results, *(argument for block in blocks_of(op) for argument in block.args)]
+
+
+def captured_values(op: Operation) -> list[SSAValue]:
+    """The values that the op's regions use but do not define."""
+    inner = walk(op)[1:]
+    blocks = {child.parent for child in inner}
+    used = dict.fromkeys(operand for child in inner for operand in operands_of(child))
+    return [value for value in used if block_of(value) not in blocks]
