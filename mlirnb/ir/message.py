@@ -125,16 +125,14 @@ class Role(Enum):
     """`out[i]`"""
     ACTION = auto()
     """`*k` is loaded"""
-    EXCLUSIVE = auto()
-    """The whole sentence that tells how to declare that nothing overlaps an argument."""
 
 
 class Term(Message):
-    """Words about an op or a value that depend on the source program's language and names."""
+    """Words about an op that depend on the source program's language and names."""
 
     __slots__ = ("role", "subject")
 
-    def __init__(self, role: Role, subject: Operation | SSAValue, template: str = "", *parts: Part) -> None:
+    def __init__(self, role: Role, subject: Operation, template: str = "", *parts: Part) -> None:
         """The template and its parts are the words for a reader of the IR."""
         self.role, self.subject, self.template, self.parts = role, subject, template, parts
 

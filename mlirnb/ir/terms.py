@@ -1,8 +1,10 @@
 """The parts of sentences that more than one pass needs, and that the Source view puts in the program's own words."""
 
+from collections.abc import Sequence
+
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.message import Message, Part, Role, Term
+from mlirnb.ir.message import Message, Part, Recipe, Role, Term
 from mlirnb.ir.places import loop_place
 
 
@@ -21,6 +23,19 @@ def accessed(op: Operation, in_ir: Part) -> Message:
     return Term(Role.ACCESSED, op, "{}", in_ir)
 
 
-def exclusive_advice(argument: SSAValue, in_ir: Message) -> Message:
-    """A checked fix that declares an argument to overlap nothing. Each source language has its own edit, or none."""
-    return Term(Role.EXCLUSIVE, argument, "{}", in_ir)
+class ExclusiveAdvice(Message):
+    """A checked fix that declares arguments to overlap nothing. Each source language has its own edit, or none."""
+
+    __slots__ = ("arguments", "effect")
+
+    def __init__(self, in_ir: Message, effect: str, *arguments: SSAValue) -> None:
+        super().__init__("{}", in_ir)
+        self.arguments, self.effect = arguments, effect
+
+    def __reduce__(self) -> Recipe:
+        return ExclusiveAdvice, (*self.parts, self.effect, *self.arguments)
+
+
+def exclusive_advice(argument: SSAValue, in_ir: Message, effect: str = "", others: Sequence[SSAValue] = ()) -> Message:
+    """`effect` says what the edit brings about, as in "LLVM vectorizes the loop". `others` need the edit too."""
+    return ExclusiveAdvice(in_ir, effect, argument, *others)

@@ -46,7 +46,10 @@ def _headline(findings: list[Finding]) -> str:
     if not findings:
         return "No findings."
     counts = Counter("only in a fallback" if each.is_only_in_fallback else each.remark.verdict for each in findings)
-    tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    if len(counts) == 1:
+        tally = f"all {next(iter(counts))}" if len(findings) > 1 else next(iter(counts))
+    else:
+        tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
     return f"{counted(len(findings), 'finding')}: {tally}."
 
 

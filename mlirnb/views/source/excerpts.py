@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import groupby
 
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.message import counted
 from mlirnb.ir.places import place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
@@ -87,12 +88,18 @@ class Excerpts:
 
     def _ir_of(self, line: SourcePlace) -> list[Row]:
         rows = self._ir_rows.get(line, [])
-        shown = without_metadata([Row(row.text.strip()) for row in rows[:_MAX_IR_ROWS]])
+        shown = without_metadata([self._indented(row) for row in rows[:_MAX_IR_ROWS]])
         when = f"after {self._stage.name}" if self._stage.previous else "in the input"
         caption = f"{counted(len(rows), 'op')} {when}"
         if len(rows) > _MAX_IR_ROWS:
             caption += f", of which the first {_MAX_IR_ROWS}"
+        if any(row.text.startswith(" ") for row in shown):
+            caption += ", indented by the loops around them"
         return [Row(caption, is_caption=True), *shown]
+
+    def _indented(self, row: Row) -> Row:
+        depth = len(loops_around(row.op, self._stage.analyses.program)) if row.op else 0
+        return Row("  " * depth + row.text.strip())
 
     @cached_property
     def _ir_rows(self) -> dict[SourcePlace, list[Row]]:

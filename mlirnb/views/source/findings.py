@@ -9,7 +9,6 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.loop_nest import loops_around
-from mlirnb.analysis.source_names import SourceNames
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
@@ -22,7 +21,7 @@ from mlirnb.views.report import Tone
 from mlirnb.views.source.lines import whole_line
 from mlirnb.views.source.noise import is_noise
 from mlirnb.views.source.versions import Versions
-from mlirnb.views.source.wording import Wording, Words
+from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
     "blocked": "warn",
@@ -105,7 +104,7 @@ class Findings:
 
     def _add_stage(self, home: int, remarks: Sequence[Remark]) -> None:
         stage = self._stages[home]
-        names = stage.remember(SourceNames, lambda: SourceNames(stage.module))
+        names = Names(stage)
         for remark in remarks:
             op = remark.subject
             place = remark.source or (place_near(op) if op.results else None)
@@ -117,7 +116,7 @@ class Findings:
                 self.in_libraries += 1
             elif not self._is_outdated(remark, home):
                 depth = _depths(stage.previous or stage)[whole_line(place)]
-                function = names.function(function_of(op))
+                function = names.of(op).function(function_of(op))
                 wording = Wording(names, place, op, is_nested=depth > 1)
                 is_fallback = self._is_only_in_fallback(remark, stage)
                 self._add(Finding(remark, stage, place, function, depth, wording, is_fallback))

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from mlirnb.ir.message import Message, Reworded, Term, first_few, sentences
+from mlirnb.ir.message import Message, Reworded, first_few, sentences
+from mlirnb.ir.terms import ExclusiveAdvice
 from mlirnb.views.source.findings import Finding
 from mlirnb.views.source.wording import Words
 
@@ -53,4 +54,4 @@ def _sentence(alike: list[Finding]) -> Message:
 def _fix(finding: Finding) -> Words:
     """A fix with no wording for the source is an edit of the IR, which the author cannot make."""
     fix = finding.remark.fix
-    return finding.wording.words(fix if isinstance(fix, Reworded | Term) else "")
+    return finding.wording.words(fix if isinstance(fix, Reworded | ExclusiveAdvice) else "")

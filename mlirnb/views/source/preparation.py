@@ -10,16 +10,21 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
 from mlirnb.views.source.findings import Finding
 
+_SIGN_OF_OPTIMIZER = " local_unnamed_addr"
+"""LLVM's pipelines infer this for functions and globals, and front ends do not emit it."""
+
 
 def preparation_hint(findings: list[Finding], stages: Sequence[Stage]) -> Message | None:
     """Given only where a finding is due to an obstacle that those passes remove."""
-    if any(stage.has_steps for stage in stages):
+    is_optimized = _SIGN_OF_OPTIMIZER in stages[0].source.text or any(stage.has_steps for stage in stages)
+    if is_optimized:
         return None
     blocked = [(each.remark, each.stage) for each in findings if isinstance(each.remark, Blocked)]
     blocked = [(remark, stage) for remark, stage in blocked if is_llvm(remark.subject)]
     if any(_waits_for_inlining(remark, stage) for remark, stage in blocked):
         return Message("A compiler inlines small functions first: put `--pass 'default<O1>'` before the others.")
-    if any(_waits_for_rotation(remark, stage) for remark, stage in blocked):
+    is_rotated = any(stage.name == "loop-rotate" for stage in stages)
+    if not is_rotated and any(_waits_for_rotation(remark, stage) for remark, stage in blocked):
         return Message("A compiler rotates loops first, which can free more: put `--pass loop-rotate` before `licm`.")
     return None
 

@@ -1,6 +1,6 @@
 """Recognizes a loop that LLVM has versioned: a test for overlap picks either a fast copy or the loop as it was.
 
-LLVM marks the accesses of the fast copy with alias scopes in a domain of a known name. Those, and the places in the
+LLVM marks the stores of the fast copy with alias scopes in a domain of a known name. Those, and the places in the
 debug info, are all that is left to tell which stores and loads are copies of each other.
 """
 
@@ -27,15 +27,14 @@ class Versions:
 
     def __init__(self, function: Operation, program: Program) -> None:
         self._flow = program.flow(function.regions[0])
-        versioned = [op for block in self._flow.order for op in ops_in(block) if _is_versioned(op)]
         self._loads: defaultdict[Likeness, list[Operation]] = defaultdict(list)
         self._fast_loops: defaultdict[Frames, set[NaturalLoop]] = defaultdict(set)
         """By the place of each of their stores."""
-        for op in versioned:
+        for op in (op for block in self._flow.order for op in ops_in(block)):
             if op.name == "load":
                 for likeness in _likenesses(op):
                     self._loads[likeness].append(op)
-            elif (loop := self._loop_of(op)) and frames_of(op):
+            elif _is_versioned_store(op) and (loop := self._loop_of(op)) and frames_of(op):
                 self._fast_loops[frames_of(op)].add(loop)
 
     def is_hoisted_on_fast_path(self, load: Operation, blocker: Operation) -> bool:
@@ -56,8 +55,8 @@ class Versions:
         return self._flow.innermost.get(op.parent) if op.parent else None
 
 
-def _is_versioned(op: Operation) -> bool:
-    if op.name not in ("load", "store"):
+def _is_versioned_store(op: Operation) -> bool:
+    if op.name != "store":
         return False
     metadata = form_of(op).context.metadata
     scopes = metadata.operands(attachment(op, "alias.scope"))

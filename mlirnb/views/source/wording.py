@@ -10,19 +10,20 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.source_names import SourceNames
 from mlirnb.ir.demangle import demangled
 from mlirnb.ir.message import Atom, Code, Message, Part, Reworded, Role, Term, is_literal
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
-from mlirnb.ir.traverse import definer
+from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.ir.traverse import ancestors, definer
+from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_memref
+from mlirnb.views.source.advice import restrict_advice
 from mlirnb.views.source.nouns import FORTRAN_IO, noun_for
 
-_RESTRICT = {"c": "restrict", "c++": "__restrict__"}
 _SOME_FIELD = ".…"
 
 
@@ -48,10 +49,26 @@ class Words(NamedTuple):
         return "".join(self.pieces)
 
 
+class Names:
+    """The source's names in each module that a sentence points into. A step of a pipeline has a module of its own."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._own = stage.remember(SourceNames, lambda: SourceNames(stage.module))
+        self._by_module = {stage.module: self._own}
+
+    def of(self, op: Operation) -> SourceNames:
+        *_, root = op, *ancestors(op)
+        if not model_of(root).is_symbol_table(root):  # a pass has removed the op
+            return self._own
+        if root not in self._by_module:
+            self._by_module[root] = SourceNames(root)
+        return self._by_module[root]
+
+
 class Wording:
     """The words for the sentences that stand under one line."""
 
-    def __init__(self, names: SourceNames, here: SourcePlace, subject: Operation, is_nested: bool) -> None:
+    def __init__(self, names: Names, here: SourcePlace, subject: Operation, is_nested: bool) -> None:
         self.names, self.here, self.subject, self.is_nested = names, here, subject, is_nested
         self.cited: set[SourcePlace] = set()
         """The places that the sentences so far have named."""
@@ -68,6 +85,9 @@ class Wording:
         for piece in message.pieces():
             if isinstance(piece, Reworded):
                 yield from self._spelt(Message("{}", piece.in_source))
+            elif isinstance(piece, ExclusiveAdvice):
+                names = self.names.of(definer(piece.arguments[0]))
+                yield from self._spelt(restrict_advice(piece, names, names_function=self._is_inlined))
             elif isinstance(piece, Term):
                 yield from self._spelt(self._term(piece))
             elif isinstance(piece, Message):
@@ -85,7 +105,7 @@ class Wording:
         return atom
 
     def _value(self, value: SSAValue) -> str:
-        if name := self.names.value(value):
+        if name := self.names.of(definer(value)).value(value):
             return Code(name)
         if is_literal(definer(value)) or model_of(definer(value)).is_constant:
             return "a constant"
@@ -99,8 +119,6 @@ class Wording:
 
     def _term(self, term: Term) -> Message:
         subject = term.subject
-        if isinstance(subject, SSAValue):
-            return self._exclusive_advice(subject)
         if term.role is Role.LOOP:
             return self._on_its_line(Message("the loop"), loop_place(subject))
         if term.role is Role.TRIP:
@@ -116,7 +134,7 @@ class Wording:
         return Message("{} on {}", thing, line) if line else thing
 
     def _accessed(self, op: Operation) -> Message:
-        name = self.names.accessed(op)
+        name = self.names.of(op).accessed(op)
         if not name and any(map(is_memref, op.operands)):
             return Message("an array element")
         if not name:
@@ -129,7 +147,7 @@ class Wording:
         """What the op works on, and what it does to that: `*k` and "loaded"."""
         model = model_of(op)
         if model.call(op):
-            callee = self.names.callee(op)
+            callee = self.names.of(op).callee(op)
             return Message("{}", Code(callee) if callee else "a function pointer"), "called"
         if Kind.ALLOCATE in _kinds(op):
             return Message("a buffer"), "allocated"
@@ -145,7 +163,7 @@ class Wording:
     def _mention(self, op: Operation) -> Message:
         model = model_of(op)
         if model.is_function:
-            return Message("{}", Code(self.names.function(op)))
+            return Message("{}", Code(self.names.of(op).function(op)))
         thing = self._kind_of(op)
         place = loop_place(op) if model.is_loop else place_near(op)
         if model.call(op) and place and not place.is_library and _is_in_library(op):
@@ -155,7 +173,7 @@ class Wording:
     def _kind_of(self, op: Operation) -> Message:
         model = model_of(op)
         if model.call(op):
-            callee = self.names.callee(op)
+            callee = self.names.of(op).callee(op)
             if callee and callee.startswith(FORTRAN_IO):
                 return Message("the I/O statement")
             return Message("the call of {}", Code(callee)) if callee else Message("the call")
@@ -165,26 +183,10 @@ class Wording:
             return Message("the test")
         if access := model.plain_access(op):
             noun, preposition = ("store", "to") if access.is_store else ("load", "of")
-            if self.names.accessed(op):
+            if self.names.of(op).accessed(op):
                 return Message("the {} {} {}", noun, preposition, self._accessed(op))
             return Message("a {}", noun)
         return Message("the {}", noun_for(op) or "code")
-
-    def _exclusive_advice(self, argument: SSAValue) -> Message:
-        """Only C and C++ have a word for it, and only for a parameter that is a pointer or a reference."""
-        function = function_of(definer(argument))
-        keyword, parameter = _RESTRICT.get(self.names.language(function) or ""), self.names.parameter(argument)
-        header = source_place(function)
-        if not (keyword and parameter and parameter.is_pointer and header) or header.is_library:
-            return Message("")
-        name, owner = Code(parameter.name), Code(self.names.function(function))
-        if name == "this" and keyword == _RESTRICT["c++"]:
-            if not _takes_qualifiers(owner):
-                return Message("")
-            text = "If nothing else overlaps `*this`, write {} after the parameters of {} (checked)."
-            return Message(text, Code(keyword), owner)
-        declared = Message("{} of {}", name, owner) if self._is_inlined else name
-        return Message("If nothing else overlaps {}, declare {} {} (checked).", name, declared, Code(keyword))
 
     @property
     def _is_inlined(self) -> bool:
@@ -200,11 +202,3 @@ def _kinds(op: Operation) -> set[Kind]:
 def _is_in_library(op: Operation) -> bool:
     frames = frames_of(op)
     return bool(frames) and frames[0].is_library
-
-
-def _takes_qualifiers(member: str) -> bool:
-    """C++ has no place for them on a constructor, a destructor or a lambda."""
-    scope, _, name = member.rpartition("::")
-    class_name = scope.partition("<")[0].rpartition("::")[2]
-    is_lambda = name.startswith("operator()") and (not scope or "lambda" in scope or "$_" in scope)
-    return name.partition("<")[0].removeprefix("~") != class_name and not is_lambda
