@@ -22,7 +22,10 @@ class Analyses:
     def invalidate(self, function: Operation) -> None:
         """Forget what is known of a function that was edited, and of its callers. The rest is kept.
 
+        Given the module, it forgets the code outside functions.
+
         The module must still have the same symbols. An object that was made from answers, such as a `Validity` or an
         `AccessIndex`, is not updated: make a new one.
         """
-        self.program.caches.invalidate(function)
+        caches = self.program.caches
+        caches.invalidate(caches.function_of_op(function))

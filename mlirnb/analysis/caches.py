@@ -38,6 +38,8 @@ class Caches:
         self._entries: defaultdict[Operation | None, list[tuple[dict[object, object], object]]] = defaultdict(list)
         self._functions: dict[Block, Operation | None] = {}
         self._users: defaultdict[Operation, dict[Operation | None, None]] = defaultdict(dict)
+        self.observers: list[Callable[[Operation | None], None]] = []
+        """Each is told of every edited function. They keep what a function knows of its callers."""
 
     def by_op(self) -> Cache[Operation, Value]:
         return Cache(self, self.function_of_op)
@@ -62,8 +64,10 @@ class Caches:
         if function not in users:
             self.store(users, function, None, function)
 
-    def invalidate(self, function: Operation) -> None:
+    def invalidate(self, function: Operation | None) -> None:
         """Drop the entries of the function, and of each function that uses or contains it, however indirectly."""
+        for observer in self.observers:
+            observer(function)
         pending: list[Operation | None] = [function]
         seen = set(pending)
         for stale in pending:

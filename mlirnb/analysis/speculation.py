@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.analysis.control.calls import Summaries, callee_of
 from mlirnb.analysis.control.poison import Poison
@@ -33,6 +33,14 @@ class Finding(NamedTuple):
 
     op: Operation
     what: Message
+
+
+class _Exit(NamedTuple):
+    """Why an op with regions may not return. That holds while `op`, the op or the call to blame, stays in `block`."""
+
+    finding: Finding
+    op: Operation
+    block: Block | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +68,8 @@ class Speculation:
         self.accesses, self.program = accesses, accesses.program
         self._summaries = Summaries(self.program, self._summarize, _Summary())
         self._poison = Poison(self.program)
-        self._exits: dict[Operation, Finding | None] = self.program.caches.by_op()
-        """For ops with regions. Hoisting keeps it true, since what may not return never moves."""
+        self._exits: dict[Operation, _Exit | None] = self.program.caches.by_op()
+        """For ops with regions. Hoisting puts nothing into a region that could stop it, but may take that out."""
 
     def may_not_return(self, op: Operation) -> Finding | None:
         """An op, in `op` or a callee, after which control may not go on."""
@@ -70,17 +78,21 @@ class Speculation:
             if model.may_not_return(op) is None and model.may_unwind(op) is None:
                 return None
             return self._may_diverge((op,)) or self._may_unwind((op,))
-        if op not in self._exits:
-            self._exits[op] = self._may_diverge((op,)) or self._may_unwind((op,)) or self._exit_inside(op)
-        return self._exits[op]
+        known = self._exits.get(op)
+        if op not in self._exits or (known and known.op.parent is not known.block):
+            self._exits[op] = known = self._first_exit(op)
+        return known.finding if known else None
 
-    def _exit_inside(self, op: Operation) -> Finding | None:
+    def _first_exit(self, op: Operation) -> _Exit | None:
+        if finding := self._may_diverge((op,)) or self._may_unwind((op,)):
+            return _Exit(finding, op, op.parent)
         for block in blocks_of(op):
             for inner in ops_in(block):
                 if finding := self.may_not_return(inner):
-                    return finding
+                    deeper = self._exits.get(inner)
+                    return deeper or _Exit(finding, inner, block)
             if block.last_op and may_cycle_for_ever(block, self.program):
-                return Finding(block.last_op, _CYCLES)
+                return _Exit(Finding(block.last_op, _CYCLES), block.last_op, block)
         return None
 
     def may_trap(self, op: Operation) -> Finding | None:

@@ -10,6 +10,7 @@ from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Choice, Facts, Provenance
+from mlirnb.semantics.model import Connective
 from mlirnb.semantics.pure import Total
 from mlirnb.semantics.shapes import integer_width, is_tensor
 
@@ -41,6 +42,23 @@ class Computed(Total):
         if flags - {"nsw", "nuw"} or not width or result is None or not fits(result, width):
             return True
         return "nuw" in flags and any(form.low < 0 for form in (result, *map(facts.integer, operands_of(op))))
+
+
+class BitAnd(Computed):
+    """A bitwise `and`."""
+
+    def __init__(self) -> None:
+        super().__init__(bit_and)
+
+    def connective(self, op: Operation, facts: Facts) -> Connective:
+        return Connective(is_and=True, operands=operands_of(op))
+
+
+class BitOr(Total):
+    """A bitwise `or`."""
+
+    def connective(self, op: Operation, facts: Facts) -> Connective:
+        return Connective(is_and=False, operands=operands_of(op))
 
 
 class Shift(Computed):
@@ -148,6 +166,15 @@ class Select(Total):
         a, b = map(facts.integer, operands_of(op)[1:])
         return Linear.between(min(a.low, b.low), max(a.high, b.high))
 
+    def connective(self, op: Operation, facts: Facts) -> Connective | None:
+        """This is how `&&` and `||` are written where the second operand may be poison."""
+        condition, if_true, if_false = operands_of(op)
+        if facts.integer(if_false).constant == 0:
+            return Connective(is_and=True, operands=(condition, if_true))
+        if facts.integer(if_true).constant not in (None, 0):
+            return Connective(is_and=False, operands=(condition, if_false))
+        return None
+
 
 def quotient(a: Linear, b: Linear) -> Linear | None:
     """Known only for a positive number as divisor and a dividend that is not negative, where signs do not matter."""
@@ -195,7 +222,7 @@ def nothing(*operands: Linear) -> None:
 
 
 ADD, SUBTRACT, MULTIPLY = Computed(Linear.__add__), Computed(Linear.__sub__), Computed(Linear.times)
-SHIFT_LEFT, SHIFT_RIGHT, BIT_AND = Shift(shift_left), Shift(shift_right), Computed(bit_and)
+SHIFT_LEFT, SHIFT_RIGHT, BIT_AND = Shift(shift_left), Shift(shift_right), BitAnd()
 MINIMUM = Computed(lambda a, b: Linear.between(min(a.low, b.low), min(a.high, b.high)))
 MAXIMUM = Computed(lambda a, b: Linear.between(max(a.low, b.low), max(a.high, b.high)))
 SIGNED_CAST, UNSIGNED_CAST, SELECT = Cast(signed=True), Cast(signed=False), Select()

@@ -63,11 +63,26 @@ class Root(NamedTuple):
     exclusive: bool = False
     """An argument that nothing else overlaps."""
     constant: bool = False
+    """Nothing changes it. For an argument, that is so while its function runs."""
     is_copy: bool = False
     """An argument that points at a copy of what the caller passed."""
+    capacity: int | None = None
+    """How many bytes it has at most."""
 
 
 VISIBLE, EVERYTHING, HIDDEN = Root(Storage.UNKNOWN), Root(Storage.ANY), Root(Storage.HIDDEN)
+ERRNO = Root(Storage.UNKNOWN, capacity=4)
+"""C's `errno`: an `int` that any pointer may reach, but that is no function's own memory."""
+
+
+class Dereferenceable(NamedTuple):
+    """A promise about the memory behind a pointer, from the moment that the pointer is made."""
+
+    size: int
+    """In bytes."""
+    alignment: int
+    may_be_null: bool = False
+    """If so, the promise holds only where the pointer is not."""
 
 
 class View(NamedTuple):
@@ -107,6 +122,10 @@ class Effect(NamedTuple):
     tag: Tag | None = None
     certain: bool = True
     """False where the op only may do this: a call by its attributes, a store by its mask."""
+    size: int = 0
+    """How many bytes it covers at least, all in one piece of memory."""
+    immutable_by: str | None = None
+    """For a read: the mark by which the op promises that this memory never changes."""
 
 
 def unknown_lift(box: Box) -> None:

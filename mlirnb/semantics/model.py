@@ -9,7 +9,7 @@ An answer that is a `Message` completes a sentence about the op, as in "traps if
 """
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -17,7 +17,18 @@ from xdsl.ir import Block, Operation, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import EVERYTHING, HIDDEN, Effect, Facts, Provenance, Root, Storage, touches
+from mlirnb.semantics.memory import (
+    EVERYTHING,
+    HIDDEN,
+    Dereferenceable,
+    Effect,
+    Facts,
+    Provenance,
+    Root,
+    Storage,
+    touches,
+)
+from mlirnb.semantics.scopes import Scope, Scopes
 
 
 class Bounds(NamedTuple):
@@ -36,6 +47,13 @@ class Comparison(NamedTuple):
     """As LLVM spells it: `eq`, `slt`, `uge`, ..."""
     left: SSAValue
     right: SSAValue
+
+
+class Connective(NamedTuple):
+    """An `and` or an `or` of two truth values."""
+
+    is_and: bool
+    operands: Sequence[SSAValue]
 
 
 class Call(NamedTuple):
@@ -118,9 +136,13 @@ class Model:
         One with a dialect's prefix does not count, since MLIR lets any pass discard it.
         """
         for name in (*op.properties, *op.attributes):
-            if name not in self.considered and "." not in name:
+            if name not in self.considered and "." not in name and not self.is_redundant(op, name):
                 return name
         return None
+
+    def is_redundant(self, op: Operation, attribute: str) -> bool:
+        """Whether an attribute that is not `considered` says only what the op would promise without it."""
+        return False
 
     # Memory
 
@@ -135,6 +157,22 @@ class Model:
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         """The operands whose address may escape, that is, get to somewhere that `source` does not follow."""
         return operands_of(op)
+
+    def dereferenceable(self, value: SSAValue, facts: Facts) -> Dereferenceable | None:
+        """What the op promises about a pointer that it defines. `drop_promises` may take that back."""
+        return None
+
+    def made_constant(self, op: Operation) -> Effect | None:
+        """A read of the memory that never changes once the op has run."""
+        return None
+
+    def alias_scopes(self, op: Operation) -> Scopes | None:
+        """Those of all the op's accesses."""
+        return None
+
+    def declared_scopes(self, op: Operation) -> Sequence[Scope]:
+        """The alias scopes that start anew each time that the op runs."""
+        return ()
 
     # Traps and poison
 
@@ -199,6 +237,14 @@ class Model:
         """For an op that compares two integers: which, and how."""
         return None
 
+    def connective(self, op: Operation, facts: Facts) -> Connective | None:
+        """For an op whose result is one bit: which two it joins, and how."""
+        return None
+
+    def fold_float_test(self, op: Operation, resolve: Callable[[SSAValue], SSAValue]) -> bool | None:
+        """For a comparison of floats: its result, if `resolve` leads from both operands to constants."""
+        return None
+
     # Calls and functions
 
     def call(self, op: Operation) -> Call | None:
@@ -216,6 +262,14 @@ class Model:
     def mark_exclusive(self, op: Operation, index: int) -> str | None:
         """Edit a function to say that nothing overlaps an argument, and give the attribute's spelling."""
         return None
+
+    def mark_dereferenceable(self, op: Operation, index: int, promise: Dereferenceable) -> str | None:
+        """Edit a function to make this promise about an argument, and give the attributes' spelling."""
+        return None
+
+    def is_private(self, op: Operation) -> bool:
+        """For a function: whether only its own module can name it."""
+        return False
 
     # Branches
 
@@ -256,6 +310,10 @@ class Model:
         """For a counted loop: the range of each induction variable. Any other loop runs its first region."""
         return None
 
+    def wrappers(self, op: Operation) -> Sequence[Operation]:
+        """For a loop: the ops around it, from the inside out, that belong to it and cannot hold what leaves it."""
+        return ()
+
     def can_guard(self, op: Operation) -> bool:
         """Whether `guard` works for this loop."""
         return False
@@ -269,7 +327,7 @@ class Model:
         return False
 
     def must_progress(self, op: Operation) -> bool:
-        """For the branch at a latch: whether the IR promises that the loop ends, unless it acts on the outside."""
+        """For a function, or the branch at a latch: whether the IR promises that it ends or acts on the outside."""
         return False
 
     # Building loads and stores

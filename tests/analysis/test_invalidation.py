@@ -141,3 +141,36 @@ def test_only_the_function_and_its_callers_are_analysed_again(monkeypatch):
     for function in functions.values():
         analyses.places.roots(function.regions[0].first_block.args[0])
     assert asked == {"middle", "top"}
+
+
+PRIVATE = """\
+define internal void @callee(ptr %p, ptr %q) {
+  ret void
+}
+define void @caller(ptr %given) {
+  %one = alloca i32
+  %other = alloca i32
+  call void @callee(ptr %one, ptr %other)
+  ret void
+}
+define void @leaker(ptr %cell) {
+  store ptr @callee, ptr %cell
+  ret void
+}"""
+
+
+def test_a_private_function_sees_edits_of_its_callers_and_of_those_that_take_its_address():
+    module, functions = private_copy(mlirnb.llvm(PRIVATE))
+    analyses = Analyses(module)
+
+    def verdict():
+        return analyses.aliases.of_values(*functions["callee"].regions[0].first_block.args).verdict
+
+    assert verdict() == "may"
+    erase(next(op for op in walk(functions["leaker"]) if op.name == "store"))
+    analyses.invalidate(functions["leaker"])
+    assert verdict() == "no"
+    call = next(op for op in walk(functions["caller"]) if op.name == "call")
+    call.operands[2] = call.operands[1]
+    analyses.invalidate(functions["caller"])
+    assert verdict() == "may"

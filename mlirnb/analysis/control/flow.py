@@ -55,7 +55,11 @@ class Flow:
         self.order = _reverse_post_order(region.first_block)
         self.rank: dict[Block, float] = {block: rank for rank, block in enumerate(self.order)}
         self._predecessors = {block: [p for p in block.predecessors() if p in self.rank] for block in self.order}
-        self._intervals = self._dominator_intervals()
+        predecessors = [[int(self.rank[p]) for p in self._predecessors[block]] for block in self.order]
+        parents = _immediate_dominators(predecessors)
+        self.dominator = {self.order[node]: self.order[parent] for node, parent in parents.items() if node}
+        """The immediate one of each block but the entry."""
+        self._intervals = self._dominator_intervals(parents)
         self.innermost: dict[Block, NaturalLoop] = {}
         self.loops = self._find_loops()
         """Inner loops come before the loops around them."""
@@ -97,6 +101,7 @@ class Flow:
         """Take in a new block through which the loop is entered. Its half numbers spare renumbering the rest."""
         start, end = self._intervals[loop.header]
         self._intervals[block], self.rank[block] = (start - 0.5, end), self.rank[loop.header] - 0.5
+        self.dominator[block], self.dominator[loop.header] = self.dominator[loop.header], block
         outer = loop.parent
         if outer:
             self.innermost[block] = outer
@@ -107,10 +112,8 @@ class Flow:
     def blocks_of(self, loop: NaturalLoop) -> list[Block]:
         return sorted(loop.blocks, key=self.rank.__getitem__)
 
-    def _dominator_intervals(self) -> dict[Block, tuple[float, float]]:
+    def _dominator_intervals(self, parents: dict[int, int]) -> dict[Block, tuple[float, float]]:
         """Numbers the dominator tree in pre-order, so that a block dominates just those in its interval."""
-        predecessors = [[int(self.rank[p]) for p in self._predecessors[block]] for block in self.order]
-        parents = _immediate_dominators(predecessors)
         sizes = [1] * len(parents)
         for node in range(len(parents) - 1, 0, -1):
             sizes[parents[node]] += sizes[node]

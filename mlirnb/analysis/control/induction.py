@@ -1,8 +1,8 @@
 """Counters of loops that are built from branches: where they start, how they step and when they end the loop.
 
 A counter is a phi of the header that gains a constant on each trip, and that the header or the one latch compares with
-a value that does not change in the loop. That test is on every way around the loop, so it bounds the trips, provided
-that the counter cannot wrap round past its limit. Either the ranges show this, or the increment promises it.
+a limit. That test is on every way around the loop, so it bounds the trips, provided that the counter cannot wrap round
+past its limit. Either the ranges show this, or the increment promises it. Only with that promise may the limit change.
 
 Loops with several latches, other exits' tests and steps that are not constant are left out.
 """
@@ -130,7 +130,7 @@ def _counter(loop: NaturalLoop, block: Block, test: Comparison, facts: Facts) ->
     tested_increment = _increment(test.left, loop, facts)
     variable = tested_increment.operand if tested_increment else test.left
     values = _start_and_next(variable, loop)
-    if not values or not _is_invariant(test.right, loop):
+    if not values:
         return None
     initial, following = values
     increment = _increment(following, loop, facts)
@@ -139,13 +139,14 @@ def _counter(loop: NaturalLoop, block: Block, test: Comparison, facts: Facts) ->
     if tested_increment and test.left is not following:
         return None
 
-    start, limit, step = facts.integer(initial), facts.integer(test.right), increment.step
+    start, step = facts.integer(initial), increment.step
     first = start + step if tested_increment else start
     assert isinstance(following.owner, Operation)
     never_wraps = model_of(following.owner).never_wraps(following.owner)
     least, greatest = signed_range(integer_width(variable) or 64)
-    passes = _passes(test.predicate, first, limit, step)
-    if passes is not None:
+    limit = facts.integer(test.right) if _is_invariant(test.right, loop) else None
+    passes = _passes(test.predicate, first, limit, step) if limit else None
+    if limit and passes is not None:
         # The forms are signed. An unsigned test agrees with them only from 0 up, and `nsw` does not promise that.
         is_unsigned = test.predicate.startswith("u")
         lowest, highest = _tested_range(test.predicate, first, limit, step)

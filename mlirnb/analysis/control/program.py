@@ -20,6 +20,7 @@ from mlirnb.analysis.control.induction import Counter, find_counter
 from mlirnb.ir.attributes import symbol_name, text_of
 from mlirnb.ir.traverse import ancestors, block_of, children, definer
 from mlirnb.semantics.linear import Linear, Symbol, fits, modulo_width, signed_range, wrapped
+from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.model import Bounds
 from mlirnb.semantics.regions import may_wrap
 from mlirnb.semantics.registry import model_of
@@ -109,22 +110,9 @@ class Program:
         if incoming(value):
             return self._counted(value)
         op = definer(value)
-        model = model_of(op)
         if value.owner is not op:
             return self._induction_variable(value, op)
-        form = model.integer(op, self) if len(op.results) == 1 else None
-        if form is None:
-            return None
-        if form.constant is not None:
-            return Linear(wrapped(form.offset, width))
-        if not fits(form, width) and not (self.trusts_no_wrap and model.never_wraps(op)):
-            if not _is_index(value):
-                return None
-            form = modulo_width(form, width)
-        if len(form.terms) <= _MAX_TERMS:
-            return form
-        least, greatest = signed_range(width)
-        return Linear.between(max(form.low, least), min(form.high, greatest))
+        return result_form(op, width, self)
 
     def _induction_variable(self, value: SSAValue, loop: Operation) -> Linear | None:
         """The form of a structured loop's variable: its lower bound plus some number of steps."""
@@ -160,6 +148,24 @@ class Program:
             return False
         users = (use.operation for use in counter.variable.uses if use.operation is not test.owner)
         return test.has_one_use() and all(u.parent in loop.blocks and u.parent is not loop.header for u in users)
+
+
+def result_form(op: Operation, width: int, facts: Facts) -> Linear | None:
+    """The form of an op's one result from those of its operands, as an integer of that width holds it."""
+    model = model_of(op)
+    form = model.integer(op, facts) if len(op.results) == 1 else None
+    if form is None:
+        return None
+    if form.constant is not None:
+        return Linear(wrapped(form.offset, width))
+    if not fits(form, width) and not (facts.trusts_no_wrap and model.never_wraps(op)):
+        if not _is_index(op.results[0]):
+            return None
+        form = modulo_width(form, width)
+    if len(form.terms) <= _MAX_TERMS:
+        return form
+    least, greatest = signed_range(width)
+    return Linear.between(max(form.low, least), min(form.high, greatest))
 
 
 def _is_index(value: SSAValue) -> bool:

@@ -4,12 +4,16 @@ A structured loop is judged by the bounds that its model gives, and a loop of br
 not settle a question, the answer is `None` or "not sure". What the body does, such as ending the program, is left out.
 """
 
-from xdsl.ir import Block, Operation
+from xdsl.ir import Block, Operation, SSAValue
 
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.control.conditions import Conditions
 from mlirnb.analysis.control.flow import successors
-from mlirnb.analysis.control.induction import comparison_of, steps_within, swapped
+from mlirnb.analysis.control.induction import steps_within
 from mlirnb.analysis.control.program import Program
-from mlirnb.semantics.linear import Linear
+from mlirnb.ir.traverse import block_of, definer, walk
+from mlirnb.semantics.memory import Root
+from mlirnb.semantics.registry import model_of
 
 
 def trip_count(loop: Operation, program: Program) -> int | None:
@@ -27,32 +31,47 @@ def trip_count(loop: Operation, program: Program) -> int | None:
     return total
 
 
+def is_counted_exactly(value: SSAValue, program: Program) -> bool:
+    """Whether the value is the counter of a loop whose number of trips is known."""
+    block, owner = block_of(value), definer(value)
+    if any(bounds.variable is value for bounds in program.bounds(owner) or ()):
+        return trip_count(owner, program) is not None
+    loop = program.loop_around(block) if block else None
+    counter = program.counter(loop) if loop else None
+    return counter is not None and counter.variable is value and counter.exact
+
+
 def surely_runs(loop: Operation, program: Program) -> bool:
-    """Whether the loop's first region runs at least once, by its bounds or the `if`s around it."""
+    """Whether the loop's first region runs at least once, by its bounds or the conditions under which it is reached."""
+    known = Conditions(loop, program)
     for bounds in program.bounds(loop) or ():
         lengths = [upper - lower for lower in bounds.lower for upper in bounds.upper]
-        if not lengths:
+        if not lengths or not all(map(known.is_positive, lengths)):
             return False
-        unproven = [length for length in lengths if length.low <= 0]
-        positives = _positive_at(loop, program) if unproven else []
-        for length in unproven:
-            if not any((length - positive).low >= 0 for positive in positives):
-                return False
     return True
 
 
-def _positive_at(op: Operation, program: Program) -> list[Linear]:
-    """Forms that are positive wherever the op runs, by the signed comparisons of the `if`s around it."""
-    positives = []
-    while (parent := op.parent_op()) is not None:
-        test = comparison_of(parent, op.parent_region() is parent.regions[0])
-        if test and test.predicate.startswith("s"):
-            if test.predicate in ("sgt", "sge"):
-                test = swapped(test)
-            gap = program.integer(test.right) - program.integer(test.left)
-            positives.append(gap + 1 if test.predicate == "sle" else gap)
-        op = parent
-    return positives
+def must_end(latch: Block, program: Program) -> bool:
+    """Whether the IR promises that the loop with this one latch ends, since it does nothing that could be observed.
+
+    That holds only where the loop really runs, so it is no ground for speculating the loop.
+    """
+    assert latch.parent and latch.last_op
+    loop = program.loop_around(latch)
+    if not loop or loop.latches != [latch] or program.flow(latch.parent).back_edges(latch) != [loop.header]:
+        return False
+    function = function_of(latch.last_op)
+    if not (model_of(latch.last_op).must_progress(latch.last_op) or model_of(function).must_progress(function)):
+        return False
+    return not any(_may_be_observed(inner) for block in loop.blocks for op in block.ops for inner in walk(op))
+
+
+def _may_be_observed(op: Operation) -> bool:
+    """Whether it may be or run something volatile, atomic, or with an effect outside the program's memory."""
+    model = model_of(op)
+    if model.must_not_move(op):
+        return True
+    return any(model.call(op) or isinstance(effect.target, Root) for effect in model.effects(op))
 
 
 def always_ends(block: Block, program: Program) -> bool:

@@ -21,8 +21,9 @@ from mlirnb.ir.message import Message
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.traverse import walk
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import VISIBLE, Box, Effect, Kind, Root, Storage, Tag
+from mlirnb.semantics.memory import ERRNO, VISIBLE, Box, Effect, Kind, Root, Storage, Tag
 from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.scopes import Scopes
 
 Hull = tuple[tuple[int, int], ...]
 """The least and greatest index in each dimension."""
@@ -40,6 +41,11 @@ class Access(NamedTuple):
     tag: Tag | None = None
     certain: bool = True
     """False where the op only may do this: a call by its attributes, a store by its mask."""
+    size: int = 0
+    """How many bytes it covers at least, all in one piece of memory."""
+    immutable_by: str | None = None
+    """For a read: the mark by which the op promises that this memory never changes."""
+    scopes: Scopes | None = None
 
     def described(self) -> Message:
         """As in "reads %a[4..7] via %high"."""
@@ -73,12 +79,17 @@ class Accesses:
 
     def own(self, op: Operation) -> Sequence[Access]:
         """The op's accesses, without those of the ops in its regions."""
-        effects = model_of(op).effects(op)
+        if op in self._own:
+            return self._own[op]
+        model = model_of(op)
+        effects = model.effects(op)
         if not effects:
             return ()
-        if op not in self._own:
-            self._own[op] = self._find(op, effects)
-        return self._own[op]
+        accesses = self._find(op, effects)
+        if scopes := model.alias_scopes(op):
+            accesses = [access._replace(scopes=scopes) if _is_scoped(access) else access for access in accesses]
+        self._own[op] = accesses
+        return accesses
 
     def within(self, ops: Iterable[Operation]) -> list[Access]:
         return [access for op in ops for access in self.own(op)]
@@ -98,10 +109,11 @@ class Accesses:
         return [access for access in derived if access.kind in kinds]
 
     def _declared(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
-        accesses = (
-            Access(effect.kind, self.places.of_effect(effect), op, op, effect.alignment, effect.tag, effect.certain)
-            for effect in effects
-        )
+        accesses = []
+        for effect in effects:
+            place = self.places.of_effect(effect)
+            claims = (effect.alignment, effect.tag, effect.certain, effect.size, effect.immutable_by)
+            accesses.append(Access(effect.kind, place, op, op, *claims))
         return list(filter(_is_possible, accesses))
 
     def _of_call(self, op: Operation, callee: Operation) -> list[Access]:
@@ -150,7 +162,7 @@ class Accesses:
             return VISIBLE if allocates_on_heap and self.escapes.outlives_function(root.subject) else None
         if root.is_copy and kind is not Kind.READ:
             return None
-        return VISIBLE if root.storage is Storage.UNKNOWN else root
+        return VISIBLE if root.storage is Storage.UNKNOWN and root != ERRNO else root
 
 
 def _has_local_name(value: SSAValue) -> bool:
@@ -162,6 +174,11 @@ def _has_local_name(value: SSAValue) -> bool:
 
 def synchronizes(access: Access) -> bool:
     return model_of(access.cause).synchronizes(access.cause)
+
+
+def _is_scoped(access: Access) -> bool:
+    """An op's alias scopes speak for neither the state outside the IR nor what other threads do."""
+    return access.place.roots[0].storage is not Storage.HIDDEN and not synchronizes(access)
 
 
 def _is_possible(access: Access) -> bool:

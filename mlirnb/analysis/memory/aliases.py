@@ -2,7 +2,8 @@
 
 Places on one base are compared by their indices. Places on different bases are compared by their roots:
 allocations, globals and `noalias` arguments are each alone, and a pointer of unknown origin can be any of
-them that escapes. `must` means that both start at the same element. Buffers that start apart and yet surely share
+them that escapes. The arguments of a private function are apart if they are at every call.
+`must` means that both start at the same element. Buffers that start apart and yet surely share
 an element (LLVM's partial alias) are `may`, with `surely_overlap` set.
 
 Precondition: a value that both places depend on, as an index or as a base, is the same for both. That is so within one
@@ -10,7 +11,8 @@ trip of a loop, and across its trips if one of the places is invariant in it. It
 vary in a loop, such as a loop inside an op that is to be hoisted: `a[j]` does meet `a[j + 1]`, one trip later. The
 caller must first widen one of them with `Places.over_all_runs`.
 
-The order of ops and the conditions around them are left out, and so are type-based tags, which `AccessIndex` applies.
+The order of ops and the conditions around them are left out, and so is what only an access can promise: its
+type-based tag, its alias scopes and its size. `AccessIndex` applies those.
 """
 
 from enum import Enum, StrEnum, auto
@@ -18,6 +20,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, OpResult, SSAValue
 
+from mlirnb.analysis.memory.arguments import PassedArguments
 from mlirnb.analysis.memory.escapes import Escapes
 from mlirnb.analysis.memory.extents import UNBOUNDED, Extents, Frame
 from mlirnb.analysis.memory.indices import first_index, never_meet, spans_in
@@ -27,7 +30,7 @@ from mlirnb.ir.message import Code, Message, first_few, mention, only_in_ir, sen
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Root, Storage
+from mlirnb.semantics.memory import ERRNO, Box, Root, Storage
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_memref
 
@@ -74,6 +77,7 @@ class Aliases:
         self.places, self.assume_noalias = places, assume_noalias
         self.escapes = Escapes(places)
         self.extents = Extents(places)
+        self.passed = PassedArguments(places, self._are_apart_within_function)
 
     def of_values(self, first: SSAValue, second: SSAValue) -> Alias:
         """Of the whole buffers; for pointers, of all that they could reach. In a loop, of the values of one trip."""
@@ -127,6 +131,16 @@ class Aliases:
         return Meeting.NEVER if self.assume_noalias and len(kinds) == 1 else Meeting.MAYBE
 
     def _by_roots(self, one: Root, other: Root) -> Alias:
+        answer = self._within_function(one, other)
+        if answer.verdict is AliasVerdict.NO or not self.passed.apart_at_every_call(one, other):
+            return answer
+        text = "Only this module can call the function, and at no call can {} and {} overlap."
+        return Alias(AliasVerdict.NO, Message(text, describe_root(one), describe_root(other)))
+
+    def _are_apart_within_function(self, one: Root, other: Root) -> bool:
+        return self._within_function(one, other).verdict is AliasVerdict.NO
+
+    def _within_function(self, one: Root, other: Root) -> Alias:
         a, b = describe_root(one), describe_root(other)
         if one == other:
             return Alias(AliasVerdict.MAY, Message("Both may be in {}.", a), (one, other))
@@ -134,7 +148,11 @@ class Aliases:
         own, stranger = (one, other) if is_private(one) else (other, one)
         if meeting is Meeting.NEVER:
             return Alias(AliasVerdict.NO, _why_apart(own, stranger))
+        if reason := _why_too_small(one, other) or _why_too_small(other, one):
+            return Alias(AliasVerdict.NO, reason)
         if meeting is Meeting.IF_ESCAPED:
+            if stranger == ERRNO:
+                return Alias(AliasVerdict.NO, Message("{} is not `errno`.", describe_root(own)))
             if captor := self.escapes.captor(own):
                 reason = Message("{} escapes through {}.", describe_root(own), mention(captor))
                 return Alias(AliasVerdict.MAY, sentences(_why_unknown(stranger), reason), (one, other))
@@ -278,6 +296,19 @@ def _why_apart(own: Root, other: Root) -> Message:
     if own.storage is Storage.GLOBAL:
         return Message("{} and {} are separate globals.", b, a)
     return Message("Arguments {} and {} are assumed never to alias.", b, a)
+
+
+def _why_too_small(small: Root, argument: Root) -> Message | None:
+    """A pointer with many bytes behind it cannot point into an object that has fewer."""
+    if argument.storage is not Storage.ARGUMENT or not isinstance(argument.subject, SSAValue):
+        return None
+    if small == ERRNO:
+        return None  # it may be a field of something larger
+    size = argument.shape[0] if argument.shape and not is_memref(argument.subject) else None
+    if size is None or small.capacity is None or size <= small.capacity:
+        return None
+    text = "{} points at {} bytes or more, which do not fit in {}."
+    return Message(text, argument.subject, size, describe_root(small))
 
 
 def _why_unknown(root: Root) -> Message | None:

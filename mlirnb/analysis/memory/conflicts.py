@@ -8,15 +8,24 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.aliases import Alias, Aliases, AliasVerdict, Meeting, is_private
-from mlirnb.ir.message import Message
+from mlirnb.analysis.memory.separation import (
+    DeclaredScopes,
+    addresses_meet,
+    apart_by_scopes,
+    apart_by_sizes,
+    distrust,
+    why_scopes_fall_short,
+)
+from mlirnb.ir.message import Message, sentences
 from mlirnb.semantics.memory import Box, Root, Storage
 
 _MAX_COMPARISONS = 500
+_MAX_CROSS_CHECKS = 16
 
 
 class Conflict(NamedTuple):
@@ -56,7 +65,7 @@ class _Row:
 
 
 class _Group:
-    """Accesses with one base and one tag."""
+    """Accesses with one base, one tag and the same alias scopes."""
 
     def __init__(self) -> None:
         self.accesses: list[Access] = []
@@ -72,12 +81,20 @@ class _Group:
             rows[key].members.append((tuple(rest for _, rest in pairs), access))
         return list(rows.values())
 
+    def near(self, box: Box | None) -> Iterator[Access]:
+        """For a box on the same base."""
+        for row in self.rows:
+            yield from row.near(box)
+
 
 class AccessIndex:
-    """Accesses grouped by root, base, tag and indices, so that a search skips whole groups that are apart."""
+    """Accesses grouped by root, base, tag and indices, so that a search skips whole groups that are apart.
 
-    def __init__(self, accesses: Iterable[Access], aliases: Aliases) -> None:
-        self.aliases = aliases
+    Alias scopes count only if the accesses are those of a loop, and `declared` has the scopes that it declares.
+    """
+
+    def __init__(self, accesses: Iterable[Access], aliases: Aliases, declared: DeclaredScopes | None = None) -> None:
+        self.aliases, self.declared = aliases, declared
         self._groups: dict[Root, dict[object, _Group]] = {}
         self._families: defaultdict[tuple[Storage, bool], list[Root]] = defaultdict(list)
         self._escaped: dict[tuple[Storage, bool], list[Root]] = {}
@@ -86,7 +103,7 @@ class AccessIndex:
                 if (groups := self._groups.get(root)) is None:
                     groups = self._groups[root] = defaultdict(_Group)
                     self._families[root.storage, root.exclusive].append(root)
-                groups[access.place.base, access.tag].accesses.append(access)
+                groups[access.place.base, access.tag, access.scopes].accesses.append(access)
 
     def conflict(self, access: Access, counts: Callable[[Access], bool]) -> Conflict | None:
         """An access that `counts` and may overlap the given one."""
@@ -96,23 +113,35 @@ class AccessIndex:
                     return Conflict(
                         other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
                     )
-                if self.aliases.of(access.place, other.place).verdict is not AliasVerdict.NO:
-                    return Conflict(other, self.aliases.explained(access.place, other.place))
+                may_overlap = self.aliases.of(access.place, other.place).verdict is not AliasVerdict.NO
+                if may_overlap and not apart_by_sizes(access, other):
+                    return Conflict(other, self._explained(access, other))
         return None
 
+    def promised_apart(self, first: Access, second: Access) -> Message | None:
+        """Why their tags or their scopes set two accesses apart."""
+        if by_tags := apart_by_tags(first, second):
+            return Message("{}", by_tags)
+        return apart_by_scopes(first, second, self.declared)
+
+    def _explained(self, access: Access, other: Access) -> Alias:
+        alias = self.aliases.explained(access.place, other.place)
+        claim = self.promised_apart(access, other)
+        remark = distrust(claim) if claim else why_scopes_fall_short(access, other, self.declared)
+        return alias._replace(reason=sentences(alias.reason, remark)) if remark else alias
+
     def _candidates(self, access: Access) -> Iterator[Access]:
-        place = access.place
+        place, program = access.place, self.aliases.places.program
         for root in place.roots:
             for other in self._roots_meeting(root):
                 for group in self._groups[other].values():
                     first = group.accesses[0]
-                    if apart_by_tags(access, first):
-                        continue
-                    if first.place.base == place.base:
-                        for row in group.rows:
-                            yield from row.near(place.box)
-                    else:
-                        yield from group.accesses
+                    has_same_base = first.place.base == place.base
+                    if not self.promised_apart(access, first):
+                        yield from group.near(place.box) if has_same_base else group.accesses
+                    elif has_same_base:
+                        nearest = islice(group.near(place.box), _MAX_CROSS_CHECKS)
+                        yield from (near for near in nearest if addresses_meet(access, near, program))
 
     def _roots_meeting(self, root: Root) -> Iterator[Root]:
         """The indexed roots that may be the same memory as this one."""

@@ -14,7 +14,7 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.control.calls import Summaries, callee_of, function_of
 from mlirnb.analysis.memory.places import Places
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import block_of, definer, values_of, walk
+from mlirnb.ir.traverse import captured_values, definer, values_of, walk
 from mlirnb.semantics.memory import Root, Storage
 from mlirnb.semantics.model import UNDESCRIBED, Forwarding
 from mlirnb.semantics.registry import model_of
@@ -70,7 +70,7 @@ class Escapes:
         if isinstance(model, Forwarding) and op.operands and self._has_unknown_receiver(op):
             return operands_of(op)
         if model is UNDESCRIBED and op.regions:
-            return [*operands_of(op), *_used_from_outside(op)]  # it may hand its regions to another thread
+            return [*operands_of(op), *captured_values(op)]  # it may hand its regions to another thread
         captured, callee, call = model.captures(op), callee_of(op, self.places.program), model.call(op)
         if not (callee and call):
             return captured
@@ -94,10 +94,3 @@ class Escapes:
             if isinstance(source, Root) and source.storage is Storage.UNKNOWN:
                 return True
         return False
-
-
-def _used_from_outside(op: Operation) -> list[SSAValue]:
-    """The values that the op's regions use but do not define."""
-    inner = walk(op)[1:]
-    blocks = {child.parent for child in inner}
-    return [operand for child in inner for operand in operands_of(child) if block_of(operand) not in blocks]

@@ -7,12 +7,14 @@ from mlirnb.analysis.memory.indices import stride_of
 from mlirnb.analysis.memory.places import Place
 from mlirnb.ir.message import Code, Message, first_few
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import Box, Root, Storage
+from mlirnb.semantics.memory import ERRNO, Box, Root, Storage
 
 _MAX_NAMES = 4
 
 
 def describe_root(root: Root) -> Message:
+    if root == ERRNO:
+        return Message("`errno`")
     if root.subject is None:
         words = {Storage.ANY: "any memory", Storage.HIDDEN: "state outside the IR"}
         return Message(words.get(root.storage, "any non-local memory"))

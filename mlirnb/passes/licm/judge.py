@@ -13,11 +13,12 @@ from xdsl.ir import Block, Operation, OpResult, SSAValue
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.caches import Cache
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.memory.constancy import Constancy
 from mlirnb.analysis.memory.effects import Finding
 from mlirnb.analysis.memory.validity import Validity
 from mlirnb.ir.build import operands_of, ops_in
 from mlirnb.ir.message import Message, mention
-from mlirnb.ir.traverse import block_of, walk
+from mlirnb.ir.traverse import captured_values, walk
 from mlirnb.passes.licm.loops import Loop, NotSureToRun, skipped_by
 from mlirnb.passes.licm.rules import HARMLESS, Decision, Rules
 from mlirnb.semantics.registry import model_of
@@ -42,12 +43,13 @@ class Judge:
     """Holds what stays true from one loop of a module to the next, until `Analyses.invalidate` drops it."""
 
     def __init__(self, analyses: Analyses) -> None:
-        self.analyses = analyses
+        self.analyses, self.effects = analyses, analyses.effects
         caches = analyses.program.caches
         self.harmless: Cache[Operation, bool] = caches.by_op()
         """Ops that have no effects and cannot trap, and so need not be examined again for an outer loop."""
         self._captured: Cache[Operation, list[SSAValue]] = caches.by_op()
         self._validity: Cache[Operation, Validity] = caches.by_op()
+        self._constancy: Cache[Operation, Constancy] = caches.by_op()
 
     def rulings(self, loop: Loop, leaves: Leaves = _if_allowed) -> list[Ruling]:
         """One for each op of the loop whose operands are invariant, in the order in which they would move.
@@ -59,10 +61,7 @@ class Judge:
     def captured_by(self, op: Operation) -> list[SSAValue]:
         """The values from outside that the op's regions use. Such an op is asked again only after moving whole."""
         if op not in self._captured:
-            inner = walk(op)[1:]
-            blocks = {child.parent for child in inner}
-            used = dict.fromkeys(operand for child in inner for operand in operands_of(child))
-            self._captured[op] = [value for value in used if block_of(value) not in blocks]
+            self._captured[op] = captured_values(op)
         return self._captured[op]
 
     def validity_at(self, op: Operation) -> Validity:
@@ -71,6 +70,12 @@ class Judge:
             self._validity[function] = Validity(function, self.analyses.effects)
         return self._validity[function]
 
+    def constancy_at(self, op: Operation) -> Constancy:
+        function = function_of(op)
+        if function not in self._constancy:
+            self._constancy[function] = Constancy(self.validity_at(op).order, self.analyses.places)
+        return self._constancy[function]
+
 
 class _FirstTrip:
     """One walk through one loop."""
@@ -78,7 +83,8 @@ class _FirstTrip:
     def __init__(self, judge: Judge, loop: Loop, leaves: Leaves) -> None:
         self.judge, self.loop, self.leaves = judge, loop, leaves
         self.gone: set[Operation] = set()
-        self.rules = Rules(loop, self.gone, judge.analyses.effects, judge.validity_at)
+        self.speculated: set[Operation] = set()
+        self.rules = Rules(loop, self.gone, self.speculated, judge)
         self.may_have_stopped: NotSureToRun | None = None
         """Set by the first op on the trip that may not return."""
 
@@ -97,22 +103,27 @@ class _FirstTrip:
 
     def _rule_on(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
         model = model_of(op)
-        if model.fixed or op.next_op is None:
+        if model.fixed:
             return
-        if decision := self._decide(op, not_sure_to_run):
+        # The last op of a block never moves, but where there is no terminator it may hold ops that do.
+        if op.next_op is not None and (decision := self._decide(op, not_sure_to_run)):
             yield Ruling(op, decision, is_sure_to_run=not_sure_to_run is None)
             if self.leaves(op, decision):
                 self.gone.update(walk(op) if op.regions else (op,))
+                if not_sure_to_run:
+                    self.speculated.add(op)
                 return
-        for region in op.regions if model.is_branching else ():
+        for position, region in enumerate(op.regions if model.is_branching else ()):
             if region.first_block and region.first_block is region.last_block:
-                inside = skipped_by(op) if model.is_conditional else not_sure_to_run
-                yield from self._rule_on_nested(region.first_block, inside)
+                is_entered = not model.is_conditional or self.loop.first_values.way_taken(op) == position
+                yield from self._rule_on_nested(region.first_block, not_sure_to_run if is_entered else skipped_by(op))
 
     def _rule_on_nested(self, block: Block, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
         for op in ops_in(block):
             yield from self._rule_on(op, not_sure_to_run)
-            if not not_sure_to_run and (finding := self.judge.analyses.effects.may_not_return(op)):
+            if not_sure_to_run or op in self.gone:
+                continue
+            if finding := self.judge.analyses.effects.may_not_return(op):
                 not_sure_to_run = _comes_after(op, finding)
 
     def _decide(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Decision | None:

@@ -6,13 +6,14 @@ from typing import Any
 
 from xdsl.ir import Block, BlockArgument, Operation
 
+from mlirnb.analysis.memory.validity import MissingPromise
 from mlirnb.analysis.runs import Runs
 from mlirnb.ir.message import Message, joined
 from mlirnb.ir.origin import line_of
 from mlirnb.passes.base import Remark
 
-Edit = BlockArgument[Any] | Operation
-"""An argument to declare unaliased, or a loop to guard."""
+Edit = BlockArgument[Any] | Operation | MissingPromise
+"""An argument to declare unaliased, a loop to guard, or an argument to declare dereferenceable."""
 
 
 @dataclass(eq=False, repr=False)

@@ -2,26 +2,31 @@
 
 Hoisting replaces any number of runs, none included, by one run before the loop. That is sound if:
 
-1. The runs do not count singly: the op does not allocate, free, synchronize or act outside the program's memory,
-   and it always returns.
-2. Every run does the same: nothing that stays in the loop, the op included, writes what the op reads. If the op
-   writes, nothing else in the loop writes there, or reads there before it.
+1. The runs do not count singly: the op does not allocate, free, synchronize or act outside the program's memory.
+   It always returns, or else only reads, is sure to run, and follows nothing with an effect. It then stops the program
+   at the same point as before, or never.
+2. Every run does the same: what the op reads is constant, or nothing that stays in the loop, the op included, writes
+   it. If the op writes, nothing else in the loop writes there, or reads there before it.
 3. The result does not depend on the thread, or the loop stays on one thread.
 4. The op is sure to run on the first trip, or else it writes nothing and cannot trap.
 
 A read that comes after a hoisted write needs no rule: it saw that write on every trip already.
 """
 
-from collections.abc import Callable, Container, Sequence
+from collections import deque
+from collections.abc import Container, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from xdsl.ir import Block, Operation
 
+from mlirnb.analysis.memory.aliases import AliasVerdict
 from mlirnb.analysis.memory.conflicts import AccessIndex, Conflict
+from mlirnb.analysis.memory.constancy import Constancy
 from mlirnb.analysis.memory.effects import Access, Effects, Finding
-from mlirnb.analysis.memory.validity import Validity
-from mlirnb.ir.message import Message, mention
+from mlirnb.analysis.memory.separation import addresses_meet, apart_by_sizes
+from mlirnb.analysis.memory.validity import Destination, Validity
+from mlirnb.ir.message import Message, Reworded, mention, sentences
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.loops import Loop, NotSureToRun
@@ -30,6 +35,7 @@ from mlirnb.semantics.memory import HIDDEN, Kind
 from mlirnb.semantics.registry import model_of
 
 _FEW_WRITES = 16
+_STOPS_NO_SOONER = Message("It may not return, but nothing with an effect comes before it.")
 
 
 class Decision(NamedTuple):
@@ -42,35 +48,74 @@ class Decision(NamedTuple):
     """A change to the input that may free the op."""
 
 
-HARMLESS = Decision(True, Message("It has no effects and cannot trap, and its operands do not change in the loop."))
+_IS_HARMLESS = Message("It has no effects and cannot trap, and its operands do not change in the loop.")
+HARMLESS = Decision(True, Reworded(_IS_HARMLESS, ""))
+
+
+class FunctionFacts(Protocol):
+    """What the rules ask about the function that an op is in."""
+
+    effects: Effects
+
+    def validity_at(self, op: Operation) -> Validity: ...
+
+    def constancy_at(self, op: Operation) -> Constancy: ...
 
 
 class Rules:
-    """For one loop. The ops in `gone` count as hoisted already."""
+    """For one loop. The ops in `gone` count as hoisted already, and those in `speculated` were not sure to run."""
 
     def __init__(
-        self, loop: Loop, gone: Container[Operation], effects: Effects, validity_at: Callable[[Operation], Validity]
+        self, loop: Loop, gone: Container[Operation], speculated: Container[Operation], facts: FunctionFacts
     ) -> None:
-        self.loop, self.gone, self.effects, self.validity_at = loop, gone, effects, validity_at
+        self.loop, self.gone, self.speculated = loop, gone, speculated
+        self.facts, self.effects = facts, facts.effects
+        self._relied_on_constancy: set[Operation] = set()
 
     def decide(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Decision:
         parts = walk(op) if op.regions else (op,)
         accesses = self.effects.within(parts)
-        refusal = (
-            self._each_run_counts(op, accesses) or self._memory_refusal(op, parts, accesses) or self.thread_refusal(op)
-        )
-        if refusal:
+        if lasting := self.effects.must_not_move(op) or reasons.lasting_effect(accesses):
+            return Decision(False, Message("{}.", reasons.said_of(op, lasting)))
+        stop = self.effects.may_not_return(op)
+        if stop and (refusal := self._refusal_to_stop_early(op, stop, accesses, not_sure_to_run)):
             return refusal
+        if refusal := self._memory_refusal(op, parts, accesses) or self.thread_refusal(op):
+            return refusal
+        if stop:
+            return Decision(True, sentences(self._why_undisturbed(op, accesses), _STOPS_NO_SOONER))
         if not accesses and not self.effects.may_trap(op):
             return HARMLESS
         if not_sure_to_run and (risk := self._risk_of_speculation(op, accesses)):
             reason = Message("{}, and {}.", risk, not_sure_to_run.reason)
-            return Decision(False, reason, not_sure_to_run.blocker, not_sure_to_run.unguarded)
+            return Decision(False, reason, not_sure_to_run.blocker, not_sure_to_run.unguarded or self._promise_for(op))
         return Decision(True, self._why_undisturbed(op, accesses))
 
-    def _each_run_counts(self, op: Operation, accesses: list[Access]) -> Decision | None:
-        finding = self.effects.must_not_move(op) or reasons.lasting_effect(accesses) or self.effects.may_not_return(op)
-        return Decision(False, Message("{}.", reasons.said_of(op, finding))) if finding else None
+    def _refusal_to_stop_early(
+        self, op: Operation, stop: Finding, accesses: list[Access], not_sure_to_run: NotSureToRun | None
+    ) -> Decision | None:
+        """For an op that may not return."""
+        said = reasons.said_of(op, stop)
+        if not model_of(op).call(op) or any(access.kind is not Kind.READ for access in accesses):
+            return Decision(False, Message("{}.", said))
+        if not_sure_to_run:
+            return Decision(False, Message("{}, and {}.", said, not_sure_to_run.reason), not_sure_to_run.blocker)
+        if earlier := self._effect_before(op):
+            return Decision(False, Message("{}, and {} has to run first.", said, mention(earlier)), earlier)
+        return None
+
+    def _effect_before(self, op: Operation) -> Operation | None:
+        """An op that stays, comes earlier in the trip, and does more than read."""
+        effectful = self._effectful
+        while effectful and effectful[0] in self.gone:
+            effectful.popleft()
+        return effectful[0] if effectful and self._positions[effectful[0]] < self._positions[op] else None
+
+    def _promise_for(self, op: Operation) -> Edit | None:
+        """The edit that would show a read to be valid wherever it runs."""
+        validity = self.facts.validity_at(op)
+        missing = validity.missing_promise(op)
+        return missing if missing and validity.may_trap(op, self._destination) else None
 
     def _memory_refusal(self, op: Operation, parts: Sequence[Operation], accesses: list[Access]) -> Decision | None:
         if not accesses:
@@ -92,9 +137,18 @@ class Rules:
         return None
 
     def _conflict_with_read(self, read: Access) -> Conflict | None:
-        if _is_constant(read):
+        conflict = self._writers.conflict(read, self._stays)
+        claim = self._why_constant(read) if conflict else None
+        if not conflict or not claim:
+            return conflict
+        if not addresses_meet(read, conflict.access, self.effects.program):
+            self._relied_on_constancy.add(read.op)
             return None
-        return self._writers.conflict(read, self._stays)
+        reason = Message("{} {} But this write can reach it, so that is not trusted.", conflict.alias.reason, claim)
+        return conflict._replace(alias=conflict.alias._replace(reason=reason))
+
+    def _why_constant(self, read: Access) -> Message | None:
+        return self.facts.constancy_at(read.op).why_constant(read, self.loop.entry)
 
     def _conflict_with_write(self, write: Access, op: Operation, own: set[Operation]) -> Conflict | None:
         def is_other_write(other: Access) -> bool:
@@ -118,8 +172,8 @@ class Rules:
             if access.kind is Kind.WRITE:
                 return reasons.writes(access)
         for accessor in dict.fromkeys(access.op for access in accesses):
-            if invalid := self.validity_at(op).may_trap(accessor):
-                return reasons.said_of(op, Finding(accessor, invalid))
+            if invalid := self.facts.validity_at(op).may_trap(accessor, self._destination):
+                return reasons.may_fault(op, Finding(accessor, invalid))
         finding = self.effects.may_trap(op)
         return reasons.said_of(op, finding) if finding else None
 
@@ -130,14 +184,33 @@ class Rules:
         for access in accesses:
             if access.kind is Kind.WRITE:
                 return reasons.same_write(access)
-        if all(map(_is_constant, accesses)):
-            return reasons.constant(accesses)
+        if claim := self._why_all_constant(accesses):
+            return claim
         if not self._changes:
             return Message("The loop writes no memory.")
-        write = self._nearest_miss(accesses[0])
-        if write is None or len(accesses) > 1 or accesses[0].op is not op:
+        read, write = accesses[0], self._nearest_miss(accesses[0])
+        if write is None or len(accesses) > 1 or read.op is not op:
             return Message("No write that stays in the loop reaches what it reads.")
-        return reasons.not_reached_by(accesses[0], write, self.effects.aliases)
+        if apart := self._writers.promised_apart(read, write) or self._only_apart_by_sizes(read, write):
+            return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
+        return reasons.not_reached_by(read, write, self.effects.aliases)
+
+    def _why_all_constant(self, reads: list[Access]) -> Message | None:
+        """Where no write comes near, it is not worth a search for the ops that make memory constant."""
+        if not self._relied_on_constancy.intersection(read.op for read in reads):
+            roots = (root for read in reads for root in read.place.roots)
+            if not all(root.constant for root in roots):
+                return None
+        claims = list(map(self._why_constant, reads))
+        if not all(claims):
+            return None
+        return claims[0] if len(claims) == 1 else Message("All that it reads is constant.")
+
+    def _only_apart_by_sizes(self, read: Access, write: Access) -> Message | None:
+        by_sizes = apart_by_sizes(read, write)
+        if by_sizes and self.effects.aliases.of(read.place, write.place).verdict is not AliasVerdict.NO:
+            return by_sizes
+        return None
 
     def _nearest_miss(self, read: Access) -> Access | None:
         """The write that a reader is most likely to suspect: one into the same buffer, or else the first."""
@@ -158,11 +231,27 @@ class Rules:
 
     @cached_property
     def _writers(self) -> AccessIndex:
-        return AccessIndex(self._changes, self.effects.aliases)
+        return self._index(self._changes)
 
     @cached_property
     def _readers(self) -> AccessIndex:
-        return AccessIndex((access for access in self._accesses if access.kind is Kind.READ), self.effects.aliases)
+        return self._index([access for access in self._accesses if access.kind is Kind.READ])
+
+    def _index(self, accesses: list[Access]) -> AccessIndex:
+        has_scopes = any(access.scopes for access in accesses)
+        return AccessIndex(accesses, self.effects.aliases, self.loop.declared_scopes if has_scopes else None)
+
+    @cached_property
+    def _effectful(self) -> deque[Operation]:
+        def has_effect(op: Operation) -> bool:
+            changes_memory = any(access.kind is not Kind.READ for access in self.effects.own(op))
+            return changes_memory or (not op.regions and self.effects.must_not_move(op) is not None)
+
+        return deque(filter(has_effect, self.loop.ops))
+
+    @cached_property
+    def _destination(self) -> Destination:
+        return Destination(self.loop.on_entry, self.speculated)
 
     @cached_property
     def _positions(self) -> dict[Operation, int]:
@@ -171,7 +260,3 @@ class Rules:
     @cached_property
     def _thread_switch(self) -> Operation | None:
         return next((op for op in self.loop.ops if model_of(op).may_switch_thread(op)), None)
-
-
-def _is_constant(access: Access) -> bool:
-    return all(root.constant for root in access.place.roots)

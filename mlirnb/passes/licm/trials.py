@@ -4,12 +4,17 @@ The IR that the pass left would not do, since a second run can hoist more than a
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
 
 from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.memory.validity import MissingPromise
 from mlirnb.ir.copy import Copies
-from mlirnb.ir.message import Atom, Code, Message
+from mlirnb.ir.message import Atom, Code, Message, counted, joined
 from mlirnb.ir.terms import exclusive_advice
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import PassInput
@@ -22,6 +27,20 @@ from mlirnb.semantics.registry import model_of
 # Each trial costs a run over the function, so a large function gets only its first few.
 _MIN_TRIALS = 2
 _OPS_PER_FUNCTION = 2_000
+
+
+class _Trial(NamedTuple):
+    """Edits to make together, and the remarks whose ops they may free."""
+
+    edits: tuple[Edit, ...]
+    remarks: list[Blocked]
+
+
+class _Outcome(NamedTuple):
+    """The ops that a trial freed, and those that one more promise may free."""
+
+    fixes: dict[Blocked, Message]
+    still_missing: defaultdict[MissingPromise, list[Blocked]]
 
 
 class Trials:
@@ -46,38 +65,56 @@ class Trials:
     def fix_for(self, remark: Blocked) -> Message | None:
         function = function_of(remark.subject)
         if function not in self._fixes:
-            allowed = max(_MIN_TRIALS, _OPS_PER_FUNCTION // len(walk(function)))
-            self._fixes[function] = {}
-            for edit, remarks in list(self._blocked[function].items())[:allowed]:
-                self._fixes[function] |= self._try(function, edit, remarks)
+            self._fixes[function] = self._try_all(function)
         return self._fixes[function].get(remark)
 
-    def _try(self, function: Operation, edit: Edit, remarks: list[Blocked]) -> dict[Blocked, Message]:
-        copies = copy_before(self._moves[function], function)
-        try:
-            return self._fixes_in(copies, function, edit, remarks)
-        finally:
-            self._analyses.invalidate(copies[function])
-            copies[function].drop_all_references()  # it uses the module's globals and constants
+    def _try_all(self, function: Operation) -> dict[Blocked, Message]:
+        allowed = max(_MIN_TRIALS, _OPS_PER_FUNCTION // len(walk(function)))
+        trials = [_Trial((edit,), remarks) for edit, remarks in self._blocked[function].items()]
+        fixes: dict[Blocked, Message] = {}
+        for trial in islice(trials, allowed):
+            copies = copy_before(self._moves[function], function)
+            with self._standing_in(copies[function], function):
+                outcome = self._try(trial, copies, function)
+            fixes |= outcome.fixes
+            trials += [_Trial((*trial.edits, edit), remarks) for edit, remarks in outcome.still_missing.items()]
+        return fixes
 
-    def _fixes_in(
-        self, copies: Copies, function: Operation, edit: Edit, remarks: list[Blocked]
-    ) -> dict[Blocked, Message]:
-        advice = _make(edit, copies[function], copies)
-        if not advice:
-            return {}
-        # The copy is in no module, so it shares the symbols of the real one, and all that is known of its callees.
+    @contextmanager
+    def _standing_in(self, copy: Operation, function: Operation) -> Iterator[None]:
+        """The copy is in no module. It shares the real one's symbols and callers, and all that is known of callees."""
+        originals = self._analyses.aliases.passed.callers.originals
+        originals[copy] = function
+        try:
+            yield
+        finally:
+            del originals[copy]
+            self._analyses.invalidate(copy)
+            copy.drop_all_references()  # it uses the module's globals and constants
+
+    def _try(self, trial: _Trial, copies: Copies, function: Operation) -> _Outcome:
+        outcome = _Outcome({}, defaultdict(list))
+        steps = [step for edit in trial.edits if (step := _make(edit, copies[function], copies))]
+        if len(steps) < len(trial.edits):
+            return outcome
         hoister = Hoister(self._analyses)
         hoister.hoist(walk(copies[function]))
         shown: dict[Atom, Atom] = {copy: original for original, copy in copies.items()}
         moved = {remark.subject: remark for remark in hoister.remarks if isinstance(remark, Hoisted)}
-        fixes = {}
-        for blocked in remarks:
-            hoisted = moved.get(copies[blocked.subject])
+        wanted = {remark.subject: remark.edit for remark in hoister.remarks if isinstance(remark, Blocked)}
+        for blocked in trial.remarks:
+            hoisted, edit = moved.get(copies[blocked.subject]), wanted.get(copies[blocked.subject])
             left_already = self._loops_left[blocked.subject]
             if hoisted and len(hoisted.loops) > left_already:
-                fixes[blocked] = self._promise(advice, blocked, hoisted, left_already).about(shown)
-        return fixes
+                promise = self._promise(joined(steps, last=". "), blocked, hoisted, left_already)
+                if len(steps) == 1 and isinstance(blocked.edit, BlockArgument):
+                    promise = exclusive_advice(blocked.edit, promise)
+                outcome.fixes[blocked] = promise.about(shown)
+            elif isinstance(edit, MissingPromise) and len(steps) == 1 and isinstance(blocked.edit, BlockArgument):
+                # A read under a condition often needs both: that nothing overlaps it, and that it is valid.
+                argument = function.regions[0].blocks[0].args[edit.argument.index]
+                outcome.still_missing[edit._replace(argument=argument)].append(blocked)
+        return outcome
 
     def _promise(self, advice: Message, blocked: Blocked, hoisted: Hoisted, left_already: int) -> Message:
         check = "checked" if self.given.is_users_input() else "checked on the IR that reaches this pass"
@@ -85,8 +122,7 @@ class Trials:
         if blocked.runs.number is not None and hoisted.runs_after.number is not None:
             counts = Predicted(f": {blocked.runs} → {hoisted.runs_after}")
         loops = loop_names(hoisted.loops[left_already:])
-        promise = Message("{}, and this op leaves {} ({}{}).", advice, loops, check, counts)
-        return exclusive_advice(blocked.edit, promise) if isinstance(blocked.edit, BlockArgument) else promise
+        return Message("{}, and this op leaves {} ({}{}).", advice, loops, check, counts)
 
 
 def _make(edit: Edit, function: Operation, copies: Copies) -> Message | None:
@@ -94,4 +130,9 @@ def _make(edit: Edit, function: Operation, copies: Copies) -> Message | None:
     if isinstance(edit, BlockArgument):
         spelling = model_of(function).mark_exclusive(function, edit.index)
         return Message("If nothing overlaps {}, mark it {}", edit, Code(spelling)) if spelling else None
+    if isinstance(edit, MissingPromise):
+        spelling = model_of(function).mark_dereferenceable(function, edit.argument.index, edit.promise)
+        size = counted(edit.promise.size, "byte")
+        text = "If {} always points at {} that can be read, mark it {}"
+        return Message(text, edit.argument, size, Code(spelling)) if spelling else None
     return model_of(edit).guard(copies[edit])

@@ -7,17 +7,17 @@ from itertools import islice
 from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineDimExpr, AffineSymExpr
 
-from mlirnb.ir.attributes import integers_in
+from mlirnb.ir.attributes import attribute_text, integers_in
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.semantics.affine_maps import apply_map, map_may_trap, map_of
 from mlirnb.semantics.buffers import Accessor, DmaStart, DmaWait, PlainAccessor
 from mlirnb.semantics.dialects.memref import Prefetch
 from mlirnb.semantics.dialects.vector import contiguous
-from mlirnb.semantics.linear import Linear, signed_range
+from mlirnb.semantics.linear import Linear, fits, signed_range
 from mlirnb.semantics.memory import Box, Facts, Kind
 from mlirnb.semantics.model import FORWARDING, Bounds, Model
-from mlirnb.semantics.pure import PURE, Pure, Total
+from mlirnb.semantics.pure import Pure, Total
 from mlirnb.semantics.regions import Branching, CountedLoop, For, guard_loop
 from mlirnb.semantics.shapes import mixed, segments
 
@@ -173,11 +173,44 @@ class Delinearize(Pure):
         return operands_of(op)[1:]
 
 
+class Linearize(Pure):
+    """Joins several indices into one. With `disjoint`, each but the first is promised to be inside its size."""
+
+    def may_trap(self, op: Operation, facts: Facts) -> Message | None:
+        indices, dynamic = segments(op)
+        basis = mixed(op, "static_basis", dynamic, facts)
+        is_disjoint = attribute_text(op, "disjoint") not in (None, "false")
+        if is_disjoint and (reason := self._may_not_be_disjoint(op, basis, facts)):
+            return reason
+        # The lowering sums each index times its stride, in an order of its own, so every partial sum must fit.
+        stride, reach = Linear(1), 0
+        strides_within = basis[len(basis) - len(indices) + 1 :]
+        for index, size in zip(reversed(indices), [Linear(1), *reversed(strides_within)], strict=True):
+            stride = stride.times(size)
+            term = facts.integer(index).times(stride)
+            reach += max(term.high, -term.low)
+            if len(indices) > 1 and not (fits(stride, 64) and fits(Linear(reach), 64)):
+                return Message("is undefined if the index that it computes overflows")
+        return None
+
+    def _may_not_be_disjoint(self, op: Operation, basis: Sequence[Linear], facts: Facts) -> Message | None:
+        indices, dynamic = segments(op)
+        for size in dynamic:
+            if facts.integer(size).low < 0:
+                return Message("is `disjoint`, and so undefined if {} is negative", size)
+        for index, bound in zip(reversed(indices), reversed(basis), strict=False):
+            form = facts.integer(index)
+            may_be_negative = form.low < 0 and any(index is later for later in indices[1:])
+            if may_be_negative or (bound - form).low <= 0:
+                return Message("is `disjoint`, and so undefined unless {} is within its basis", index)
+        return None
+
+
 MODELS: dict[str, Model] = {
     "apply": Mapped(min),
     "min": Mapped(min),
     "max": Mapped(max),
-    "linearize_index": PURE.considering("static_basis", "disjoint"),
+    "linearize_index": Linearize().considering("static_basis", "disjoint"),
     "delinearize_index": Delinearize().considering("static_basis"),
     "load": LoadOrStore(0, Kind.READ),
     "store": LoadOrStore(1, Kind.WRITE),

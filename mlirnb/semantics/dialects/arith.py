@@ -13,7 +13,7 @@ from mlirnb.semantics.pure import PURE, TOTAL, Total
 
 PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 _FLOAT = "addf subf mulf divf remf negf maximumf minimumf maxnumf minnumf extf truncf scaling_extf scaling_truncf"
-_TOTAL = "ori xori maxui minui addui_extended mulsi_extended mului_extended bitcast sitofp uitofp"
+_TOTAL = "xori maxui minui addui_extended mulsi_extended mului_extended bitcast sitofp uitofp"
 
 
 class Constant(Total):
@@ -55,6 +55,7 @@ MODELS: dict[str, Model] = {
     "shrsi": arithmetic.SHIFT_RIGHT.considering("isExact"),
     "shrui": arithmetic.SHIFT_RIGHT.considering("isExact"),
     "andi": arithmetic.BIT_AND,
+    "ori": arithmetic.BitOr(),
     "minsi": arithmetic.MINIMUM,
     "maxsi": arithmetic.MAXIMUM,
     "select": arithmetic.SELECT,

@@ -12,12 +12,14 @@ from mlirnb.ir.message import Code, Message
 from mlirnb.ir.syntax import split_list
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.buffers import OpaqueCall
+from mlirnb.semantics.fortran_types import variable_shape
 from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Call, Fixed, Marker
 from mlirnb.semantics.pure import TOTAL
 from mlirnb.semantics.shapes import shape_of
 
 _REPLACEABLE = re.compile(r"weak|linkonce|available_externally")
+_INTERNAL = re.compile(r"internal|private")
 _HARMLESS = {"llvm.noalias", "llvm.linkage", "llvm.emit_c_interface"}
 
 
@@ -26,6 +28,17 @@ def argument_attributes(argument: BlockArgument) -> dict[str, str]:
     listed = _argument_dictionaries(attribute_text(definer(argument), "arg_attrs") or "[]")
     # A kernel's block arguments go on past its parameters.
     return entries(listed[argument.index][1:-1]) if argument.index < len(listed) else {}
+
+
+def set_argument_attributes(function: Operation, index: int, *attributes: str) -> str:
+    """Give an argument these attributes, in place of any with the same names. Gives their spelling."""
+    listed = list(_argument_dictionaries(attribute_text(function, "arg_attrs") or "[]"))
+    listed += ["{}"] * (len(function.regions[0].blocks[0].args) - len(listed))
+    added = ", ".join(attributes)
+    kept = [entry for entry in split_list(listed[index][1:-1]) if entry.partition(" ")[0] not in entries(added)]
+    listed[index] = "{" + ", ".join([*kept, added]) + "}"
+    function.properties["arg_attrs"] = verbatim(f"[{', '.join(listed)}]")
+    return f"{{{added}}}"
 
 
 @lru_cache(maxsize=64)
@@ -76,15 +89,19 @@ class Function(Fixed):
         assert isinstance(value, BlockArgument)
         attributes = argument_attributes(value)
         exclusive = "llvm.noalias" in attributes or _is_plain_fortran_dummy(attributes, text_of(value.type))
-        return Root(Storage.ARGUMENT, value, shape_of(value), exclusive=exclusive)
+        is_present_dummy = "fir.bindc_name" in attributes and "fir.optional" not in attributes
+        shape = variable_shape(value) if is_present_dummy else shape_of(value)
+        return Root(Storage.ARGUMENT, value, shape, exclusive=exclusive)
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
-        listed = list(_argument_dictionaries(attribute_text(op, "arg_attrs") or "[]"))
-        listed += ["{}"] * (len(op.regions[0].blocks[0].args) - len(listed))
-        present = split_list(listed[index][1:-1])
-        listed[index] = "{" + ", ".join([*present, "llvm.noalias"]) + "}"
-        op.properties["arg_attrs"] = verbatim(f"[{', '.join(listed)}]")
-        return "{llvm.noalias}"
+        return set_argument_attributes(op, index, "llvm.noalias")
+
+    def is_private(self, op: Operation) -> bool:
+        """A kernel is launched, and a C interface is called, from outside."""
+        if any(attribute_text(op, name) for name in ("gpu.kernel", "llvm.emit_c_interface")):
+            return False
+        linkage = attribute_text(op, "llvm.linkage") or "private"
+        return symbol_name(op, "sym_visibility") == "private" and _INTERNAL.search(linkage) is not None
 
 
 class Return(Marker):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
-from mlirnb.ir.attributes import attribute_text
+from mlirnb.ir.attributes import attribute_text, verbatim
 from mlirnb.ir.build import insert_before, make_op
 from mlirnb.semantics.dialects import cf, func
 from mlirnb.semantics.editing import unnamed_origin
@@ -15,6 +15,7 @@ from mlirnb.semantics.llvm import calls, memory, opcodes, values
 from mlirnb.semantics.llvm.readers.dialect import METADATA
 from mlirnb.semantics.llvm.readers.dialect_attributes import TRANSLATED
 from mlirnb.semantics.llvm.readers.intrinsics import INTRINSICS
+from mlirnb.semantics.memory import Dereferenceable
 from mlirnb.semantics.model import FIXED, FORWARDING, Model
 from mlirnb.semantics.shapes import segments
 
@@ -30,6 +31,10 @@ class Function(calls.Function):
 
     def mark_exclusive(self, op: Operation, index: int) -> str | None:
         return func.Function().mark_exclusive(op, index)
+
+    def mark_dereferenceable(self, op: Operation, index: int, promise: Dereferenceable) -> str:
+        size, alignment = f"llvm.dereferenceable = {promise.size} : i64", f"llvm.align = {promise.alignment} : i64"
+        return func.set_argument_attributes(op, index, size, alignment)
 
 
 class Invoke(calls.Invoke, cf.Branch):
@@ -62,6 +67,10 @@ class Transfer(memory.LoadOrStore):
         insert_before(store, before)
         return store
 
+    def copy_type_tag(self, op: Operation, built: Operation) -> None:
+        if tag := attribute_text(op, "tbaa"):
+            built.properties["tbaa"] = verbatim(tag)
+
 
 def _alignment(op: Operation) -> str:
     """As a property for a new op."""
@@ -86,6 +95,8 @@ MODELS: dict[str, Model] = {
     **dict.fromkeys(("mlir.constant", "mlir.zero", "mlir.undef", "mlir.poison"), Constant().considering("value")),
     "mlir.addressof": values.Constant().considering("global_name"),
     "mlir.global": FIXED,
+    "mlir.alias": FIXED,
+    "inttoptr": memory.IntegerToPointer().considering("dereferenceable"),
     "getelementptr": memory.ElementPointer().considering("rawConstantIndices", "elem_type", "noWrapFlags"),
     "load": Transfer(is_store=False).considering(*_ON_ACCESSES),
     "store": Transfer(is_store=True).considering(*_ON_ACCESSES),

@@ -41,6 +41,15 @@ class LoadOrStore(PlainAccessor):
     store_name = "memref.store"
     shared = ("alignment", "nontemporal")
 
+    def is_redundant(self, op: Operation, attribute: str) -> bool:
+        return attribute == "alignment" and has_natural_alignment(op, op.operands[self.position])
+
+
+def has_natural_alignment(access: Operation, buffer: SSAValue) -> bool:
+    """Whether the access's `alignment` asks for no more than each element of the buffer has anyway."""
+    kind = shaped(buffer)
+    return kind is not None and integers_in(access, "alignment")[0] <= _PLAIN_WIDTHS.get(kind.element, 1)
+
 
 def is_constant_global(user: Operation, name: str | None, facts: Facts) -> bool:
     definition = facts.symbol(user, name)

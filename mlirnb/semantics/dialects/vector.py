@@ -10,7 +10,7 @@ from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.affine_maps import map_of
 from mlirnb.semantics.buffers import Accessor, Observable, PlainAccessor
-from mlirnb.semantics.dialects.memref import Reshaper
+from mlirnb.semantics.dialects.memref import Reshaper, has_natural_alignment
 from mlirnb.semantics.editing import set_segments, unnamed_origin
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind
@@ -69,6 +69,9 @@ class VectorAccessor(Accessor):
             return ()
         certain = not self.is_masked(op)
         return [effect._replace(certain=certain) for effect in super().effects(op)]
+
+    def is_redundant(self, op: Operation, attribute: str) -> bool:
+        return attribute == "alignment" and has_natural_alignment(op, op.operands[self.position])
 
     def is_masked(self, op: Operation) -> bool:
         parent = op.parent_op()

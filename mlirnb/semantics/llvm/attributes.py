@@ -9,11 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from mlirnb.semantics.memory import Kind
+from mlirnb.semantics.memory import Dereferenceable, Kind
 
 _ATTRIBUTE = re.compile(r'"([^"]*)"(?:="([^"]*)")?|([a-z_]\w*)(?:\((?:[^()]|\([^()]*\))*\))?')
 _STRING = re.compile(r'"[^"]*"')
 _MEMORY = re.compile(r"\bmemory\(([^)]*)\)")
+_DEREFERENCEABLE = re.compile(r"\bdereferenceable\((\d+)\)")
+_DEREFERENCEABLE_OR_NULL = re.compile(r"\bdereferenceable_or_null\((\d+)\)")
+_ALLOCATED_SIZE = re.compile(r"\ballocsize\((\d+)(?:, ?(\d+))?\)")
+_REPLACEABLE = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally", "common"})
+_LOCAL = frozenset({"dso_local", "internal", "private", "hidden", "protected"})
 _BLOCK_INTRINSIC = re.compile(r"llvm\.mem(?:cpy|move|set)\.(?:inline\.)?p")
 # A body that cannot trap and touches no memory keeps all of these.
 _FUNCTION_WORDS = """alwaysinline builtin cold hot inlinehint local_unnamed_addr memory minsize mustprogress nobuiltin
@@ -53,6 +58,25 @@ def strings_in(attributes: str) -> dict[str, str]:
 def alignment_in(attributes: str) -> int | None:
     found = re.search(r"\balign (\d+)", attributes)
     return int(found[1]) if found else None
+
+
+def dereferenceable_in(attributes: str) -> Dereferenceable | None:
+    """Either form makes a poison pointer undefined behaviour, so `align` and `nonnull` hold for sure beside it."""
+    sure, or_null = _DEREFERENCEABLE.search(attributes), _DEREFERENCEABLE_OR_NULL.search(attributes)
+    if not sure and not or_null:
+        return None
+    size = max(int(found[1]) for found in (sure, or_null) if found)
+    if sure and "nonnull" not in attributes.split():
+        size = int(sure[1])  # in some address spaces null can be dereferenced
+    may_be_null = not sure and "nonnull" not in attributes.split()
+    return Dereferenceable(size, alignment_in(attributes) or 1, may_be_null)
+
+
+def is_replaceable(linkage: frozenset[str], has_semantic_interposition: bool) -> bool:
+    """Whether a linker may pick another definition of a symbol."""
+    if has_semantic_interposition and not linkage & _LOCAL:
+        return True
+    return bool(linkage & _REPLACEABLE)
 
 
 class Passed(NamedTuple):
@@ -116,7 +140,7 @@ class CallSite:
     is_assembly_with_effects: bool = False
     is_volatile: bool = False
     fixed_length: int | None = None
-    """For a block intrinsic whose length is no operand."""
+    """For an intrinsic whose number of bytes is no operand."""
 
     @cached_property
     def _keywords(self) -> tuple[str, ...]:
@@ -136,11 +160,50 @@ class CallSite:
             arguments[at] = Passed(argument.type, f"{argument.attributes} {parameter.attributes}")
         return arguments
 
+    @cached_property
+    def result_attributes(self) -> str:
+        return " ".join(header.result.attributes for header in (self.own, self.callee) if header)
+
+    @cached_property
+    def returned(self) -> int | None:
+        """The position of the pointer argument that is also the result."""
+        if self.is_thread_local_address:
+            return 0
+        for at, argument in enumerate(self.arguments):
+            if "returned" in argument.attributes.split() and argument.type == self.own.result.type:
+                return at if argument.type.startswith("ptr") else None
+        return None
+
+    @cached_property
+    def size_arguments(self) -> list[int]:
+        """By `allocsize`: the positions of the arguments whose product is the size of the memory that it returns."""
+        found = _ALLOCATED_SIZE.search(" ".join(self._keywords))
+        return [int(position) for position in found.groups() if position] if found else []
+
+    @property
+    def is_thread_local_address(self) -> bool:
+        return self.name_starts_with("llvm.threadlocal.address")
+
+    @property
+    def is_invariant_start(self) -> bool:
+        return self.name_starts_with("llvm.invariant.start")
+
+    @property
+    def is_scope_declaration(self) -> bool:
+        return self.name_starts_with("llvm.experimental.noalias.scope.decl")
+
+    @property
+    def is_guard(self) -> bool:
+        """A guard does nothing, or else leaves the function for good, to code that may read any memory."""
+        return self.name == "llvm.experimental.guard"
+
     def name_starts_with(self, *prefixes: str) -> bool:
         return self.name is not None and self.name.startswith(prefixes)
 
     def memory(self, *locations: str) -> frozenset[Kind]:
         """What it may do to any of the locations that `memory(...)` can name."""
+        if self.is_guard:
+            return _KINDS["read"]
         return READ_WRITE if self.has_bundles else _allowed_at(locations, self._keywords)
 
     def kinds_through(self, argument: Passed) -> frozenset[Kind]:
@@ -174,7 +237,7 @@ class CallSite:
 
     @cached_property
     def is_allocator(self) -> bool:
-        return any("noalias" in header.result.attributes.split() for header in (self.own, self.callee) if header)
+        return "noalias" in self.result_attributes.split()
 
     @cached_property
     def is_block_intrinsic(self) -> bool:

@@ -3,30 +3,34 @@
 These are the answers without the callee's body. Where that is at hand, the analyses sharpen them.
 """
 
+import math
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
-from mlirnb.semantics.buffers import OTHER_THREADS
-from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.llvm.attributes import OTHER_MEMORY, READ_WRITE, CallSite, alignment_in
+from mlirnb.semantics.llvm.attributes import (
+    OTHER_MEMORY,
+    CallSite,
+    alignment_in,
+    dereferenceable_in,
+    is_replaceable,
+    words_in,
+)
+from mlirnb.semantics.llvm.call_effects import arguments_of, effects_of_call, invariant_range
 from mlirnb.semantics.llvm.memory import Promising
 from mlirnb.semantics.llvm.readers import reader_of
-from mlirnb.semantics.memory import HIDDEN, VISIBLE, Box, Effect, Facts, Kind, Provenance, Root, Storage
+from mlirnb.semantics.memory import Dereferenceable, Effect, Facts, Kind, Provenance, Root, Storage, View
 from mlirnb.semantics.model import Call, Fixed
+from mlirnb.semantics.scopes import Scope
 
-_REPLACEABLE = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally"})
-_LOCAL = frozenset({"dso_local", "internal", "private", "hidden", "protected"})
-_DEREFERENCEABLE = re.compile(r"dereferenceable\((\d+)\)")
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: |$)")
-_NEVER_POISON = re.compile(r"\b(?:noundef|dereferenceable|byval)\b")
+_NEVER_POISON = re.compile(r"\b(?:noundef|dereferenceable|dereferenceable_or_null|byval)\b")
 _NOT_CAPTURED = re.compile(r"captures\(none\)|byval\(")
-_POINTER_VECTOR = re.compile(r"<.* x ptr")
-_MAX_LENGTH = 2**62
+_MAY_MAKE_POISON = frozenset({"align", "nonnull"})
 
 
 def site_of(op: Operation) -> CallSite:
@@ -41,14 +45,19 @@ class Function(Fixed):
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         function, attributes = definer(value), _attributes_of(value)
         reader = reader_of(function)
-        copied, size = _BY_VALUE.search(attributes), _DEREFERENCEABLE.search(attributes)
-        shape = (int(size[1]),) if size else None
+        copied, promise = _BY_VALUE.search(attributes), dereferenceable_in(attributes)
+        shape = (promise.size,) if promise and not promise.may_be_null else None
         if copied and (measure := reader.layout(function).measure(copied[1])):
             shape = (measure.stored,)
         # While a coroutine is suspended its caller runs, which `noalias` says nothing about.
         is_noalias = "noalias" in attributes.split() and "presplitcoroutine" not in reader.header(function).words
         is_copy, alignment = copied is not None, alignment_in(attributes) or 1
-        return Root(Storage.ARGUMENT, value, shape, alignment, exclusive=is_copy or is_noalias, is_copy=is_copy)
+        # Nothing writes through it, and no other pointer may write what is read through it.
+        is_constant = is_noalias and "readonly" in attributes.split()
+        return Root(Storage.ARGUMENT, value, shape, alignment, is_copy or is_noalias, is_constant, is_copy)
+
+    def dereferenceable(self, value: SSAValue, facts: Facts) -> Dereferenceable | None:
+        return dereferenceable_in(_attributes_of(value))
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
         return () if _NEVER_POISON.search(_attributes_of(value)) else None
@@ -59,9 +68,13 @@ class Function(Fixed):
     def is_replaceable(self, op: Operation) -> bool:
         reader = reader_of(op)
         header = reader.header(op)
-        if reader.has_semantic_interposition(op) and not header.linkage & _LOCAL:
-            return True
-        return bool(header.linkage & _REPLACEABLE) or "naked" in header.words
+        return is_replaceable(header.linkage, reader.has_semantic_interposition(op)) or "naked" in header.words
+
+    def must_progress(self, op: Operation) -> bool:
+        return "mustprogress" in reader_of(op).header(op).words
+
+    def is_private(self, op: Operation) -> bool:
+        return not reader_of(op).header(op).linkage.isdisjoint({"internal", "private"})
 
 
 class CallInstruction(Promising):
@@ -69,19 +82,10 @@ class CallInstruction(Promising):
 
     def call(self, op: Operation) -> Call:
         site = site_of(op)
-        return Call(None if site.has_bundles else site.name, _arguments(op, site))
+        return Call(None if site.has_bundles else site.name, arguments_of(op, site))
 
     def effects(self, op: Operation) -> Sequence[Effect]:
-        site = site_of(op)
-        if "returns_twice" in site.words or site.is_barrier:
-            return [*OTHER_THREADS, *_effects_on(HIDDEN, READ_WRITE, may_free=False)]
-        effects = _effects_on_arguments(op, site)
-        elsewhere = READ_WRITE if site.may_acquire else site.memory(*OTHER_MEMORY)
-        effects += _effects_on(VISIBLE, elsewhere, site.may_free)
-        effects += _effects_on(HIDDEN, site.memory("inaccessiblemem", "target_mem0", "target_mem1"), may_free=False)
-        if site.is_allocator:
-            effects += [Effect(Kind.ALLOCATE, result) for result in op.results]
-        return effects
+        return effects_of_call(op, site_of(op))
 
     def synchronizes(self, op: Operation) -> bool:
         site = site_of(op)
@@ -119,7 +123,7 @@ class CallInstruction(Promising):
         site = site_of(op)
         if not site.name_starts_with("llvm.") or super().depends_on_thread(op, facts):
             return True
-        return site.name_starts_with("llvm.threadlocal.address", "llvm.thread.pointer")
+        return site.is_thread_local_address or site.name_starts_with("llvm.thread.pointer")
 
     def may_switch_thread(self, op: Operation) -> bool:
         return site_of(op).name_starts_with("llvm.coro.suspend")
@@ -132,16 +136,58 @@ class CallInstruction(Promising):
             return Message("is assembly with side effects")
         if site.is_volatile:
             return Message("is volatile, so each run of it counts")
+        if site.is_scope_declaration:
+            return Message("declares an alias scope, which starts anew each time that it runs")
+        if site.is_invariant_start:
+            return Message("marks the point from which some memory is constant")
+        if site.is_guard:
+            return None
         has_token = any(passed.type == "token" for passed in (site.own.result, *site.own.parameters))
         if has_token or site.has_bundles or "noduplicate" in site.words or site.name_starts_with("llvm.coro."):
             return Message("is tied to its place in the control flow")
         return None
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
-        return Root(Storage.HEAP if site_of(definer(value)).is_allocator else Storage.UNKNOWN, value)
+        op = definer(value)
+        site = site_of(op)
+        if site.returned is not None:
+            return View(arguments_of(op, site)[site.returned])
+        return Root(Storage.HEAP if site.is_allocator else Storage.UNKNOWN, value)
+
+    def dereferenceable(self, value: SSAValue, facts: Facts) -> Dereferenceable | None:
+        op = definer(value)
+        site = site_of(op)
+        return dereferenceable_in(site.result_attributes) or _allocated(op, site, facts)
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        op = definer(value)
+        site = site_of(op)
+        if site.returned is None:
+            return super().poison_sources(value, facts)
+        claims = words_in(f"{site.result_attributes} {site.arguments[site.returned].attributes}")
+        if site.is_thread_local_address or _MAY_MAKE_POISON.isdisjoint(claims):
+            return [arguments_of(op, site)[site.returned]]
+        return None
+
+    def made_constant(self, op: Operation) -> Effect | None:
+        """Only a use of its result can end an `llvm.invariant.start`."""
+        site = site_of(op)
+        if not site.is_invariant_start or any(result.first_use for result in op.results):
+            return None
+        marked = invariant_range(op, site)
+        return marked if marked.extent else None
+
+    def declared_scopes(self, op: Operation) -> Sequence[Scope]:
+        return reader_of(op).declared_scopes(op) if site_of(op).is_scope_declaration else ()
+
+    def asserted(self, op: Operation) -> SSAValue | None:
+        site = site_of(op)
+        return arguments_of(op, site)[0] if site.is_guard or site.name_starts_with("llvm.assume") else None
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         site = site_of(op)
+        if site.is_invariant_start:
+            return ()
         positions = enumerate(site.arguments, site.first_argument)
         kept = {at for at, argument in positions if _NOT_CAPTURED.search(argument.attributes)}
         return [operand for at, operand in enumerate(operands_of(op)) if at not in kept]
@@ -160,46 +206,16 @@ def _attributes_of(parameter: SSAValue) -> str:
     return reader_of(function).header(function).parameters[parameter.index].attributes
 
 
+def _allocated(op: Operation, site: CallSite, facts: Facts) -> Dereferenceable | None:
+    """What `allocsize` promises. Without `noundef` the result could be poison instead."""
+    words, arguments = site.result_attributes.split(), arguments_of(op, site)
+    if not site.size_arguments or "noundef" not in words or max(site.size_arguments) >= len(arguments):
+        return None
+    factors = [facts.integer(arguments[at]).constant or 0 for at in site.size_arguments]
+    if min(factors) <= 0:
+        return None
+    return Dereferenceable(math.prod(factors), alignment_in(site.result_attributes) or 1, "nonnull" not in words)
+
+
 def _may_not_hold(attribute: str | None) -> Message | None:
     return Message("has the attribute {}, which may not hold everywhere", Code(attribute)) if attribute else None
-
-
-def _arguments(op: Operation, site: CallSite) -> Sequence[SSAValue]:
-    return operands_of(op)[site.first_argument : site.first_argument + len(site.arguments)]
-
-
-def _constant_length(op: Operation, site: CallSite) -> int | None:
-    """How many bytes a `memcpy`, `memmove` or `memset` covers, if the call spells that out."""
-    if site.fixed_length is not None:
-        return site.fixed_length
-    length = _arguments(op, site)[2].owner
-    literal = reader_of(op).literal(length) if isinstance(length, Operation) else None
-    return literal.integer if literal else None
-
-
-def _effects_on_arguments(op: Operation, site: CallSite) -> list[Effect]:
-    values = _arguments(op, site)
-
-    def block(facts: Facts) -> Box:
-        length = facts.integer(values[2]) if site.fixed_length is None else Linear(site.fixed_length)
-        # The length is unsigned, so a negative one is huge.
-        return (Linear.span(min(length.high, _MAX_LENGTH) if length.low >= 0 else _MAX_LENGTH),)
-
-    effects = []
-    for argument, value in zip(site.arguments, values, strict=True):
-        if argument.type.startswith("ptr"):
-            through = _effects_on(value, site.kinds_through(argument), site.may_free)
-            if site.is_block_intrinsic:
-                is_certain = bool(_constant_length(op, site))
-                through = [effect._replace(extent=block, certain=is_certain) for effect in through]
-            effects += through
-        elif _POINTER_VECTOR.match(argument.type):
-            effects += _effects_on(VISIBLE, site.kinds_through(argument), site.may_free)
-    return effects
-
-
-def _effects_on(target: SSAValue | Root, kinds: Set[Kind], may_free: bool) -> list[Effect]:
-    """To LLVM, freeing is a kind of writing."""
-    if may_free and Kind.WRITE in kinds:
-        kinds = {*kinds, Kind.FREE}
-    return [Effect(kind, target, certain=False) for kind in Kind if kind in kinds]

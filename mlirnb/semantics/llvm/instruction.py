@@ -13,6 +13,7 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.llvm.layout import Layout
 from mlirnb.semantics.llvm.attributes import CallSite, Header
 from mlirnb.semantics.llvm.tbaa import TypeTag
+from mlirnb.semantics.scopes import Scope, Scopes
 
 
 class Literal(NamedTuple):
@@ -20,6 +21,8 @@ class Literal(NamedTuple):
 
     may_be_poison: bool = False
     integer: int | None = None
+    real: float | None = None
+    """For a `float` or a `double`."""
     lanes: tuple[int, ...] = ()
     """For a vector whose elements are all known integers: those. A splat has one."""
     address_of: str | None = None
@@ -36,6 +39,8 @@ class Variable(NamedTuple):
     is_constant: bool
     may_be_absent: bool
     """It is `extern_weak`, so its address may be null."""
+    is_defined: bool
+    """It has an initializer here."""
 
 
 class Atomicity(NamedTuple):
@@ -63,7 +68,7 @@ class Reader(Protocol):
         """Such as `nsw`, `inbounds` and `nnan`."""
 
     def predicate(self, op: Operation) -> str:
-        """Of an `icmp`."""
+        """Of an `icmp` or an `fcmp`."""
 
     def literal(self, op: Operation) -> Literal | None:
         """`None` if the op is no constant."""
@@ -80,6 +85,25 @@ class Reader(Protocol):
     def atomicity(self, op: Operation) -> Atomicity: ...
 
     def type_tag(self, op: Operation) -> TypeTag | None: ...
+
+    def target(self, op: Operation) -> str:
+        """The triple, `gpu` for code that is only known to be for some GPU, or else nothing."""
+
+    def alias_scopes(self, op: Operation) -> Scopes | None: ...
+
+    def declared_scopes(self, op: Operation) -> Sequence[Scope]:
+        """For a call of `llvm.experimental.noalias.scope.decl`."""
+
+    def is_invariant_load(self, op: Operation) -> bool: ...
+
+    def result_attributes(self, op: Operation) -> str:
+        """What the metadata of a `load` or `inttoptr` says of the pointer that it gives, spelt as attributes."""
+
+    def linkage(self, symbol: Operation) -> frozenset[str]:
+        """Of a variable or an alias, with its visibility, `dso_local` and `unnamed_addr`."""
+
+    def aliasee(self, symbol: Operation) -> str | None:
+        """For an alias of a whole symbol: its name."""
 
     def variable(self, symbol: Operation) -> Variable | None:
         """`None` for an alias or a function."""

@@ -15,10 +15,14 @@ from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
 from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.llvm.attributes import dereferenceable_in
 from mlirnb.semantics.llvm.readers import reader_of
-from mlirnb.semantics.llvm.values import Instruction, SafeInstruction
-from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Provenance, Root, Storage, View
-from mlirnb.semantics.model import PlainAccess
+from mlirnb.semantics.llvm.tags import AccessTag, space_of
+from mlirnb.semantics.llvm.tbaa import TypeTag
+from mlirnb.semantics.llvm.values import Instruction, SafeInstruction, capacity_of
+from mlirnb.semantics.memory import HIDDEN, Box, Dereferenceable, Effect, Facts, Kind, Provenance, Root, Storage, View
+from mlirnb.semantics.model import PlainAccess, Safe
+from mlirnb.semantics.scopes import Scopes
 
 _SYNCHRONIZING = frozenset({"acquire", "release", "acq_rel", "seq_cst"})
 _SANITIZERS = ("sanitize_address", "sanitize_hwaddress", "sanitize_thread")
@@ -123,7 +127,7 @@ class Alloca(Allocator):
         count = facts.integer(op.operands[0]).constant if op.operands else 1
         shape = (element.allocated * count,) if element and count and count > 0 else None
         alignment = reader.alignment(op) or (element.alignment if element else 1)
-        return Root(Storage.STACK, value, shape, alignment)
+        return Root(Storage.STACK, value, shape, alignment, capacity=capacity_of(shape, alignment))
 
 
 class Promising(Instruction):
@@ -135,6 +139,21 @@ class Promising(Instruction):
     def drop_promises(self, op: Operation) -> None:
         reader_of(op).drop_promises(op)
 
+    def alias_scopes(self, op: Operation) -> Scopes | None:
+        return reader_of(op).alias_scopes(op)
+
+    def dereferenceable(self, value: SSAValue, facts: Facts) -> Dereferenceable | None:
+        op = definer(value)
+        return dereferenceable_in(reader_of(op).result_attributes(op))
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
+        """The answer may outlast the promise, but only an access asks it of a pointer, and that checks anew."""
+        return () if self.dereferenceable(value, facts) else None
+
+
+class IntegerToPointer(Promising, Safe):
+    """`inttoptr`, which may promise that its result is dereferenceable."""
+
 
 class MemoryInstruction(Promising):
     """A load, store or atomic update, through the pointer that is operand `position`."""
@@ -144,14 +163,19 @@ class MemoryInstruction(Promising):
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         reader = reader_of(op)
+        layout, element = reader.layout(op), reader.element_type(op)
+        measure = layout.measure(element)
 
         def extent(facts: Facts) -> Box | None:
-            measure = reader.layout(op).measure(reader.element_type(op))
             return (Linear.span(measure.stored),) if measure else None
 
-        pointer, tag = operands_of(op)[self.position], reader.type_tag(op)
-        alignment = reader.alignment(op) or reader.layout(op).greatest_alignment(reader.element_type(op))
-        effects = [Effect(kind, pointer, extent, alignment, tag) for kind in self.kinds]
+        pointer, type_tag, space = operands_of(op)[self.position], reader.type_tag(op), space_of(op, self.position)
+        tag = AccessTag(type_tag, space) if type_tag or space else None
+        alignment = reader.alignment(op) or layout.greatest_alignment(element)
+        size = measure.stored if measure else 0
+        effects = [Effect(kind, pointer, extent, alignment, tag, size=size) for kind in self.kinds]
+        if Kind.WRITE not in self.kinds and (mark := _immutable_by(op, type_tag)):
+            effects = [effect._replace(immutable_by=mark) for effect in effects]
         if reader.atomicity(op).is_volatile:
             effects.append(Effect(Kind.WRITE, HIDDEN))
         if self.synchronizes(op):
@@ -186,6 +210,12 @@ class MemoryInstruction(Promising):
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return [operand for at, operand in enumerate(operands_of(op)) if at != self.position]
+
+
+def _immutable_by(load: Operation, tag: TypeTag | None) -> str | None:
+    if reader_of(load).is_invariant_load(load):
+        return "mark as an invariant load"
+    return "immutable TBAA tag" if tag and tag.is_immutable else None
 
 
 class LoadOrStore(MemoryInstruction):

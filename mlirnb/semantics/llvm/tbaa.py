@@ -35,6 +35,8 @@ class TypeTag(NamedTuple):
     base: str
     access: str
     offset: int
+    is_immutable: bool = False
+    """It promises that the memory never changes."""
 
     def apart_from(self, other: Tag) -> str | None:
         if not isinstance(other, TypeTag):

@@ -3,23 +3,54 @@
 A broken flag makes the result poison, never the instruction undefined. So only a division can trap.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics import arithmetic
 from mlirnb.semantics.linear import Linear
+from mlirnb.semantics.llvm.attributes import is_replaceable
 from mlirnb.semantics.llvm.instruction import Literal
 from mlirnb.semantics.llvm.readers import reader_of
 from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Comparison, Model, Safe
 from mlirnb.semantics.pure import Total
 
+_MAX_ALIASES = 8
+
 
 def literal_of(op: Operation) -> Literal:
     """For an op that is no constant, one of which nothing is known."""
     return reader_of(op).literal(op) or Literal(may_be_poison=True)
+
+
+def capacity_of(shape: tuple[int] | None, alignment: int) -> int | None:
+    """The most bytes that an access to an object of this size can have. A load may be widened to the alignment."""
+    if not shape or not shape[0]:
+        return None
+    return shape[0] + -shape[0] % alignment
+
+
+def _is_final(symbol: Operation) -> bool:
+    """Whether no linker will pick another definition of this variable or alias."""
+    reader = reader_of(symbol)
+    return not is_replaceable(reader.linkage(symbol), reader.has_semantic_interposition(symbol))
+
+
+def _behind_aliases(name: str, user: Operation, facts: Facts) -> str:
+    """The symbol that `name` is sure to have the address of. An `unnamed_addr` alias only has the same content."""
+    symbol = facts.symbol(user, name)
+    for _ in range(_MAX_ALIASES):
+        aliasee = reader_of(symbol).aliasee(symbol) if symbol else None
+        target = facts.symbol(user, aliasee)
+        if not (symbol and aliasee and target and _is_final(symbol) and _is_final(target)):
+            break
+        if "unnamed_addr" in reader_of(symbol).linkage(symbol):
+            break
+        name, symbol = aliasee, target
+    return name
 
 
 def _any_is_thread_local(names: Sequence[str], op: Operation, facts: Facts) -> bool:
@@ -54,14 +85,16 @@ class Constant(Safe):
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         op = definer(value)
         reader, name = reader_of(op), literal_of(op).address_of
+        name = _behind_aliases(name, op, facts) if name else None
         symbol = facts.symbol(op, name) if name else None
         variable = reader.variable(symbol) if symbol else None
-        if not variable:
-            return Root(Storage.UNKNOWN, value)  # null, an alias, a function or a computed address
+        if not symbol or not variable:
+            return Root(Storage.UNKNOWN, value)  # null, a replaceable alias, a function or a computed address
         measure = reader.layout(op).measure(variable.type)
         shape = (measure.stored,) if measure and not variable.may_be_absent else None
         alignment = variable.alignment or (measure.alignment if measure else 1)
-        return Root(Storage.GLOBAL, name, shape, alignment, constant=variable.is_constant)
+        capacity = capacity_of(shape, alignment) if variable.is_defined and _is_final(symbol) else None
+        return Root(Storage.GLOBAL, name, shape, alignment, constant=variable.is_constant, capacity=capacity)
 
 
 class Flagged(Instruction, Total):
@@ -72,7 +105,11 @@ class Flagged(Instruction, Total):
 
 
 class Computed(Flagged, arithmetic.Computed):
-    """`add`, `sub`, `mul` and `and`."""
+    """`add`, `sub` and `mul`."""
+
+
+class And(Flagged, arithmetic.BitAnd):
+    """`and`."""
 
 
 class Shift(Flagged, arithmetic.Shift):
@@ -87,7 +124,7 @@ class Select(Flagged, arithmetic.Select):
     """`select`, which may have fast-math flags."""
 
 
-class Or(Flagged):
+class Or(Flagged, arithmetic.BitOr):
     """With `disjoint` it is an addition that does not wrap."""
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
@@ -112,6 +149,29 @@ class Freeze(SafeInstruction):
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue]:
         return ()
+
+
+class FloatCompare(Flagged):
+    """`fcmp`."""
+
+    def fold_float_test(self, op: Operation, resolve: Callable[[SSAValue], SSAValue]) -> bool | None:
+        left, right = (_normal_number(resolve(operand)) for operand in op.operands)
+        if left is None or right is None:
+            return None
+        less, equal = left < right, left == right
+        greater = not less and not equal
+        answers = {"lt": less, "le": not greater, "eq": equal, "ne": not equal, "ge": not less, "gt": greater}
+        # With no NaN, an ordered and an unordered predicate agree.
+        return answers.get(reader_of(op).predicate(op)[1:])
+
+
+def _normal_number(value: SSAValue) -> float | None:
+    """A constant that compares the same under every mode: no NaN, and nothing so small that it may be flushed."""
+    op = definer(value)
+    number = literal_of(op).real if value.owner is op else None
+    if number is None or math.isnan(number) or 0 < abs(number) < 2**-126:
+        return None
+    return number
 
 
 class Compare(Flagged):

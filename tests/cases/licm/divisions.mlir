@@ -177,6 +177,11 @@ func.func @divisions_inside_other_ops(%n: index, %k: index, %x: i32, %y: i32, %m
     affine.delinearize_index %n into (4, %k) : index, index // blocked: is undefined unless %k is positive
     affine.delinearize_index %n into (%positive, %positive) : index, index, index // blocked: product of its basis overflows
     affine.delinearize_index %n into (4, %bounded) : index, index // hoisted
+    affine.linearize_index [%k, %bounded] by (4) : index // blocked: the index that it computes overflows
+    affine.linearize_index [%bounded, %bounded] by (%k) : index // blocked: the index that it computes overflows
+    affine.linearize_index [%bounded, %bounded] by (%k, 2) : index // hoisted
+    affine.linearize_index disjoint [%bounded, %bounded] by (2) : index // blocked: unless %bounded is within its basis
+    affine.linearize_index disjoint [%bounded, %bounded] by (%k, 4096) : index // blocked: undefined if %k is negative
   }
   return
 }

@@ -74,7 +74,7 @@ define void @globals(ptr %p, i1 %c) {
 entry:
   br label %loop
 loop:
-  %x = load i32, ptr @other_name ; blocked: may overwrite
+  %x = load i32, ptr @other_name ; blocked: overwrites what it reads
   load i32, ptr %p ; blocked: A caller may pass @first as %p
   load i32, ptr @second ; hoisted: separate globals
   store i32 %x, ptr @first

@@ -20,8 +20,8 @@ body:
   load i64, ptr %copy, align 4 ; blocked: outside the bounds
   load <vscale x 1 x i32>, ptr @array, align 4 ; blocked: outside the bounds
   load i32, ptr @optional ; blocked: whose size is not known
-  load i32, ptr @other_name ; blocked: whose size is not known
-  load i32, ptr %nullable ; blocked: whose size is not known
+  load i32, ptr @other_name ; hoisted: cannot trap
+  load i32, ptr %nullable ; blocked: which may be null
   load i32, ptr %sized ; blocked: whose size is not known
   br label %test
 exit:

@@ -28,6 +28,9 @@ func.func @attributes(%n: index, %m: memref<8xi32>) {
     memref.load %m[%c1] {nontemporal = true} : memref<8xi32> // hoisted: cannot trap
     memref.load %m[%c1] {alignment = 16} : memref<8xi32> // blocked: attribute alignment
     vector.load %m[%c1] {alignment = 16} : memref<8xi32>, vector<4xi32> // blocked: attribute alignment
+    memref.load %m[%c1] {alignment = 8} : memref<8xi32> // blocked: attribute alignment
+    memref.load %m[%c1] {alignment = 4} : memref<8xi32> // hoisted: cannot trap
+    vector.load %m[%c1] {alignment = 4} : memref<8xi32>, vector<4xi32> // hoisted: cannot trap
     affine.load %m[1] {odd} : memref<8xi32> // blocked: attribute odd
   }
   affine.for %i = 0 to 4 {
@@ -123,6 +126,21 @@ func.func @a_stop_inside_a_region_that_always_runs(%ok: i1, %k: index, %m: memre
       cf.assert %ok, "out of bounds" // blocked: may stop the program
       memref.load %m[%k] : memref<8xi32> // blocked: the cf.assert ... comes first
       scf.yield
+    }
+  }
+  return
+}
+func.func @freed_at_the_end_of_each_trip(%n: index, %c: i1) {
+  %once = memref.alloc() : memref<2xi32>
+  affine.for %i = 0 to 3 {
+    %anew = memref.alloc() : memref<2xi32> // blocked: allocates
+    affine.for %j = 0 to %n { // blocked: may free that memory
+      affine.load %anew[1] : memref<2xi32> // hoisted: cannot trap
+      affine.load %once[1] : memref<2xi32> // blocked: may free
+    }
+    memref.dealloc %anew : memref<2xi32>
+    scf.if %c { // blocked: frees
+      memref.dealloc %once : memref<2xi32> // blocked: frees
     }
   }
   return

@@ -105,7 +105,7 @@ llvm.func @effects(%p: !llvm.ptr, %x: i32, %byte: i8, %c: i1, %token: !llvm.toke
   llvm.intr.lifetime.start %p : !llvm.ptr // blocked: may
   llvm.intr.lifetime.end %p : !llvm.ptr // blocked: may
   llvm.intr.assume %c : i1 // blocked: cannot be seen from here
-  llvm.intr.experimental.noalias.scope.decl <id = "a", domain = <id = "f">> // blocked: cannot be seen from here
+  llvm.intr.experimental.noalias.scope.decl <id = "a", domain = <id = "f">> // blocked: declares an alias scope
   llvm.intr.coro.suspend %token, %c : i8 // blocked: tied to its place
   llvm.call_intrinsic "llvm.trap"() : () -> () // blocked: cannot be seen from here
   llvm.switch %x : i32, ^loop [0: ^call, 1: ^jump]

@@ -61,6 +61,7 @@ func.func @tensors(%n: index, %t: tensor<4x4xf32>, %flat: tensor<16xf32>, %x: f3
   return
 }
 func.func @others(%n: index, %k: index) {
+  %c3 = arith.constant 3 : index
   affine.for %i = 0 to %n {
     affine.apply affine_map<(d0) -> (d0 floordiv 4 + d0 mod 3)>(%k) // hoisted: cannot trap
     affine.apply affine_map<(d0) -> (d0 floordiv 4 + d0 mod 3)>(%k) {odd} // blocked: attribute odd
@@ -68,8 +69,8 @@ func.func @others(%n: index, %k: index) {
     affine.min affine_map<(d0) -> (d0, 8)>(%k) {odd} // blocked: attribute odd
     affine.max affine_map<(d0) -> (d0, 8)>(%k) // hoisted: cannot trap
     affine.max affine_map<(d0) -> (d0, 8)>(%k) {odd} // blocked: attribute odd
-    affine.linearize_index disjoint [%k, %k] by (4, 4) : index // hoisted: cannot trap
-    affine.linearize_index disjoint [%k, %k] by (4, 4) {odd} : index // blocked: attribute odd
+    affine.linearize_index disjoint [%c3, %c3] by (4, 4) : index // hoisted: cannot trap
+    affine.linearize_index disjoint [%c3, %c3] by (4, 4) {odd} : index // blocked: attribute odd
     builtin.unrealized_conversion_cast %k : index to i64 // hoisted: cannot trap
     builtin.unrealized_conversion_cast %k : index to i64 {odd} // blocked: attribute odd
     ub.poison : i32 // hoisted: cannot trap

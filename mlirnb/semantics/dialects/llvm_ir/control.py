@@ -13,7 +13,7 @@ from mlirnb.ir.llvm import edit
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.traverse import block_of, definer
 from mlirnb.semantics.llvm import calls
-from mlirnb.semantics.memory import Facts
+from mlirnb.semantics.memory import Dereferenceable, Facts
 from mlirnb.semantics.model import Carried, Fixed, Forwarding
 
 _PADS = ("landingpad", "catchpad", "cleanuppad", "catchswitch")
@@ -23,11 +23,19 @@ class Define(calls.Function):
     """A function with a body."""
 
     def mark_exclusive(self, op: Operation, index: int) -> str:
-        signature = edit.signature_of(op)
-        parameters = list(signature.parameters)
-        parameters[index] = parameters[index]._replace(attributes=f"noalias {parameters[index].attributes}".strip())
-        edit.respell(op, signature._replace(parameters=tuple(parameters)).with_holes())
-        return "noalias"
+        return _mark(op, index, "noalias")
+
+    def mark_dereferenceable(self, op: Operation, index: int, promise: Dereferenceable) -> str:
+        return _mark(op, index, f"align {promise.alignment} dereferenceable({promise.size})")
+
+
+def _mark(function: Operation, index: int, attributes: str) -> str:
+    """Give a parameter more attributes. They go first, where they outrank any that it has with the same names."""
+    signature = edit.signature_of(function)
+    parameters = list(signature.parameters)
+    parameters[index] = parameters[index]._replace(attributes=f"{attributes} {parameters[index].attributes}".strip())
+    edit.respell(function, signature._replace(parameters=tuple(parameters)).with_holes())
+    return attributes
 
 
 class Phi(Forwarding):
@@ -81,12 +89,19 @@ class Branch(Retargetable):
         return [operand for operand in op.operands if definer(operand).name != "label"]
 
     def disables_licm(self, op: Operation) -> bool:
-        loop = re.search(r"!llvm\.loop (!\d+)", attribute_text(op, "metadata") or "")
-        if not loop:
-            return False
-        context = form_of(op).context
-        properties = (context.node(reference) for reference in context.node(loop[1]))
-        return any(node in (['!"llvm.licm.disable"'], ['!"llvm.licm.disable"', "i1 true"]) for node in properties)
+        return _has_loop_property(op, "llvm.licm.disable")
+
+    def must_progress(self, op: Operation) -> bool:
+        return _has_loop_property(op, "llvm.loop.mustprogress")
+
+
+def _has_loop_property(latch: Operation, name: str) -> bool:
+    loop = re.search(r"!llvm\.loop (!\d+)", attribute_text(latch, "metadata") or "")
+    if not loop:
+        return False
+    context = form_of(latch).context
+    properties = (context.node(reference) for reference in context.node(loop[1]))
+    return any(node in ([f'!"{name}"'], [f'!"{name}"', "i1 true"]) for node in properties)
 
 
 class Invoke(calls.Invoke, Retargetable):

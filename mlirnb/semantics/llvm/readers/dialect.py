@@ -1,6 +1,7 @@
 """Reads MLIR's `llvm` dialect: each op says what it would after translation to LLVM IR."""
 
 import re
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -16,9 +17,17 @@ from mlirnb.ir.traverse import ancestors, children, definer
 from mlirnb.semantics.llvm.attributes import CallSite, Header
 from mlirnb.semantics.llvm.instruction import Atomicity, Literal, Variable
 from mlirnb.semantics.llvm.readers.dialect_attributes import has_promise, without_promises
-from mlirnb.semantics.llvm.readers.dialect_calls import read_call, read_header, read_intrinsic
-from mlirnb.semantics.llvm.readers.dialect_types import UNKNOWN_TYPE, inside, llvm_type, module_layout, type_tag
+from mlirnb.semantics.llvm.readers.dialect_calls import read_call, read_header, read_intrinsic, read_linkage
+from mlirnb.semantics.llvm.readers.dialect_types import (
+    UNKNOWN_TYPE,
+    inside,
+    llvm_type,
+    module_layout,
+    scopes_in,
+    type_tag,
+)
 from mlirnb.semantics.llvm.tbaa import TypeTag
+from mlirnb.semantics.scopes import Scope, Scopes
 
 METADATA = (
     "access_groups",
@@ -33,12 +42,14 @@ METADATA = (
 """The attributes of an access or call that become metadata, all of which may hold only where the op stands."""
 
 _PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_FLOAT_PREDICATES = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"
 _ORDERINGS = {1: "unordered", 2: "monotonic", 4: "acquire", 5: "release", 6: "acq_rel", 7: "seq_cst"}
 _UNIT_FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 _FLAG_BITS = {"overflowFlags": ("nsw", "nuw"), "noWrapFlags": ("inbounds", "nusw", "nuw")}
 _ADDRESS_EXPRESSIONS = ("llvm.getelementptr", "llvm.addrspacecast", "llvm.bitcast", "llvm.ptrtoint", "llvm.inttoptr")
 _DYNAMIC_INDEX = -(2**31)
 _INTEGER = re.compile(r"(-?\d{1,98}) : (?:i\d+|index)")
+_REAL = re.compile(r"(-?\d+\.\d+(?:[eE][-+]?\d+)?) : (f32|f64)")
 _INTEGER_LANES = re.compile(r"dense<\[?(-?\d{1,98}(?:, -?\d{1,98})*)\]?> : (vector<\d+xi\d+>)")
 _VALUE_LISTS = ("arg_attrs", "res_attrs")
 _INTRINSIC_OP = "llvm.intr."
@@ -96,7 +107,8 @@ class DialectReader:
         return flags
 
     def predicate(self, op: Operation) -> str:
-        return _PREDICATES[integers_in(op, "predicate")[0]]
+        predicates = _FLOAT_PREDICATES.split() if op.name == "llvm.fcmp" else _PREDICATES
+        return predicates[integers_in(op, "predicate")[0]]
 
     def literal(self, op: Operation) -> Literal | None:
         if op.name == "llvm.mlir.constant":
@@ -137,12 +149,48 @@ class DialectReader:
     def type_tag(self, op: Operation) -> TypeTag | None:
         return type_tag(attribute_text(op, "tbaa") or "[]")
 
+    def target(self, op: Operation) -> str:
+        for module in filter(_is_module, ancestors(op)):
+            if triple := symbol_name(module, "llvm.target_triple"):
+                return triple
+            if module.name != "builtin.module":
+                return "gpu" if module.name == "gpu.module" else ""
+        return ""
+
+    def alias_scopes(self, op: Operation) -> Scopes | None:
+        own, others = attribute_text(op, "alias_scopes"), attribute_text(op, "noalias_scopes")
+        return Scopes(scopes_in(own or "[]"), scopes_in(others or "[]")) if own or others else None
+
+    def declared_scopes(self, op: Operation) -> Sequence[Scope]:
+        return scopes_in(f"[{attribute_text(op, 'scope') or ''}]")
+
+    def is_invariant_load(self, op: Operation) -> bool:
+        return _has(op, "invariant")
+
+    def result_attributes(self, op: Operation) -> str:
+        promise = entries(inside(attribute_text(op, "dereferenceable") or ""))
+        if "bytes" not in promise:
+            return ""
+        name = "dereferenceable_or_null" if promise.get("mayBeNull") == "true" else "dereferenceable"
+        return f"{name}({promise['bytes']})"
+
+    def linkage(self, symbol: Operation) -> frozenset[str]:
+        linkage = read_linkage(entries(_text(symbol)))
+        return linkage | {"unnamed_addr"} if integers_in(symbol, "unnamed_addr") == (2,) else linkage
+
+    def aliasee(self, symbol: Operation) -> str | None:
+        if symbol.name != "llvm.mlir.alias":
+            return None
+        address = definer(children(symbol)[-1].operands[0])
+        return symbol_name(address, "global_name") if address.name == "llvm.mlir.addressof" else None
+
     def variable(self, symbol: Operation) -> Variable | None:
         if symbol.name != "llvm.mlir.global":
             return None
         kind = llvm_type(attribute_text(symbol, "global_type") or UNKNOWN_TYPE)
         may_be_absent = "extern_weak" in (attribute_text(symbol, "linkage") or "")
-        return Variable(kind, self.alignment(symbol), _has(symbol, "constant"), may_be_absent)
+        is_defined = _has(symbol, "value") or bool(children(symbol))
+        return Variable(kind, self.alignment(symbol), _has(symbol, "constant"), may_be_absent, is_defined)
 
     def is_thread_local(self, symbol: Operation) -> bool:
         return _has(symbol, "thread_local_")
@@ -212,12 +260,19 @@ def _text(op: Operation) -> str:
     return properties or attributes
 
 
+def _rounded_to_single(number: float) -> float:
+    """MLIR prints only as many digits as tell an `f32` from its neighbours."""
+    return float(struct.unpack("f", struct.pack("f", number))[0])
+
+
 def _constant(value: str, kind: str) -> Literal:
     """The value's type may differ from the result's. A number is then sign-extended or truncated."""
     if value in ("true", "false") and kind == "i1":
         return Literal(integer=int(value == "true"))
     if number := _INTEGER.fullmatch(value):
         return Literal(integer=int(number[1]))
+    if (real := _REAL.fullmatch(value)) and real[2] == kind:
+        return Literal(real=_rounded_to_single(float(real[1])) if kind == "f32" else float(real[1]))
     if (lanes := _INTEGER_LANES.fullmatch(value)) and lanes[2] == kind:
         return Literal(lanes=tuple(map(int, lanes[1].split(", "))))
     return Literal(may_be_poison="#llvm.undef" in value or "#llvm.poison" in value)

@@ -22,7 +22,7 @@ _STRINGS = """denormal_fp_math denormal_fp_math_f32 fp_contract frame_pointer no
 no_signed_zeros_fp_math prefer_vector_width target_cpu target_features tune_cpu"""
 _STRING_NAMES = frozenset(_STRINGS.split())
 # In `passthrough` these look like string attributes, with their numbers in LLVM's own encoding.
-_NUMBERED = frozenset({"alignstack", "allockind", "allocsize", "uwtable", "vscale_range"})
+_NUMBERED = frozenset({"alignstack", "allockind", "uwtable", "vscale_range"})
 _LOCATIONS = {
     "other": "",
     "argMem": "argmem: ",
@@ -78,9 +78,19 @@ def _passed_through(item: str) -> str:
     keyword = name.strip('"')
     if keyword == "memory":
         return ""  # without it, any memory may be touched
+    if keyword == "allocsize":
+        return _allocated_size(value.strip('"'))
     if keyword in _NUMBERED:
         return f"{keyword}(...)"
     return f"{name}={value}"
+
+
+def _allocated_size(packed: str) -> str:
+    """The positions of two arguments share one number. The second has all bits set if there is none."""
+    if not packed.isdigit():
+        return "allocsize(...)"
+    size, count = divmod(int(packed), 2**32)
+    return f"allocsize({size})" if count == 2**32 - 1 else f"allocsize({size},{count})"
 
 
 def _value_dictionaries(listed: str) -> list[dict[str, str]]:
@@ -106,8 +116,8 @@ def _value_attribute(name: str, value: str) -> str:
         return "captures(none)"
     if name == "align":
         return f"align {number}"
-    if name == "dereferenceable":
-        return f"dereferenceable({number})"
+    if name in ("dereferenceable", "dereferenceable_or_null"):
+        return f"{name}({number})"
     if name == "byval":
         return f"byval({llvm_type(value)})"
     return name  # no model reads the value of any other

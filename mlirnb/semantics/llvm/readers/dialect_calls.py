@@ -22,14 +22,19 @@ _VISIBILITIES = {"1 : i64": "hidden", "2 : i64": "protected"}
 def read_header(text: str) -> Header:
     attributes = entries(text)
     result, parameters = _function_type(attributes.get("function_type", ""))
+    header = _stated(attributes, [kind for kind in parameters if kind != "..."], result)
+    return replace(header, is_variadic="..." in parameters, linkage=read_linkage(attributes))
+
+
+def read_linkage(attributes: Mapping[str, str]) -> frozenset[str]:
+    """With the visibility and `dso_local`."""
     linkage = {
         inside(attributes.get("linkage", "")).strip('"'),
         _VISIBILITIES.get(attributes.get("visibility_", ""), "default"),
     }
     if "dso_local" in attributes:
         linkage.add("dso_local")
-    header = _stated(attributes, [kind for kind in parameters if kind != "..."], result)
-    return replace(header, is_variadic="..." in parameters, linkage=frozenset(linkage))
+    return frozenset(linkage)
 
 
 def _function_type(text: str) -> tuple[str, list[str]]:
@@ -80,7 +85,7 @@ def read_intrinsic(name: str, text: str, operands: tuple[str, ...], result: str)
     own = _stated(attributes, operands, result)
     declared = dict(enumerate(intrinsic.parameters))
     parameters = tuple(Passed(argument.type, declared.get(at, "")) for at, argument in enumerate(own.parameters))
-    length = attributes.get("len")
+    length = attributes.get("size" if name == "invariant.start" else "len")
     return CallSite(
         f"llvm.{name}.p0",  # LLVM adds the types to the name, and no model reads which they are
         Header(Passed(own.result.type), parameters, intrinsic.attributes),

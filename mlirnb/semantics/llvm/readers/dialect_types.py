@@ -1,4 +1,4 @@
-"""The `llvm` dialect's types, data layouts and TBAA tags, spelt as in LLVM IR."""
+"""The `llvm` dialect's types, data layouts, TBAA tags and alias scopes, spelt as in LLVM IR."""
 
 import re
 from functools import lru_cache
@@ -9,6 +9,7 @@ from mlirnb.ir.llvm.layout import Layout
 from mlirnb.ir.llvm.target import UnknownLayout, default_or_target_layout, effective_layout
 from mlirnb.ir.syntax import split_list
 from mlirnb.semantics.llvm.tbaa import Member, TypeTag
+from mlirnb.semantics.scopes import Scope
 
 UNKNOWN_TYPE = "opaque"
 """It has no size, and nor has any type that holds it."""
@@ -117,4 +118,12 @@ def type_tag(tags: str) -> TypeTag | None:
     if len(listed) != 1 or not listed[0].startswith("#llvm.tbaa_tag<"):
         return None
     tag = entries(inside(listed[0]))
-    return TypeTag(_TYPES, inside(tag["base_type"]), inside(tag["access_type"]), int(tag["offset"]))
+    base, access = inside(tag["base_type"]), inside(tag["access_type"])
+    return TypeTag(_TYPES, base, access, int(tag["offset"]), is_immutable=tag.get("constant") == "true")
+
+
+@lru_cache(maxsize=4096)
+def scopes_in(listed: str) -> tuple[Scope, ...]:
+    """From a list of `#llvm.alias_scope<id = ..., domain = <...>>`."""
+    scopes = (entries(inside(scope)) for scope in split_list(listed[1:-1]))
+    return tuple(Scope(scope["id"], entries(inside(scope["domain"]))["id"]) for scope in scopes)

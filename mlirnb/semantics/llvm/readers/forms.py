@@ -4,6 +4,7 @@ The text is always that of LLVM's own printer, so each thing has one spelling.
 """
 
 import re
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -22,10 +23,14 @@ from mlirnb.ir.llvm.syntax import NAME, split_type
 from mlirnb.semantics.llvm.attributes import CallSite, Header, Passed, alignment_in, is_block_intrinsic
 from mlirnb.semantics.llvm.instruction import Atomicity, Literal, Variable
 from mlirnb.semantics.llvm.tbaa import Member, TypeTag
+from mlirnb.semantics.scopes import Scope, Scopes
 
 _ORDERING = re.compile(r" (unordered|monotonic|acquire|release|acq_rel|seq_cst)\b")
 _CONVENTION = re.compile(r"\b(?:\w+cc|cc ?\d+|(?:amdgpu|spir|ptx)_\w+)\b")
 _INTEGER = re.compile(r"-?\d{1,98}")
+_DECIMAL = re.compile(r"-?\d+\.\d+e[-+]\d+")
+_DOUBLE_BITS = re.compile(r"0x([\dA-F]{1,16})")
+_ATTACHMENT = re.compile(r", !([\w.]+) (!\d+)")
 _SYMBOL = re.compile(rf"@({NAME})")
 # An expression counts too, since it may have flags.
 _MAY_BE_POISON = re.compile(r"undef|poison|(?<!splat) \(")
@@ -40,6 +45,7 @@ class _Known:
 
     headers: dict[str, Header] = field(default_factory=dict)
     call_sites: dict[str, CallSite] = field(default_factory=dict)
+    scope_lists: dict[str, tuple[Scope, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,10 @@ class FormReader:
             return Literal(integer=int(text == "true"))
         if _INTEGER.fullmatch(text):
             return Literal(integer=int(text))
+        if text == "null":
+            return Literal(integer=0)
+        if (real := _real(text)) is not None:
+            return Literal(real=real)
         symbols = tuple(name.strip('"') for name in _SYMBOL.findall(text))
         if text.startswith("@"):
             return Literal(address_of=text[1:].strip('"'), symbols=symbols)
@@ -109,27 +119,55 @@ class FormReader:
         return _atomicity(form.keywords, form.text)
 
     def type_tag(self, op: Operation) -> TypeTag | None:
-        found = re.search(r"!tbaa (!\d+)", _metadata(op))
-        context = form_of(op).context
-        operands = context.node(found[1]) if found else []
-        if len(operands) < 3:
+        reference = _attachments(op).get("tbaa")
+        return _type_tag(reference, form_of(op).context) if reference else None
+
+    def target(self, op: Operation) -> str:
+        return form_of(op).context.triple
+
+    def alias_scopes(self, op: Operation) -> Scopes | None:
+        attached = _attachments(op)
+        own, others = attached.get("alias.scope", ""), attached.get("noalias", "")
+        return Scopes(self._scopes(own, op), self._scopes(others, op)) if own or others else None
+
+    def declared_scopes(self, op: Operation) -> Sequence[Scope]:
+        found = re.search(r"\(metadata (!\d+)\)", form_of(op).text)
+        return self._scopes(found[1], op) if found else ()
+
+    def is_invariant_load(self, op: Operation) -> bool:
+        return "invariant.load" in _attachments(op)
+
+    def result_attributes(self, op: Operation) -> str:
+        attached, context = _attachments(op), form_of(op).context
+        spelt = ["nonnull"] if "nonnull" in attached else []
+        for name in ("dereferenceable", "dereferenceable_or_null", "align"):
+            if name in attached:
+                number = _number_in(context.node(attached[name])[0])
+                spelt.append(f"align {number}" if name == "align" else f"{name}({number})")
+        return " ".join(spelt)
+
+    def linkage(self, symbol: Operation) -> frozenset[str]:
+        return frozenset(_definition(symbol)[0].split())
+
+    def aliasee(self, symbol: Operation) -> str | None:
+        if symbol.name != "global":
             return None
-        base, access, offset = operands[:3]
-        for node in map(context.node, (base, access)):
-            if not node or not node[0].startswith('!"'):
-                return None  # the newer format, with sizes
-        return TypeTag(_MetadataTypes(context), base, access, _number_in(offset))
+        keywords, _, rest = _definition(symbol)
+        found = re.fullmatch(rf", ptr(?: addrspace\(\d+\))? @({NAME})", rest)
+        return found[1].strip('"') if found and "alias" in keywords.split() else None
 
     def variable(self, symbol: Operation) -> Variable | None:
         if symbol.name != "global":
             return None
-        before, kind, rest = split_type(form_of(symbol).text.partition(" = ")[2])
+        before, kind, rest = _definition(symbol)
         keywords = before.split()
         if "global" not in keywords and "constant" not in keywords:
             return None
         stated = re.search(r', align (\d+)[^"]*$', rest)
         alignment = int(stated[1]) if stated else None
-        return Variable(kind, alignment, "constant" in keywords, may_be_absent="extern_weak" in keywords)
+        may_be_absent = "extern_weak" in keywords
+        is_defined = not may_be_absent and "external" not in keywords
+        return Variable(kind, alignment, "constant" in keywords, may_be_absent, is_defined)
 
     def is_thread_local(self, symbol: Operation) -> bool:
         return " thread_local" in form_of(symbol).text
@@ -171,6 +209,14 @@ class FormReader:
         if known is None:
             known = self._known[context] = _Known()
         return known
+
+    def _scopes(self, reference: str, op: Operation) -> tuple[Scope, ...]:
+        """Each in the list is `!{name, domain}`, and may have a description after that."""
+        context = form_of(op).context
+        lists = self._known_in(context).scope_lists
+        if reference not in lists:
+            lists[reference] = tuple(Scope(scope, context.node(scope)[1]) for scope in context.node(reference))
+        return lists[reference]
 
     def _header(self, line: str, context: ModuleContext) -> Header:
         headers = self._known_in(context).headers
@@ -218,6 +264,37 @@ def _atomicity(keywords: str, text: str) -> Atomicity:
 
 def _metadata(op: Operation) -> str:
     return attribute_text(op, "metadata") or ""
+
+
+def _attachments(op: Operation) -> dict[str, str]:
+    """The reference of each kind of metadata that the op has."""
+    return dict(_ATTACHMENT.findall(_metadata(op)))
+
+
+def _definition(symbol: Operation) -> tuple[str, str, str]:
+    """The keywords of a variable or alias, its type, and what follows."""
+    return split_type(form_of(symbol).text.partition(" = ")[2])
+
+
+def _type_tag(reference: str, context: ModuleContext) -> TypeTag | None:
+    operands = context.node(reference)
+    if len(operands) < 3:
+        return None
+    base, access, offset, *immutable = operands
+    for node in map(context.node, (base, access)):
+        if not node or not node[0].startswith('!"'):
+            return None  # the newer format, with sizes
+    is_immutable = any(_number_in(flag) == 1 for flag in immutable)
+    return TypeTag(_MetadataTypes(context), base, access, _number_in(offset), is_immutable)
+
+
+def _real(text: str) -> float | None:
+    """LLVM prints a decimal only where that is exact, and otherwise the bits of a `double`."""
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    if bits := _DOUBLE_BITS.fullmatch(text):
+        return float(struct.unpack(">d", bytes.fromhex(bits[1].zfill(16)))[0])
+    return None
 
 
 def _without_promises(text: str) -> str:

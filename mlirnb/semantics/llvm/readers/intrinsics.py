@@ -35,6 +35,7 @@ INTRINSICS = {
     **dict.fromkeys(("lifetime.start", "lifetime.end"), _LIFETIME),
     "assume": Intrinsic(f"{_ALWAYS} nosync memory(inaccessiblemem: write)", ("noundef",)),
     "experimental.noalias.scope.decl": Intrinsic(f"{_ALWAYS} nosync memory(inaccessiblemem: readwrite)"),
+    **dict.fromkeys(("invariant.start", "invariant.end"), Intrinsic(f"{_ALWAYS} nosync memory(argmem: readwrite)")),
     "masked.load": Intrinsic(f"{_ALWAYS} nosync memory(argmem: read)", ("captures(none)",)),
     "masked.store": Intrinsic(f"{_ALWAYS} nosync memory(argmem: write)", ("", "captures(none)")),
     "prefetch": Intrinsic(f"{_ALWAYS} nosync memory(argmem: readwrite, inaccessiblemem: readwrite)", (_SOURCE,)),
