@@ -99,6 +99,12 @@ def insert_before(op: Operation, anchor: Operation) -> None:
         previous._next_op = op
 
 
+def erase(op: Operation) -> None:
+    """Take an op out of the IR. It keeps its operands and origin, so that a remark can still speak of it."""
+    op.detach()
+    op.drop_all_references()
+
+
 def operands_of(op: Operation) -> tuple[SSAValue, ...]:
     """`op.operands` without the wrapper object, for hot loops."""
     return op._operands

@@ -10,6 +10,8 @@ USER_PASSES: dict[str, Any] = {}
 
 _PASSES = {
     "licm": ("licm", "Licm", ("mlir", "llvm")),
+    "promote": ("promote", "Promote", ("mlir", "llvm")),
+    "hoist-allocs": ("hoist_allocs", "HoistAllocs", ("mlir",)),
     "amdgpu-perf-hint": ("perf_hint", "PerfHint", ("llvm",)),
     "set-runtime-call-attrs": ("runtime_calls", "SetRuntimeCallAttributes", ("mlir",)),
     "decompose-tuples": ("conversion.stock", "DecomposeTuples", ("mlir",)),

@@ -9,16 +9,15 @@ from collections import defaultdict
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.runs import RunCounts
 from mlirnb.ir.build import insert_before
 from mlirnb.ir.message import Message, only_in_ir, sentences
-from mlirnb.ir.origin import place_of
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop, loops_inside_out
 from mlirnb.passes.licm.moves import Move, Promises
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
+from mlirnb.passes.licm.rounds import scopes_in
 from mlirnb.passes.licm.rules import HARMLESS
 from mlirnb.passes.licm.work import Work, compare_work, work_in_loops
 from mlirnb.semantics.registry import model_of
@@ -44,28 +43,12 @@ class Hoister:
 
     def hoist(self, ops: list[Operation]) -> RunCounts:
         """The same without the totals. Gives the run counts of the IR that it leaves."""
-        for scope in self._callees_first(ops):
+        for scope in scopes_in(ops, self.program):
             for loop in loops_inside_out(scope, self.program):
                 self._hoist_from(loop, self.moves[scope])
         counts = RunCounts(self.analyses.effects)
         self._finish_remarks(counts)
         return counts
-
-    def _callees_first(self, ops: list[Operation]) -> list[Operation]:
-        """The functions, then what lies outside them. In this order no remark depends on who else calls a function."""
-        root = ops[0]
-        if model_of(root).is_function:
-            return [root]
-        functions = []
-        callees: defaultdict[Operation, list[Operation]] = defaultdict(list)
-        for op in ops:
-            model = model_of(op)
-            if model.is_function:
-                functions.append(op)
-            elif model.call(op) and (callee := callee_of(op, self.program)):
-                callees[function_of(op)].append(callee)
-        cycles = callees_first(functions, callees.__getitem__)
-        return [*(function for cycle, _ in cycles for function in sorted(cycle, key=place_of)), root]
 
     def _hoist_from(self, loop: Loop, moves: list[Move]) -> None:
         for ruling in self._judge.rulings(loop):

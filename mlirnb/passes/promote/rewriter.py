@@ -1,0 +1,54 @@
+"""Carries out the promotions that the rules allow in one loop."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xdsl.ir import Operation
+
+from mlirnb.ir.build import erase
+from mlirnb.ir.traverse import definer
+from mlirnb.passes.licm.exits import Exit
+from mlirnb.passes.promote.rules import Promotion
+from mlirnb.semantics.registry import model_of
+
+
+class Rewrite(NamedTuple):
+    """What one promotion did."""
+
+    removed: list[Operation]
+    added: list[Operation]
+    users: list[Operation]
+    """The ops that used a load which is gone."""
+
+
+def rewrite(plan: Promotion, entry: Operation | None, exits: dict[Exit, Operation]) -> Rewrite:
+    """`entry` and `exits` are the ops before which the new load and the new stores go."""
+    added = []
+    if pattern := plan.load_like:
+        assert entry
+        plan.initial.built = model_of(pattern).build_load(pattern, entry)
+        added.append(definer(plan.initial.built))
+        if not plan.is_speculative:  # a tag says what is in memory only where the program looked
+            _keep_tag(plan, pattern, added)
+    for version in plan.versions:
+        version.build()
+    for version in plan.versions:
+        version.connect()
+    if plan.at_exits and (pattern := plan.store_like):
+        build_store = model_of(pattern).build_store
+        stores = [build_store(pattern, version.value(), exits[way_out]) for way_out, version in plan.at_exits.items()]
+        _keep_tag(plan, pattern, stores)
+        added += stores
+    users = [use.operation for load in plan.seen_by for use in load.results[0].uses]
+    for load, version in plan.seen_by.items():
+        load.results[0].replace_all_uses_with(version.value())
+    removed = plan.location.ops if plan.at_exits else plan.location.loads
+    for op in removed:
+        erase(op)
+    return Rewrite(removed, added, users)
+
+
+def _keep_tag(plan: Promotion, pattern: Operation, built: Sequence[Operation]) -> None:
+    if plan.has_one_tag:
+        for op in built:
+            model_of(pattern).copy_type_tag(pattern, op)
