@@ -105,6 +105,12 @@ def erase(op: Operation) -> None:
     op.drop_all_references()
 
 
+def replace_uses(old: SSAValue, new: SSAValue) -> None:
+    """Unlike xDSL's method, this does not hand on the name, which a constant must not get."""
+    for use in list(old.uses):
+        use.operation.operands[use.index] = new
+
+
 def operands_of(op: Operation) -> tuple[SSAValue, ...]:
     """`op.operands` without the wrapper object, for hot loops."""
     return op._operands

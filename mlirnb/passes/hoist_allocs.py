@@ -2,7 +2,7 @@
 
 A new buffer's contents are undefined, so what the last trip left in it will do. That is all that a trip can notice if:
 
-1. The op only allocates, and its size is the same on every trip.
+1. The op only allocates, and its size is the same on every trip. On the stack, that size is a constant.
 2. The trips run one after another.
 3. The buffer's address stays in its trip: it is not stored, compared as a number, handed to code that may keep it, or
    carried to another trip or out of the loop.
@@ -46,6 +46,8 @@ _SHARED = Message("One buffer serves all trips: its size is the same on each, an
 @dataclass(frozen=True)
 class HoistAllocs(LoopRewrite):
     """Let one buffer serve all trips of a loop."""
+
+    if_silent = Message("`hoist-allocs` found no op in a loop that allocates.")
 
     def rewrite(self, scope: Operation, analyses: Analyses, journal: Journal) -> None:
         judge = Judge(analyses)
@@ -119,14 +121,7 @@ class _LoopPlan:
             holder = next((outer for outer in ancestors(op) if outer.parent in self.loop.blocks), None)
             where = mention(holder) if holder else Message("an inner loop")
             return Decision(False, Message("it cannot leave {}.", where), holder)
-        if ruling.is_sure_to_run:
-            return None
-        sizes = [size for size in root.shape or () if size is not None]
-        if root.shape is None or len(sizes) < len(root.shape):
-            return Decision(False, Message("it may never run, and its size may then be invalid or huge."))
-        if math.prod(sizes) > _SPARE_ELEMENTS[root.storage]:
-            return Decision(False, Message("it may never run, and it is too large to allocate in vain."))
-        return None
+        return _refusal_of_size(root, ruling.is_sure_to_run)
 
     def _outlives_trip(self, root: Root) -> Decision | None:
         assert isinstance(root.subject, SSAValue)
@@ -185,6 +180,20 @@ class _LoopPlan:
     @cached_property
     def _loop_refusal(self) -> Decision | None:
         return refusal_of_loop(self.loop)
+
+
+def _refusal_of_size(root: Root, is_sure_to_run: bool) -> Decision | None:
+    sizes = [size for size in root.shape or () if size is not None]
+    is_known = root.shape is not None and len(sizes) == len(root.shape)
+    if not is_known and root.storage is Storage.STACK:
+        return Decision(False, Message("it takes an unknown amount of stack, which the loop may give back each trip."))
+    if is_sure_to_run:
+        return None
+    if not is_known:
+        return Decision(False, Message("it may never run, and its size may then be invalid or huge."))
+    if math.prod(sizes) > _SPARE_ELEMENTS[root.storage]:
+        return Decision(False, Message("it may never run, and it is too large to allocate in vain."))
+    return None
 
 
 def _stays(loop: Loop, cause: Message) -> Message:

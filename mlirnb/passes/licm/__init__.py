@@ -5,6 +5,7 @@ on, and it either surely runs on the first trip or is harmless where it would no
 ops: it does not sink them, promote memory to values, peel or version loops, or enter irreducible cycles.
 
 `rules.py` has the conditions and why they are sound, `judge.py` applies them to a loop, and `hoister.py` moves.
+`rewriting.py` and what it imports serve `promote` and `hoist-allocs`, which `offers.py` suggests.
 """
 
 from dataclasses import dataclass
@@ -12,20 +13,18 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.licm.hoister import Hoister
+from mlirnb.passes.licm.offers import Offers
+from mlirnb.passes.licm.outcome import LicmOutcome
 from mlirnb.passes.licm.remarks import Hoisted
 from mlirnb.passes.licm.trials import Trials
-from mlirnb.passes.licm.work import Work
 
+__all__ = ["Licm", "LicmOutcome"]
 
-@dataclass(kw_only=True)
-class LicmOutcome(Outcome):
-    """What `licm` did, with the work that it saved."""
-
-    work: dict[Operation, Work]
-    """For each function that has loops."""
+_IF_SILENT = Message("Each op that `licm` tried uses a value that its loop computes.")
 
 
 @dataclass(frozen=True)
@@ -38,5 +37,7 @@ class Licm(Pass):
         hoister = Hoister(Analyses(module, given.assume_noalias))
         work = hoister.run(walk(module))
         Trials(given, hoister).attach()
+        Offers(hoister.analyses).attach(hoister.remarks)
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)
-        return LicmOutcome(bool(moved), f"{moved:,} moved" if moved else "no change", hoister.remarks, work=work)
+        summary = f"{moved:,} moved" if moved else "no change"
+        return LicmOutcome(bool(moved), summary, hoister.remarks, work=work, if_silent=_IF_SILENT)

@@ -93,7 +93,7 @@ class Journal:
     def note_replacement(
         self, removed: Sequence[Operation], added: Sequence[Operation], loop: Loop, verdict: str
     ) -> Replaced:
-        """Gives the remark, which is still without a reason. It takes in those of inner loops whose new ops are gone."""
+        """Gives the remark, still without a reason. It takes in those of inner loops whose new ops are gone."""
         remark = Replaced(removed[0], verdict, Message(""), [], [], {})
         for inner in dict.fromkeys(self._added_by[op] for op in removed if op in self._added_by):
             del self._replaced[inner]

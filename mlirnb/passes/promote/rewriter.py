@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xdsl.ir import Operation
+from xdsl.ir import BlockArgument, Operation, SSAValue
 
-from mlirnb.ir.build import erase
+from mlirnb.ir.build import erase, replace_uses
+from mlirnb.ir.origin import name_of, origin_of, set_origin
 from mlirnb.ir.traverse import definer
 from mlirnb.passes.licm.exits import Exit
 from mlirnb.passes.promote.rules import Promotion
@@ -41,11 +42,19 @@ def rewrite(plan: Promotion, entry: Operation | None, exits: dict[Exit, Operatio
         added += stores
     users = [use.operation for load in plan.seen_by for use in load.results[0].uses]
     for load, version in plan.seen_by.items():
-        load.results[0].replace_all_uses_with(version.value())
+        _replace_load(load.results[0], version.value())
     removed = plan.location.ops if plan.at_exits else plan.location.loads
     for op in removed:
         erase(op)
     return Rewrite(removed, added, users)
+
+
+def _replace_load(loaded: SSAValue, value: SSAValue) -> None:
+    """A new block argument takes the name of the first load that it stands for."""
+    name = name_of(loaded)
+    if name and isinstance(value, BlockArgument) and not name_of(value):
+        set_origin(value, origin_of(value).named((name,)))
+    replace_uses(loaded, value)
 
 
 def _keep_tag(plan: Promotion, pattern: Operation, built: Sequence[Operation]) -> None:

@@ -13,7 +13,7 @@ from xdsl.ir import Block, Operation
 
 from mlirnb.analysis.memory.conflicts import AccessIndex
 from mlirnb.analysis.memory.effects import Effects
-from mlirnb.ir.build import erase, insert_before, ops_in
+from mlirnb.ir.build import erase, insert_before, ops_in, replace_uses
 from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import ancestors
 from mlirnb.passes.licm import reasons
@@ -69,7 +69,7 @@ class Sinking:
             for user in _users(op):
                 # A phi in the exit would now come before the op. It has only the one edge, so it is not needed.
                 if user.parent is start.parent and (edges := model_of(user).incoming(user)):
-                    user.results[0].replace_all_uses_with(edges[0][1])
+                    replace_uses(user.results[0], edges[0][1])
                     erase(user)
             is_plain = not self.effects.own(op)
             reason = Message("Only the code after the loop uses its result.")

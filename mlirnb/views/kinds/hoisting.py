@@ -1,16 +1,20 @@
 """The Hoisting view: what left its loop, what stayed, and why."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from xdsl.ir import Operation
+from xdsl.ir import Block, Operation
 
 from mlirnb.analysis.runs import Runs
-from mlirnb.ir.listing import indent_of
-from mlirnb.ir.message import Message, counted, first_few, mention, sentences
-from mlirnb.ir.traverse import blocks_of
+from mlirnb.ir.listing import Listing, indent_of
+from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
+from mlirnb.ir.origin import place_of
+from mlirnb.ir.traverse import blocks_of, walk
+from mlirnb.passes.base import Remark
 from mlirnb.passes.licm import LicmOutcome
+from mlirnb.passes.licm.journal import Past, Replaced, total_of
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.work import Work
 from mlirnb.passes.predicted import without_predictions
@@ -23,34 +27,50 @@ from mlirnb.views.report import Note, Report, Request, Row, Text
 from mlirnb.views.sheet import Sheet
 
 _BLOCKED_LINKS = 2
+_PURPOSE = Message("This view shows what `--pass licm` does, and `promote` and `hoist-allocs`.")
+_UNITS = {"promoted": "location", "hoisted": "op", "sunk": "op", "removed": "unused load"}
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
     if not isinstance(stage.outcome, LicmOutcome):
-        return sheet.report("Nothing was hoisted at this stage.", Message("This view shows what `--pass licm` does."))
-    hoisted = [remark for remark in stage.remarks if isinstance(remark, Hoisted) and sheet.holds(remark.subject)]
-    blocked = [remark for remark in stage.remarks if isinstance(remark, Blocked) and sheet.holds(remark.subject)]
+        return sheet.report("Nothing was hoisted at this stage.", _PURPOSE)
+    remarks = [remark for remark in stage.remarks if sheet.holds(_home(remark))]
+    blocked = [remark for remark in remarks if isinstance(remark, Blocked)]
     measured = measured_at(stages, at)
-    arrows = [_draw_move(sheet, remark, measured) for remark in hoisted]
+    arrows = _draw_changes(sheet, stage, remarks, measured)
     _draw_blocked(sheet, blocked, measured)
     work = [work for function, work in stage.outcome.work.items() if sheet.holds(function)]
-    headline = f"{counted(len(hoisted), 'op')} hoisted, {len(blocked):,} blocked."
     owners = [op for op in sheet.ops() if op.regions]
     unexplored = _unexplored(owners, stage)
-    if hoisted:
+    if len(remarks) > len(blocked):
         summary = measured.work_saved(sheet) if measured else _work_saved(work)
     elif blocked:
         summary = None
     elif work:
-        summary = Message("Each op that `licm` tried uses a value that its loop computes.")
+        summary = stage.outcome.if_silent
     elif unexplored:
         summary = None
     else:
-        summary = _no_loops(owners)
+        summary = _no_loops(owners, stage)
     detail = sentences(unexplored, summary, why_not_measured(stages, at))
-    return sheet.report(headline, detail, arrows=arrows, above=[measured.caption] if measured else [])
+    return sheet.report(_headline(stage, remarks), detail, arrows=arrows, above=[measured.caption] if measured else [])
+
+
+def _home(remark: Remark) -> Operation:
+    """An op that tells which function the remark belongs to, even if its subject is gone."""
+    owner = remark.removed[0].block.parent_op() if isinstance(remark, Replaced) else None
+    return owner or remark.subject
+
+
+def _headline(stage: Stage, remarks: list[Remark]) -> str:
+    """What the pass is for comes first, even if it did none of that."""
+    counts = Counter(remark.verdict for remark in remarks)
+    main = "promoted" if stage.name == "promote" else "hoisted"
+    others = [verdict for verdict in _UNITS if verdict != main and counts[verdict]]
+    done = [f"{counted(counts[verdict], _UNITS[verdict])} {verdict}" for verdict in (main, *others)]
+    return f"{', '.join(done)}, {counts['blocked']:,} blocked."
 
 
 def _work_saved(work: list[Work]) -> Message | None:
@@ -60,25 +80,26 @@ def _work_saved(work: list[Work]) -> Message | None:
     return Message("Ops executed in {}: {} → {}", loops, str(before), str(after)) if before.number else None
 
 
-def _no_loops(owners: list[Operation]) -> Message:
+def _no_loops(owners: list[Operation], stage: Stage) -> Message:
     implicit = next((op for op in owners if model_of(op).has_implicit_loops), None)
     if implicit:
-        return Message("The only loops are inside ops such as {}, which `licm` does not enter.", mention(implicit))
+        text = "The only loops are inside ops such as {}, which {} does not enter."
+        return Message(text, mention(implicit), Code(stage.name))
     return Message("There are no loops.")
 
 
 def _unexplored(owners: list[Operation], stage: Stage) -> Message | None:
-    """Names what may repeat without being a loop that `licm` knows."""
-    unknown = [op for op in owners if _may_be_a_loop(op)]
+    """Names what may repeat without being a loop that the pass knows."""
+    name, unknown = Code(stage.name), [op for op in owners if _may_be_a_loop(op)]
     if len(unknown) == 1:
-        return Message("`licm` does not understand {}, which may be a loop.", mention(unknown[0]))
+        return Message("{} does not understand {}, which may be a loop.", name, mention(unknown[0]))
     if unknown:
-        text = "`licm` does not understand {} and {} with regions, which may be loops."
-        return Message(text, mention(unknown[0]), counted(len(unknown) - 1, "other op"))
+        text = "{} does not understand {} and {} with regions, which may be loops."
+        return Message(text, name, mention(unknown[0]), counted(len(unknown) - 1, "other op"))
     for op in owners:
         for region in op.regions:
             if region.first_block is not region.last_block and stage.analyses.program.flow(region).is_irreducible:
-                return Message("`licm` leaves a cycle in {} alone, since it has several entries.", mention(op))
+                return Message("{} leaves a cycle in {} alone, since it has several entries.", name, mention(op))
     return None
 
 
@@ -87,8 +108,32 @@ def _may_be_a_loop(op: Operation) -> bool:
     return (model is UNDESCRIBED or isinstance(model, Described)) and bool(blocks_of(op))
 
 
-def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> tuple[Row, Row]:
-    """Marks the op at its new place and repeats it, struck out, at its old one. Gives the two ends of the arrow."""
+class _Ghost(NamedTuple):
+    """The struck-out rows of an op, for the place where it stood."""
+
+    position: int
+    rows: list[Row]
+    arrow_to: Row | None
+
+
+def _draw_changes(
+    sheet: Sheet, stage: Stage, remarks: list[Remark], measured: Measured | None
+) -> list[tuple[Row, Row]]:
+    """Gives the arrows, each from an old row to a new one."""
+    ghosts = [_draw_move(sheet, remark, measured) for remark in remarks if isinstance(remark, Hoisted)]
+    replaced = [remark for remark in remarks if isinstance(remark, Replaced)]
+    if replaced:
+        assert stage.previous
+        old = _Before(stage.previous.listing, walk(stage.previous.module))
+        ghosts += [ghost for remark in replaced for ghost in _draw_replacement(sheet, old, remark, measured)]
+        ghosts.sort(key=lambda ghost: place_of(ghost.rows[0].op) if ghost.rows[0].op else (0, 0))
+    for ghost in ghosts:
+        sheet.insert(ghost.position, ghost.rows)
+    return [(ghost.rows[0], ghost.arrow_to) for ghost in ghosts if ghost.arrow_to]
+
+
+def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> _Ghost:
+    """Marks the op at its new place, and repeats it for its old one."""
     op, rows = remark.subject, sheet.rows_of(remark.subject)
     for row in rows:
         row.tone = "good"
@@ -101,27 +146,65 @@ def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> tupl
     new.margin = f"{before} → {after}" if known else Message("from {}", op)
     if not remark.plain:
         new.notes += (Note("good", [remark.reason]),)
-    position, indent = _old_place(sheet, remark)
+    position, indent = _old_place(sheet, remark.old_block, remark.old_neighbour)
     shift = indent_of(new.text)
     ghosts = [Row(" " * indent + row.text[shift:], tone="ghost", original=row) for row in rows]
     ghosts[0].op, ghosts[0].mark = op, "-"
-    ghosts[0].margin = Message("pure: leaves {}", left) if remark.plain else ""
-    sheet.insert(position, ghosts)
-    return ghosts[0], new
+    if remark.plain:
+        text = "only used after {}" if remark.verdict == "sunk" else "pure: leaves {}"
+        ghosts[0].margin = Message(text, left)
+    return _Ghost(position, ghosts, new)
 
 
-def _old_place(sheet: Sheet, remark: Hoisted) -> tuple[int, int]:
+class _Before(NamedTuple):
+    """The stage that the pass got."""
+
+    listing: Listing
+    ops: list[Operation]
+
+
+def _draw_replacement(sheet: Sheet, old: _Before, remark: Replaced, measured: Measured | None) -> list[_Ghost]:
+    """Marks the new load and stores. An arrow leads to the first of each kind from the first that it replaces."""
+    new_rows: dict[bool, Row] = {}
+    for op, runs in remark.added.items():
+        replaced = [past for past in remark.removed if _is_store(past.op) == _is_store(op)]
+        before = total_of([_runs_before(past, old, measured) for past in replaced])
+        after = measured.runs_after(op) if measured else runs
+        is_known = before.number is not None and after.number is not None
+        row = sheet.paint(op, "good", "+", f"{before} → {after}" if is_known else Message("for {}", op))
+        row.numbered = False
+        new_rows.setdefault(_is_store(op), row)
+    ghosts = []
+    for past in remark.removed:
+        op = old.ops[past.number]
+        position, indent = _old_place(sheet, past.block, past.neighbour)
+        row = Row(" " * indent + old.listing.lines[old.listing.starts[op]].lstrip(), op, tone="ghost", mark="-")
+        ghosts.append(_Ghost(position, [row], new_rows.pop(_is_store(op), None)))
+    explained = ghosts[0].arrow_to or ghosts[0].rows[0]
+    explained.notes += (Note("good", [remark.reason]),)
+    return ghosts
+
+
+def _runs_before(past: Past, old: _Before, measured: Measured | None) -> Runs:
+    return Runs(measured.counts.before.get(old.ops[past.number])) if measured else past.runs
+
+
+def _is_store(op: Operation) -> bool:
+    return not op.results
+
+
+def _old_place(sheet: Sheet, block: Block, neighbour: Operation | None) -> tuple[int, int]:
     """The row before which the op stood, and its indentation there."""
-    listing, neighbour, first = sheet.listing, remark.old_neighbour, remark.old_block.first_op
+    listing, first = sheet.listing, block.first_op
     if neighbour and neighbour in listing.starts:
         return listing.span(neighbour).stop, indent_of(sheet.row(neighbour).text)
     if first and first in listing.starts:
         return listing.starts[first], indent_of(sheet.row(first).text)
     # Nothing is printed of the block any more, so the op goes just inside the braces of the op around it.
-    owner = remark.old_block.parent_op()
+    owner = block.parent_op()
     assert owner
     span, indent = listing.span(owner), indent_of(sheet.row(owner).text) + 2
-    if remark.old_block.parent is owner.regions[0]:
+    if block.parent is owner.regions[0]:
         return span.start + 1, indent
     return span.stop - 1, indent
 
