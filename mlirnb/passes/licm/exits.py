@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from xdsl.ir import Block, Operation
 
+from mlirnb.ir.build import ops_in
 from mlirnb.passes.licm.loops import BranchLoop, Loop, StructuredLoop
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
@@ -65,7 +66,7 @@ class BranchExit(Exit):
 
 def _first_free_op(block: Block) -> Operation:
     """The first op after the block's label, phis and the like."""
-    return next(op for op in block.ops if not model_of(op).fixed or op is block.last_op)
+    return next(op for op in ops_in(block) if not model_of(op).fixed or op is block.last_op)
 
 
 def exits_of(loop: Loop) -> list[Exit]:

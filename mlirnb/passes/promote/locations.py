@@ -82,7 +82,7 @@ class Addresses:
 
 def _computation(value: OpResult) -> Hashable:
     op = value.op
-    texts = entry_texts(op.properties) | entry_texts(op.attributes)
+    texts = {**entry_texts(op.properties), **entry_texts(op.attributes)}
     texts.pop("metadata", None)  # such as an LLVM instruction's debug location
     return op.name, value.index, text_of(value.type), frozenset(texts.items())
 

@@ -3,6 +3,7 @@
 The load before an inner loop and the store after it are accesses of the next loop out, which may promote them again.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from xdsl.ir import Operation
@@ -23,6 +24,7 @@ from mlirnb.passes.promote.locations import Addresses, locations_in, plain_acces
 from mlirnb.passes.promote.rewriter import rewrite
 from mlirnb.passes.promote.rules import Promotion, Rules
 from mlirnb.passes.promote.sinking import Sinking, remove_unused_loads
+from mlirnb.passes.promote.versions import Version
 from mlirnb.semantics.registry import model_of
 
 # Each costs a walk over the loop's blocks, and no machine has registers for more.
@@ -49,6 +51,7 @@ class Promoter:
         self.analyses, self.journal, self.judge = analyses, journal, Judge(analyses)
         self._freed: set[Operation] = set()
         """The ops that used a load which is gone, or an op that was then hoisted."""
+        self._built: defaultdict[Operation, list[Version]] = defaultdict(list)
 
     def rewrite(self, scope: Operation) -> None:
         for loops in rounds_in(scope, self.analyses.program):
@@ -58,7 +61,6 @@ class Promoter:
                 self._hoist_freed(loops)
             if has_promoted:
                 self._sink(loops, scope)
-        self._freed.clear()
 
     def _sink(self, loops: Round, scope: Operation) -> None:
         removed = sum(remove_unused_loads(loop, self.journal) for loop in loops.loops())
@@ -87,7 +89,7 @@ class Promoter:
         return bool(plans)
 
     def _plan(self, loop: Loop, addresses: Addresses) -> _LoopPlan:
-        invariants, rules = Invariants(loop, self.judge), Rules(loop, self.judge, addresses)
+        invariants, rules = Invariants(loop, self.judge), Rules(loop, self.judge, addresses, self._built)
         plan = _LoopPlan(loop, rules.exits)
         for number, location in enumerate(locations_in(invariants, addresses)):
             promotion, refusal = rules.decide(location) if number < _MAX_LOCATIONS else (None, _TOO_MANY)
@@ -114,6 +116,7 @@ class Promoter:
         for promotion in plan.promotions:
             done = rewrite(promotion, plan.entry, exits)
             self._freed.update(done.users)
+            self._built[promotion.location.stores[0]] += promotion.versions
             remark = self.journal.note_replacement(done.removed, done.added, loop, "promoted")
             remark.reason = wording.promoted(promotion, remark)
 

@@ -10,6 +10,7 @@ from mlirnb.ir.origin import name_of, origin_of, set_origin
 from mlirnb.ir.traverse import definer
 from mlirnb.passes.licm.exits import Exit
 from mlirnb.passes.promote.rules import Promotion
+from mlirnb.passes.promote.versions import Joined, RegionStart, Version
 from mlirnb.semantics.registry import model_of
 
 
@@ -42,19 +43,21 @@ def rewrite(plan: Promotion, entry: Operation | None, exits: dict[Exit, Operatio
         added += stores
     users = [use.operation for load in plan.seen_by for use in load.results[0].uses]
     for load, version in plan.seen_by.items():
-        _replace_load(load.results[0], version.value())
+        replace_uses(load.results[0], version.value())
+    for load, version in reversed(plan.seen_by.items()):
+        _hand_on_name(load.results[0], version)
     removed = plan.location.ops if plan.at_exits else plan.location.loads
     for op in removed:
         erase(op)
     return Rewrite(removed, added, users)
 
 
-def _replace_load(loaded: SSAValue, value: SSAValue) -> None:
-    """A new block argument takes the name of the first load that it stands for."""
-    name = name_of(loaded)
-    if name and isinstance(value, BlockArgument) and not name_of(value):
-        set_origin(value, origin_of(value).named((name,)))
-    replace_uses(loaded, value)
+def _hand_on_name(loaded: SSAValue, version: Version) -> None:
+    """A new phi or block argument takes the name of a load that it stands for."""
+    value, name = version.value(), name_of(loaded)
+    if name and isinstance(version, Joined | RegionStart):
+        named = value if isinstance(value, BlockArgument) else definer(value)
+        set_origin(named, origin_of(named).named((name,)))
 
 
 def _keep_tag(plan: Promotion, pattern: Operation, built: Sequence[Operation]) -> None:

@@ -17,7 +17,7 @@ Its stores may be replaced by one at each exit if, besides:
 Where 3 or 6 fails only because the loop may not run at all, the loop is put in an `if` on its bounds.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -63,10 +63,12 @@ class Promotion:
 
 
 class Rules:
-    """For one loop."""
+    """For one loop. `built` has the versions that inner loops hold already, under a store that stayed there."""
 
-    def __init__(self, loop: Loop, judge: Judge, addresses: Addresses) -> None:
-        self.loop, self.judge, self.addresses = loop, judge, addresses
+    def __init__(
+        self, loop: Loop, judge: Judge, addresses: Addresses, built: Mapping[Operation, list[Version]]
+    ) -> None:
+        self.loop, self.judge, self.addresses, self.built = loop, judge, addresses, built
         self.effects = judge.analyses.effects
         self.exits = exits_of(loop)
 
@@ -104,7 +106,8 @@ class Rules:
         return plan
 
     def _plan(self, location: Location, tracker: Tracker, at_exits: dict[Exit, Version] | None) -> Promotion | Decision:
-        versions = tracker.needed_for([*tracker.seen_by.values(), *(at_exits or {}).values()])
+        built = (version for store in location.stores for version in self.built.get(store, ()))
+        versions = tracker.to_build([*tracker.seen_by.values(), *(at_exits or {}).values()], built)
         for version in versions:
             if obstacle := version.obstacle():
                 return _cannot_pass(obstacle)
@@ -293,4 +296,5 @@ def _cannot_pass(op: Operation) -> Decision:
 
 
 def _adds_a_store(cause: Message) -> Decision:
-    return Decision(False, Message("{}, so a store after it would be a new one.", cause))
+    text = "{}. A store after it would then be a new one, which could trap or race with another thread."
+    return Decision(False, Message(text, cause))

@@ -25,6 +25,8 @@ class Version:
     """What the location holds at some point. This class stands for what it holds before the loop."""
 
     built: SSAValue
+    anchor: Operation | Block | None = None
+    """Where control flow joins, if that is what makes it."""
 
     def value(self) -> SSAValue:
         return self.built
@@ -39,6 +41,10 @@ class Version:
 
     def build(self) -> None:
         """Make its value, from versions that were found before it."""
+
+    def adopt(self, twin: "Version") -> None:
+        """Take the value that was built at the same anchor for an inner loop."""
+        self.built = twin.built
 
     def connect(self) -> None:
         """Give it the inputs that come round a loop, once all versions are built."""
@@ -58,7 +64,8 @@ class Joined(Version):
     """What comes into a block by the branch that was taken. Any other edge brings `first`."""
 
     def __init__(self, block: Block, first: Version) -> None:
-        self.block, self.first = block, first
+        self.anchor = self.block = block
+        self.first = first
         self.edges: dict[Operation, Version] = {}
 
     def inputs(self) -> Sequence[Version]:
@@ -81,7 +88,7 @@ class JoinedAtExit(Joined):
 
     def __init__(self, way_out: BranchExit, first: Version) -> None:
         super().__init__(way_out.target, first)
-        self.way_out = way_out
+        self.anchor, self.way_out = None, way_out
 
     def build(self) -> None:
         self.block = self.way_out.target
@@ -92,7 +99,8 @@ class Chosen(Version):
     """What the region of an `if` that ran leaves there."""
 
     def __init__(self, op: Operation, ends: list[Version]) -> None:
-        self.op, self.ends = op, ends
+        self.anchor = self.op = op
+        self.ends = ends
 
     def inputs(self) -> Sequence[Version]:
         return self.ends
@@ -112,7 +120,8 @@ class AfterLoop(Version):
     carried: Carried
 
     def __init__(self, op: Operation, entry: Version) -> None:
-        self.op, self.entry = op, entry
+        self.anchor = self.op = op
+        self.entry = entry
         self.ends: list[Version] = []
         """What each region hands on."""
 
@@ -126,6 +135,10 @@ class AfterLoop(Version):
         self.carried = model_of(self.op).add_carried_value(self.op, blocks_of(self.op)[0], self.entry.value())
         assert self.carried.result
         self.built = self.carried.result
+
+    def adopt(self, twin: Version) -> None:
+        assert isinstance(twin, AfterLoop)
+        self.built, self.carried = twin.built, twin.carried
 
     def connect(self) -> None:
         for start, end in zip(self.carried.starts, self.ends, strict=True):
@@ -196,16 +209,19 @@ class Tracker:
         self._versions.append(joined)
         return _meet(joined, states)
 
-    def needed_for(self, wanted: Iterable[Version]) -> list[Version]:
-        """These versions and all that they are made from, in an order in which they can be built."""
+    def to_build(self, wanted: Iterable[Version], built: Iterable[Version]) -> list[Version]:
+        """These versions and all that they are made from, in order. Those that inner loops have `built` are reused."""
+        twins = {twin.anchor: twin for twin in built if twin.anchor}
         pending = list(dict.fromkeys(wanted))
-        needed = set(pending)
+        seen = set(pending)
         for version in pending:
-            for earlier in version.inputs():
-                if earlier not in needed:
-                    needed.add(earlier)
-                    pending.append(earlier)
-        return [version for version in self._versions if version in needed]
+            if version.anchor in twins:
+                version.adopt(twins[version.anchor])
+            else:
+                earlier = [source for source in dict.fromkeys(version.inputs()) if source not in seen]
+                seen.update(earlier)
+                pending += earlier
+        return [version for version in self._versions if version in seen and version.anchor not in twins]
 
     def _with_parents(self, op: Operation) -> list[Operation]:
         chain = [op]
