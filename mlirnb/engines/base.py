@@ -74,8 +74,8 @@ class LlvmTracer(Engine, Protocol):
     def is_pipeline(self, spec: PassSpec) -> bool:
         """Whether the name stands for several passes."""
 
-    def knows(self, option: str) -> bool:
-        """Whether this version of LLVM has the option."""
+    def major_version(self) -> int:
+        """0 if the engine does not say."""
 
     def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
         """All that the passes print under these options, which do not outlast the call."""

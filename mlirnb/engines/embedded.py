@@ -146,8 +146,10 @@ class EmbeddedLlvm:
     def is_pipeline(self, spec: PassSpec) -> bool:
         return spec.name in _LEVELS
 
-    def knows(self, option: str) -> bool:
-        return True
+    @staticmethod
+    @cache
+    def major_version() -> int:
+        return int(WORKER.call("llvm.major_version", doing="asking for the version").text)
 
     def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
         (spec,) = specs  # only opt has `require`, for which passes run together

@@ -182,8 +182,9 @@ class LlvmTool(Tool):
     def is_pipeline(self, spec: PassSpec) -> bool:
         return isinstance(spec, OptPipeline) or bool(_LLVM_PIPELINE.match(spec.name))
 
-    def knows(self, option: str) -> bool:
-        return option in self.ask("", "--help-hidden")
+    def major_version(self) -> int:
+        found = re.search(r"LLVM version (\d+)", self.ask("", "--version"))
+        return int(found[1]) if found else 0
 
     def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
         return self.call(text, "-disable-output", _passes_flag(specs), *options).log

@@ -16,6 +16,10 @@ binding.initialize_all_asmprinters()
 binding.initialize_native_asmparser()
 
 
+def major_version() -> str:
+    return str(binding.llvm_version_info[0])
+
+
 def read(source: str) -> str:
     return str(_parse(source))
 

@@ -7,12 +7,16 @@ from mlirnb.engines.base import LlvmTracer
 from mlirnb.input.spec import PassSpec
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.interior.llvm_steps import llvm_steps
+from mlirnb.pipeline.interior.remarks.report import Report
+from mlirnb.pipeline.interior.remarks.statements import REMARKING_PASSES
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
 
 @dataclass(frozen=True)
 class LlvmInterior:
+    """The stage is that of the last of `specs`. The others ran before it in the same process, on `start`."""
+
     engine: LlvmTracer
     start: Stage
     specs: tuple[PassSpec, ...]
@@ -24,7 +28,43 @@ class LlvmInterior:
     def steps(self, stage: Stage) -> Sequence[Stage]:
         if not self.has_steps:
             return ()
-        return list(llvm_steps(stage, Rerun(self.engine, self.start.exchange_text, self.specs)).values())
+        steps = llvm_steps(stage, self._rerun())
+        for number, step in steps.items():
+            step.interior = _StepInterior(self, number)
+        return list(steps.values())
 
     def remarks(self, stage: Stage) -> Sequence[Remark]:
+        is_pipeline = self.engine.is_pipeline(self.specs[-1])
+        name = self.specs[-1].name.partition("<")[0]
+        report = self.report(stage) if is_pipeline or name in REMARKING_PASSES else None
+        if not report:
+            return ()
+        is_alone = is_pipeline or len(self.specs) == 1
+        return [report.remark(one, stage) for one in report.findings if is_alone or one.said.pass_name == name]
+
+    def report(self, stage: Stage) -> Report | None:
+        if not self._rerun().can_number_passes:
+            return None
+        return stage.remember(Report, lambda: Report(self._rerun(), self.start, stage))
+
+    def _rerun(self) -> Rerun:
+        return Rerun(self.engine, self.start.exchange_text, self.specs)
+
+
+@dataclass(frozen=True)
+class _StepInterior:
+    """The inside of a step, which is its share of its stage's remarks."""
+
+    whole: LlvmInterior
+    number: int
+    has_steps = False
+
+    def steps(self, stage: Stage) -> Sequence[Stage]:
         return ()
+
+    def remarks(self, stage: Stage) -> Sequence[Remark]:
+        assert stage.parent
+        report = self.whole.report(stage.parent) if stage.name in REMARKING_PASSES else None
+        if not report:
+            return ()
+        return [report.remark(one, stage) for one in report.by_number[self.number] if one.said.pass_name == stage.name]

@@ -20,6 +20,8 @@ _CHARACTERS_PER_BATCH = 8_000_000
 
 def llvm_steps(stage: Stage, rerun: Rerun) -> dict[int, Stage]:
     """The steps in running order, by the numbers of their passes."""
+    if not rerun.can_print_modules:
+        raise Error(f"{rerun.engine.name} is too old to open '{stage.name}' into steps. LLVM 22's opt can.")
     if len(rerun.text) > MAX_CHARACTERS:
         raise Error(
             f"the module is too large to open '{stage.name}' into steps: it has {len(rerun.text):,} characters, and "

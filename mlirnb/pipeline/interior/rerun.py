@@ -49,12 +49,21 @@ class Rerun:
     text: str
     specs: tuple[PassSpec, ...]
 
+    @property
+    def can_number_passes(self) -> bool:
+        return self.engine.major_version() >= 19
+
+    @property
+    def can_print_modules(self) -> bool:
+        """Before LLVM 22, `-print-before-pass-number` took only one number."""
+        return self.engine.major_version() >= 22
+
     def passes(self, *options: str) -> list[PassRun]:
-        """Those that printed anything under these options of LLVM's."""
+        """Each pass that runs, with what it prints under these options of LLVM's."""
         log = self.engine.trace(self.text, self.specs, ("-print-pass-numbers", *options))
         pieces = _RUNNING.split(log)
         runs = zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
-        return [PassRun(int(number), title, printed) for number, title, printed in runs if printed]
+        return [PassRun(int(number), title, printed) for number, title, printed in runs]
 
     def modules_before(self, numbers: Collection[int]) -> dict[int, str]:
         """The text of the whole module, as each of these passes got it."""

@@ -1,0 +1,145 @@
+"""Makes remarks of what LLVM said."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+
+from xdsl.ir import Operation
+
+from mlirnb.ir.demangle import demangled
+from mlirnb.ir.message import Code, Message, Reworded, first_few, sentences
+from mlirnb.ir.origin import line_of
+from mlirnb.ir.terms import accessed
+from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
+from mlirnb.pipeline.interior.remarks.causes import Cause, can_explain, find_cause
+from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, has_debug_info, text_with_locations
+from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve, is_written_at
+from mlirnb.pipeline.interior.remarks.snapshots import Body, latch_of
+from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, read_statements
+from mlirnb.pipeline.interior.remarks.trials import Trials
+from mlirnb.pipeline.interior.rerun import Rerun
+from mlirnb.pipeline.stage import Stage
+
+_SYMBOL = re.compile(r"'([^']+)'")
+_OTHER_ACCESS = re.compile(r" (Memory location is the same as accessed) at (?:.*[/\\])?(.*?):(\d+):\d+")
+_LOAD = re.compile(r"\bload\b(?: of type \S+(?= eliminated))?")
+_MAX_FUNCTIONS_NAMED = 3
+
+
+class Report:
+    """The remarks of the passes that made `end` of `start`."""
+
+    def __init__(self, rerun: Rerun, start: Stage, end: Stage) -> None:
+        if not has_debug_info(rerun.text):
+            rerun = Rerun(rerun.engine, text_with_locations(start.fresh_module()), rerun.specs)
+        statements = read_statements(rerun)
+        sieve = Sieve(statements, rerun, start, end)
+        self._start, self._snapshots = start, sieve.snapshots
+        self._trials = Trials(rerun, start, statements)
+        self.findings = sorted(sieve.findings(), key=_reading_order)
+        self.by_number: defaultdict[int, list[Finding]] = defaultdict(list)
+        for finding in self.findings:
+            self.by_number[finding.said.number].append(finding)
+        explained = [finding for finding in self.findings if can_explain(finding.said)]
+        explained.sort(key=lambda finding: finding.said.pass_name != VECTORIZER)
+        self._may_be_tried = set(explained[: self._trials.allowed])
+        self._cause = cache(self._find_cause)
+
+    def remark(self, finding: Finding, stage: Stage) -> EngineRemark:
+        """With its subject in the stage, which is the last one or one of its steps."""
+        said = finding.said
+        reason = Message("{}", cache(partial(self._reason, finding)))
+        return EngineRemark(
+            said.verdict,
+            reason,
+            said.pass_name,
+            said.function,
+            finding.place,
+            lambda remark: self._whereabouts(finding, stage),
+            lambda remark: self._fix(finding),
+        )
+
+    def _whereabouts(self, finding: Finding, stage: Stage) -> Whereabouts:
+        written = _op_in(self._start, finding)
+        location, body = finding.said.location, Body.of(stage, finding.said.function)
+        subject = _op_in(stage, finding)
+        if not subject and body and written:
+            subject = body.heir_of(written)  # LLVM takes the location from an op that it hoists
+        if not subject:
+            subject = body.function if body else stage.module
+        if location.file == INPUT_FILE and location.line:
+            return Whereabouts(subject, location.line)
+        return Whereabouts(subject, line_of(written or subject))
+
+    def _reason(self, finding: Finding) -> Message:
+        said, cause = self._wording(finding), self._cause(finding)
+        if finding.functions:
+            names = [Code(demangled(symbol)) for symbol in finding.functions]
+            said = Message("{} (in {})", said, first_few(names, _MAX_FUNCTIONS_NAMED))
+        if cause:
+            said = Message("{}: {}", said, cause.reason)
+        elif finding.sequel:
+            said = Message("{}.", said)
+        return sentences(said, Message("{}", finding.sequel) if finding.sequel else None)
+
+    def _wording(self, finding: Finding) -> Message:
+        """LLVM's own words, with the names that the user knows."""
+        other_access = "" if self._cause(finding) else _with_short_place  # a cause names it better
+        text = _OTHER_ACCESS.sub(other_access, finding.said.text).removesuffix(".")
+        if finding.said.callee:
+            pieces = enumerate(_SYMBOL.split(text))
+            parts = [Code(demangled(piece)) if number % 2 else piece for number, piece in pieces]
+            return Message("{}" * len(parts), *parts)
+        word = _LOAD.search(text)
+        if finding.said.opcode != "load" or not word:
+            return Message("{}", text)
+
+        def named_load() -> Message:
+            load = next(self._ops_seen(finding), None) or _op_in(self._start, finding)
+            if not load or load.name != "load":
+                return Message("{}", word[0])
+            return Message("the load of {}", accessed(load, "memory"))
+
+        return Message("{}{}{}", text[: word.start()], Reworded(Message("{}", word[0]), named_load), text[word.end() :])
+
+    def _ops_seen(self, finding: Finding) -> Iterator[Operation]:
+        """The ops that the statement may be about, in the IR that its pass saw."""
+        said = finding.said
+        if body := self._snapshots.before(said.number, said.function):
+            yield from (op for op in body.ops_at(said.location, said.opcode) if is_written_at(op, finding.place))
+
+    def _find_cause(self, finding: Finding) -> Cause | None:
+        said = finding.said
+        body = self._snapshots.before(said.number, said.function) if can_explain(said) else None
+        return find_cause(said, body, list(self._ops_seen(finding))) if body else None
+
+    def _fix(self, finding: Finding) -> Message | None:
+        cause = self._cause(finding) if finding in self._may_be_tried else None
+        if not cause:
+            return None
+        seen = self._snapshots.before(finding.said.number, finding.said.function)
+        assert seen
+        return self._trials.fix_for(finding.said, seen, cause.edits)
+
+
+def _reading_order(finding: Finding) -> tuple[Location, int]:
+    return Location.at(finding.place) if finding.place else finding.said.location, finding.said.number
+
+
+def _with_short_place(found: re.Match[str]) -> str:
+    words, file, line = found.groups()
+    return f" {words} on line {line}" if file == INPUT_FILE else f" {words} at {file}:{line}"
+
+
+def _op_in(stage: Stage, finding: Finding) -> Operation | None:
+    """The op that the finding is about. A loop is known by its latch, and an op not yet inlined by the call."""
+    said, body = finding.said, Body.of(stage, finding.said.function)
+    if not body:
+        return None
+    if said.loop == said.location and (loops := body.loops_at(said.location)):
+        return latch_of(loops[0])
+    ops = [op for op in body.ops_at(said.location, said.opcode) if is_written_at(op, finding.place)]
+    if not ops and finding.place:
+        ops = body.ops_at(Location.at(finding.place), "call")
+    return next(filter(body.loop_around, reversed(ops)), ops[-1] if ops else None)

@@ -1,0 +1,206 @@
+"""Puts LLVM's statements on the user's own lines, and keeps those that are still true when all passes have run."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from xdsl.ir import Operation
+
+from mlirnb.ir.places import frames_of, source_place
+from mlirnb.ir.source_place import SourcePlace, users_frame
+from mlirnb.ir.traverse import children
+from mlirnb.pipeline.interior.remarks.causes import can_explain
+from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
+from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, is_kept_scalar, is_vectorized, start_of
+from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, Statement
+from mlirnb.pipeline.interior.rerun import Rerun
+from mlirnb.pipeline.stage import Stage
+
+_FREE_TO_INLINE = re.compile(r"\(cost=(?:-\d+|0|always)\b")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A statement that is worth a remark."""
+
+    said: Statement
+    place: SourcePlace | None
+    sequel: str = ""
+    """A sentence on what other passes did, without which the statement would mislead."""
+    functions: tuple[str, ...] = ()
+    """Those that it holds for, if the line was inlined into several and fared differently in others."""
+
+
+class Sieve:
+    """For the statements of the passes that made `end` of `start`."""
+
+    def __init__(self, statements: Sequence[Statement], rerun: Rerun, start: Stage, end: Stage) -> None:
+        self.start, self.end = start, end
+        self._vectorized_functions = {said.function for said in statements if said.is_vectorization}
+        self._by_location: defaultdict[tuple[str | None, Location], list[Statement]] = defaultdict(list)
+        for said in statements:
+            self._by_location[said.function, said.loop or said.location].append(said)
+        self._repeats = Counter(map(_repeat_key, statements))
+        self._kept = [said for said in statements if self._concerns_user(said) and not self._is_outdated(said)]
+        needy = [said for said in self._kept if can_explain(said) or self._is_inlined(said)]
+        needy.sort(key=lambda said: (said.pass_name != VECTORIZER, said.verdict != "missed"))
+        self.snapshots = Snapshots(rerun, start, (said.number for said in needy))
+
+    def findings(self) -> list[Finding]:
+        """One for each place and wording."""
+        copies: defaultdict[object, list[Finding]] = defaultdict(list)
+        hosts: defaultdict[object, set[str | None]] = defaultdict(set)
+        for said in self._kept:
+            for place in self._places(said):
+                finding = Finding(said, place, self._sequel(said, place))
+                where = place or said.location
+                copies[where, said.text, finding.sequel].append(finding)
+                hosts[where, said.pass_name].add(said.function)
+        findings = []
+        for first, *others in copies.values():
+            functions = dict.fromkeys(filter(None, (one.said.function for one in (first, *others))))
+            holds_in_all = len(functions) >= len(hosts[first.place or first.said.location, first.said.pass_name])
+            findings.append(first if holds_in_all else replace(first, functions=tuple(functions)))
+        return findings
+
+    @cached_property
+    def _files(self) -> dict[str, SourcePlace]:
+        """A place in each file that defines a function. A remark has neither the file's folder nor its checksum."""
+        places = (source_place(op) for op in children(self.start.module) if op.name == "define")
+        return {place.file: place for place in places if place}
+
+    def _written_at(self, location: Location, path: str) -> SourcePlace | None:
+        if not location.line or location.file == INPUT_FILE:
+            return None
+        known = self._files.get(location.file) or SourcePlace.at(path, 0, 0)
+        return replace(known, line=location.line, column=location.column)
+
+    def _place_of_function(self, symbol: str | None) -> SourcePlace | None:
+        body = Body.of(self.start, symbol)
+        return source_place(body.function) if body else None
+
+    def _is_inlined(self, said: Statement) -> bool:
+        """Whether its place is not the user's line, but one that was inlined there."""
+        place, home = self._written_at(said.location, said.path), self._place_of_function(said.function)
+        if not place or not home or home.is_library:
+            return False
+        return place.is_library or (place.is_header and not home.is_header)
+
+    def _concerns_user(self, said: Statement) -> bool:
+        if not said.location.line:  # an op that a pass made or merged
+            home = self._place_of_function(said.function)
+            return said.loop is not None and not (home and home.is_library)
+        place = self._written_at(said.location, said.path)
+        if not place or not place.is_library:
+            return not self._is_library_wrapper(said)
+        is_about_memory = said.pass_name == "licm" and said.opcode in ("load", "store")
+        return self._is_inlined(said) and (is_about_memory or said.loop is not None)
+
+    def _is_library_wrapper(self, said: Statement) -> bool:
+        """Whether it says that the like of `operator[]` was inlined, as everyone expects."""
+        if said.verdict != "passed" or not _FREE_TO_INLINE.search(said.text):
+            return False
+        callee = self._place_of_function(said.callee)
+        return callee is not None and callee.is_library
+
+    def _is_outdated(self, said: Statement) -> bool:
+        """Whether a later pass did what this one missed, or it is only about what the vectorizer added."""
+        others = self._by_location[said.function, said.location]
+        if said.is_missed_hoist:
+            body = Body.of(self.end, said.function)
+            return not body or not any(map(body.loop_around, body.ops_at(said.location, "load")))
+        if said.verdict == "missed" and said.opcode == "call" and not said.loop:
+            return any(other.verdict == "passed" and other.number > said.number for other in others)
+        if said.pass_name == "licm" or said.text.startswith("unrolled"):
+            return any(other.is_vectorization and other.number < said.number for other in others)
+        return False
+
+    def _places(self, said: Statement) -> list[SourcePlace | None]:
+        """The user's lines that it is about."""
+        if not said.location.line:
+            return [self._loop_place(said) or self._place_of_function(said.function)]
+        written = self._written_at(said.location, said.path)
+        if not self._is_inlined(said):
+            return [written]
+        # All the inlined copies of an op share one location, so they are told apart by counting.
+        places = list(dict.fromkeys(filter(None, self._inlined_copies(said))))
+        if places and len(places) <= self._repeats[_repeat_key(said)]:
+            return list(places)
+        if len({(place.path, place.line) for place in places}) == 1:
+            return [replace(places[0], column=0)]
+        if said.pass_name == VECTORIZER:
+            return [self._loop_place(said) or written]
+        return [] if written and written.is_library else [written]
+
+    def _loop_place(self, said: Statement) -> SourcePlace | None:
+        place = self._written_at(said.loop, said.path) if said.loop else None
+        return None if place and place.is_library else place
+
+    def _inlined_copies(self, said: Statement) -> Iterator[SourcePlace | None]:
+        """The user's place of each op or loop that the statement may be about."""
+        body = self.snapshots.before(said.number, said.function)
+        if not body:
+            return
+        if said.loop == said.location:
+            for loop in body.loops_at(said.location):
+                place = users_frame(start_of(loop))
+                if said.pass_name != VECTORIZER or self._ends_vectorized(said, place) == (said.verdict == "passed"):
+                    yield place
+            return
+        for op in body.ops_at(said.location, said.opcode):
+            if said.opcode != "call" and not body.loop_around(op):
+                continue
+            if not said.is_missed_hoist or self._loads_left_in_loops(said, source_place(op)):
+                yield source_place(op)
+
+    def _ends_vectorized(self, said: Statement, place: SourcePlace | None) -> bool:
+        body = Body.of(self.end, said.function)
+        loops = body.loops_at(said.location) if body else []
+        starts = [loop for loop in loops if users_frame(start_of(loop)) == place]
+        # A loop that is gone has been unrolled, and may have been vectorized first.
+        return any(map(is_vectorized, starts)) if starts else said.verdict == "passed"
+
+    def _loads_left_in_loops(self, said: Statement, place: SourcePlace | None) -> list[Operation]:
+        body = Body.of(self.end, said.function)
+        if not body:
+            return []
+        loads = [load for load in body.ops_at(said.location, "load") if body.loop_around(load)]
+        return [load for load in loads if is_written_at(load, place)]
+
+    def _sequel(self, said: Statement, place: SourcePlace | None) -> str:
+        if said.is_missed_hoist:
+            body = Body.of(self.end, said.function)
+            assert body
+            loops = filter(None, map(body.loop_around, self._loads_left_in_loops(said, place)))
+            if any(map(is_vectorized, loops)) and said.function in self._vectorized_functions:
+                return "LLVM later vectorized the loop all the same."
+        if not said.loop or not said.loop.line or self._is_inlined(said):
+            return ""
+        on_loop = [other for other in self._by_location[said.function, said.loop] if other.loop]
+        was_vectorized = any(other.is_vectorization and other.number <= said.number for other in on_loop)
+        if said.pass_name != VECTORIZER:
+            return "These are not the source's trips: the vectorizer had rewritten the loop." if was_vectorized else ""
+        if said.verdict == "passed":
+            return ""
+        written = Body.of(self.start, said.function)
+        if written and any(map(is_kept_scalar, written.loops_at(said.loop))):
+            return "A pragma has switched vectorization off for this loop."
+        if any(other.is_vectorization for other in on_loop):
+            return "LLVM did vectorize another copy of this loop."
+        if any(other.text.startswith("completely") and other.number > said.number for other in on_loop):
+            return "LLVM later unrolled the loop completely."
+        return ""
+
+
+def _repeat_key(said: Statement) -> tuple[object, ...]:
+    return said.sweep, said.function, said.location, said.text
+
+
+def is_written_at(op: Operation, place: SourcePlace | None) -> bool:
+    """Whether the op's own place is this one, or that of a call that it was inlined through. Column 0 is any."""
+    if not place:
+        return True
+    on_line = (frame for frame in frames_of(op) if (frame.file, frame.line) == (place.file, place.line))
+    return any(place.column in (0, frame.column) for frame in on_line)

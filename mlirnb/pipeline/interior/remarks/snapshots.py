@@ -1,0 +1,141 @@
+"""The IR that a pass saw, and the ops and loops in it that a remark may speak of."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.control.flow import NaturalLoop
+from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.llvm.debug.places import attachment, loop_frames
+from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.origin import line_of, origin_of, set_origin
+from mlirnb.ir.places import frames_of
+from mlirnb.ir.source_place import SourcePlace
+from mlirnb.ir.traverse import children
+from mlirnb.pipeline.interior.remarks.locations import Location
+from mlirnb.pipeline.interior.rerun import Rerun
+from mlirnb.pipeline.stage import Stage
+
+MAX_CHARACTERS = 16_000_000
+"""Of all the snapshots for one stage together."""
+
+
+class Body:
+    """One function of one stage, with its ops by location."""
+
+    def __init__(self, stage: Stage, function: Operation) -> None:
+        self.stage, self.function = stage, function
+
+    @staticmethod
+    def of(stage: Stage, symbol: str | None) -> "Body | None":
+        return stage.remember(_Bodies, lambda: _Bodies(stage)).get(symbol)
+
+    @cached_property
+    def _ops(self) -> dict[Location, list[Operation]]:
+        ops = defaultdict(list)
+        for op in children(self.function):
+            if op.name not in ("label", "dbg"):
+                ops[Location.of(op)].append(op)
+        return ops
+
+    def ops_at(self, location: Location, opcode: str | None = None) -> list[Operation]:
+        opcodes = ("call", "invoke") if opcode == "call" else (opcode,)
+        ops = self._ops.get(location, []) if location.line else []
+        return [op for op in ops if not opcode or op.name in opcodes]
+
+    def heir_of(self, earlier: Operation) -> Operation | None:
+        """The op that comes from the same line of the input as an op of an earlier stage."""
+        return self._by_origin.get((line_of(earlier), earlier.name)) if line_of(earlier) else None
+
+    @cached_property
+    def _by_origin(self) -> dict[tuple[int | None, str], Operation]:
+        return {(line_of(op), op.name): op for op in reversed(children(self.function))}
+
+    def loop_around(self, op: Operation) -> NaturalLoop | None:
+        assert op.parent
+        return self.stage.analyses.program.loop_around(op.parent)
+
+    @cached_property
+    def _loops(self) -> dict[Location, list[NaturalLoop]]:
+        loops = defaultdict(list)
+        for loop in self.stage.analyses.program.flow(self.function.regions[0]).loops:
+            if frames := start_of(loop):
+                loops[Location.at(frames[0])].append(loop)
+        return loops
+
+    def loops_at(self, location: Location) -> list[NaturalLoop]:
+        return self._loops.get(location, [])
+
+
+class _Bodies(dict[str | None, Body]):
+    """The functions of a stage, by symbol."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__((symbol_name(op), Body(stage, op)) for op in children(stage.module) if op.name == "define")
+
+
+def latch_of(loop: NaturalLoop) -> Operation:
+    branch = loop.latches[0].last_op
+    assert branch
+    return branch
+
+
+def start_of(loop: NaturalLoop) -> tuple[SourcePlace, ...]:
+    """The frames of the place where LLVM reports on the loop (`Loop::getLocRange`)."""
+    if frames := loop_frames(latch_of(loop)):
+        return frames
+    entering = [block for block in loop.header.predecessors() if block not in loop.blocks]
+    preheader_end = entering[0].last_op if len(entering) == 1 else None
+    branches = [preheader_end] if preheader_end and len(preheader_end.successors) == 1 else []
+    return next(filter(None, map(frames_of, filter(None, [*branches, loop.header.last_op]))), ())
+
+
+def is_vectorized(loop: NaturalLoop) -> bool:
+    """Whether the vectorizer made the loop, or left it to run the trips that its vector loop does not."""
+    return ['!"llvm.loop.isvectorized"', "i32 1"] in _properties_of(loop)
+
+
+def is_kept_scalar(loop: NaturalLoop) -> bool:
+    """Whether it has what Clang makes of `#pragma clang loop vectorize(disable)`."""
+    return ['!"llvm.loop.vectorize.width"', "i32 1"] in _properties_of(loop)
+
+
+def _properties_of(loop: NaturalLoop) -> list[list[str]]:
+    latch = latch_of(loop)
+    metadata = form_of(latch).context.metadata
+    return [metadata.operands(node) for node in metadata.operands(attachment(latch, "llvm.loop"))]
+
+
+class Snapshots:
+    """The module before each of some passes. One run fetches them all, and each is parsed when it is asked for."""
+
+    def __init__(self, rerun: Rerun, start: Stage, numbers: Iterable[int]) -> None:
+        """The `numbers` that come first are kept, as far as the budget goes."""
+        self._rerun, self._start = rerun, start
+        self._numbers = list(dict.fromkeys(numbers))[: MAX_CHARACTERS // len(rerun.text)]
+        self._bodies: dict[tuple[int, str | None], Body | None] = {}
+
+    @cached_property
+    def _stages(self) -> dict[int, Stage]:
+        modules = self._rerun.modules_before(self._numbers) if self._rerun.can_print_modules else {}
+        return {number: Stage(self._start.language, text, assume_noalias=False) for number, text in modules.items()}
+
+    def before(self, number: int, symbol: str | None) -> Body | None:
+        """The function as that pass got it, if the budget has room for it."""
+        if (number, symbol) not in self._bodies:
+            stage = self._stages.get(number) if number in self._numbers else None
+            body = self._bodies[number, symbol] = Body.of(stage, symbol) if stage else None
+            if body:
+                _forget_value_numbers(body)
+        return self._bodies[number, symbol]
+
+
+def _forget_value_numbers(body: Body) -> None:
+    """A name like `%7` means another value in the IR that the user sees. Sentences then name the op instead."""
+    for op in children(body.function):
+        origin = origin_of(op)
+        if origin.names and origin.names[0].isdigit():
+            set_origin(op, replace(origin, names=()))

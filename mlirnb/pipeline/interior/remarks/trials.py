@@ -1,0 +1,79 @@
+"""Checks suggested edits: `noalias` is put on arguments of the stage's input, and LLVM's passes run again on that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.message import Code, Message, Reworded, joined, sentences
+from mlirnb.ir.terms import exclusive_advice
+from mlirnb.ir.traverse import children
+from mlirnb.pipeline.interior.remarks.locations import text_with_locations
+from mlirnb.pipeline.interior.remarks.snapshots import Body
+from mlirnb.pipeline.interior.remarks.statements import Statement, read_statements
+from mlirnb.pipeline.interior.rerun import Rerun
+from mlirnb.pipeline.stage import Stage
+from mlirnb.semantics.registry import model_of
+
+# Each trial runs all the passes on the whole module, so a large one gets edits for its first few remarks only.
+_MIN_REMARKS = 2
+_CHARACTERS_IN_ALL = 2_000_000
+
+
+class Trials:
+    """The checked edits for one stage. `statements` are those that LLVM made of the IR as it is."""
+
+    def __init__(self, rerun: Rerun, start: Stage, statements: Sequence[Statement]) -> None:
+        self.rerun, self.start, self.statements = rerun, start, statements
+        self.allowed = max(_MIN_REMARKS, _CHARACTERS_IN_ALL // len(rerun.text))
+        """For how many remarks an edit may be tried."""
+        self._results: dict[tuple[str | None, tuple[int, ...]], list[Statement]] = {}
+
+    def fix_for(self, said: Statement, seen: Body, edits: Sequence[tuple[int, ...]]) -> Message | None:
+        """The first of the edits after which LLVM does what it missed. `seen` is the function that the pass saw."""
+        body = Body.of(self.start, said.function)
+        if not body or _types_of_arguments(body) != _types_of_arguments(seen):  # a pass has changed the signature
+            return None
+        for edit in edits:
+            if _succeeds(said, self.statements, self._statements_with(said.function, edit)):
+                return self._promise(said, body, edit)
+        return None
+
+    def _statements_with(self, symbol: str | None, edit: tuple[int, ...]) -> list[Statement]:
+        if (symbol, edit) not in self._results:
+            module = self.start.fresh_module()
+            function = next(op for op in children(module) if op.name == "define" and symbol_name(op) == symbol)
+            for index in edit:
+                model_of(function).mark_exclusive(function, index)
+            self._results[symbol, edit] = read_statements(replace(self.rerun, text=text_with_locations(module)))
+        return self._results[symbol, edit]
+
+    def _promise(self, said: Statement, body: Body, edit: tuple[int, ...]) -> Message:
+        arguments = [body.function.regions[0].blocks[0].args[index] for index in edit]
+        effect = "vectorizes the loop" if said.loop else "moves this load out of the loop"
+        check = "checked" if self.start.is_users_input else "checked on the IR that reaches this pass"
+        condition = Message("If nothing overlaps {}", joined(arguments, last=" or "))
+        mark = Message("mark {} {}", "it" if len(edit) == 1 else "them", Code("noalias"))
+        in_ir = Message("{}, {}, and LLVM {} ({}).", condition, mark, effect, check)
+        advice = [exclusive_advice(argument, Message("")) for argument in arguments]
+        return Reworded(in_ir, sentences(*advice, Message("LLVM then {}.", effect)))
+
+
+def _types_of_arguments(body: Body) -> list[object]:
+    return [argument.type for argument in body.function.regions[0].blocks[0].args]
+
+
+def _succeeds(missed: Statement, before: Sequence[Statement], after: Sequence[Statement]) -> bool:
+    """Whether the edit turned this miss into a success. Inlined copies share a location, so all of them must."""
+
+    def verdicts(statements: Sequence[Statement]) -> list[str]:
+        in_function = [said for said in statements if said.function == missed.function]
+        if missed.loop:
+            about_loop = [
+                said for said in in_function if said.loop == missed.loop and said.pass_name == missed.pass_name
+            ]
+            return ["passed" if said.is_vectorization else "missed" for said in about_loop]
+        about_load = [said for said in in_function if said.location == missed.location]
+        return [said.verdict for said in about_load if said.pass_name == missed.pass_name]
+
+    now = verdicts(after)
+    return "missed" not in now and now.count("passed") > verdicts(before).count("passed")
