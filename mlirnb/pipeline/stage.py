@@ -17,6 +17,7 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.message import ListedMessage
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.pipeline.probing import ask_engine
 
 if TYPE_CHECKING:
     from mlirnb.pipeline.run import Run
@@ -162,7 +163,10 @@ class Stage(HoldsIr):
 
     @cached_property
     def analyses(self) -> Analyses:
-        return self._twin.analyses if self._twin else Analyses(self.module, self.assume_noalias)
+        if self._twin:
+            return self._twin.analyses
+        ask_engine(self.module, self.language)
+        return Analyses(self.module, self.assume_noalias)
 
     @cached_property
     @collector_paused()

@@ -65,12 +65,22 @@ class Report:
         location, body = finding.said.location, Body.of(stage, finding.said.function)
         subject = _op_in(stage, finding)
         if not subject and body and written:
-            subject = body.heir_of(written)  # LLVM takes the location from an op that it hoists
+            # LLVM takes the location from an op that it hoists, and rebuilds the branches of a loop.
+            subject = next(filter(None, map(body.heir_of, self._stand_ins(finding, written))), None)
         if not subject:
             subject = body.function if body else stage.module
         if location.file == INPUT_FILE and location.line:
             return Whereabouts(subject, location.line)
         return Whereabouts(subject, line_of(written or subject))
+
+    def _stand_ins(self, finding: Finding, written: Operation) -> list[Operation]:
+        """The op, or else the ops of the loop that it is in or leads into."""
+        start = Body.of(self._start, finding.said.function)
+        if not start or finding.said.loop != finding.said.location:
+            return [written]
+        entered = [block.first_op for block in written.successors if block.first_op]
+        loop = next(filter(None, map(start.loop_around, [*entered, written])), None)
+        return [op for block in loop.blocks for op in block.ops if op.name != "label"] if loop else [written]
 
     def _reason(self, finding: Finding) -> Message:
         said, cause = self._wording(finding), self._cause(finding)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from xdsl.ir import Operation
 
+from mlirnb.ir.llvm.edit import signature_of
 from mlirnb.ir.places import frames_of, source_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.traverse import children
@@ -102,8 +103,12 @@ class Sieve:
         """Whether it says that the like of `operator[]` was inlined, as everyone expects."""
         if said.verdict != "passed" or not _FREE_TO_INLINE.search(said.text):
             return False
-        callee = self._place_of_function(said.callee)
-        return callee is not None and callee.is_library
+        callee = Body.of(self.start, said.callee)
+        if not callee:
+            return False
+        if place := source_place(callee.function):
+            return place.is_library
+        return "linkonce_odr" in signature_of(callee.function).keywords  # as templates and inline functions are
 
     def _is_outdated(self, said: Statement) -> bool:
         """Whether a later pass did what this one missed, or it is only about what the vectorizer added."""

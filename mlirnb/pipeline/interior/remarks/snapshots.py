@@ -15,7 +15,7 @@ from mlirnb.ir.origin import line_of, origin_of, set_origin
 from mlirnb.ir.places import frames_of
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.traverse import children
-from mlirnb.pipeline.interior.remarks.locations import Location
+from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
@@ -129,13 +129,16 @@ class Snapshots:
             stage = self._stages.get(number) if number in self._numbers else None
             body = self._bodies[number, symbol] = Body.of(stage, symbol) if stage else None
             if body:
-                _forget_value_numbers(body)
+                _prepare_for_sentences(body)
         return self._bodies[number, symbol]
 
 
-def _forget_value_numbers(body: Body) -> None:
-    """A name like `%7` means another value in the IR that the user sees. Sentences then name the op instead."""
+def _prepare_for_sentences(body: Body) -> None:
+    """Makes the ops' names and lines those that the user knows."""
     for op in children(body.function):
-        origin = origin_of(op)
-        if origin.names and origin.names[0].isdigit():
-            set_origin(op, replace(origin, names=()))
+        origin, location = origin_of(op), Location.of(op)
+        if origin.names and origin.names[0].isdigit():  # `%7` is another value in the IR that the user sees
+            origin = replace(origin, names=())
+        if not origin.line and location.file == INPUT_FILE:  # LLVM drops the origin of ops that it merges
+            origin = replace(origin, line=location.line)
+        set_origin(op, origin)

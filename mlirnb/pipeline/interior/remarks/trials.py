@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.message import Code, Message, Reworded, joined, sentences
+from mlirnb.ir.message import Code, Message, joined
 from mlirnb.ir.terms import exclusive_advice
 from mlirnb.ir.traverse import children
 from mlirnb.pipeline.interior.remarks.locations import text_with_locations
@@ -49,13 +49,12 @@ class Trials:
 
     def _promise(self, said: Statement, body: Body, edit: tuple[int, ...]) -> Message:
         arguments = [body.function.regions[0].blocks[0].args[index] for index in edit]
-        effect = "vectorizes the loop" if said.loop else "moves this load out of the loop"
+        effect = "LLVM vectorizes the loop" if said.loop else "LLVM moves this load out of the loop"
         check = "checked" if self.start.is_users_input else "checked on the IR that reaches this pass"
         condition = Message("If nothing overlaps {}", joined(arguments, last=" or "))
         mark = Message("mark {} {}", "it" if len(edit) == 1 else "them", Code("noalias"))
-        in_ir = Message("{}, {}, and LLVM {} ({}).", condition, mark, effect, check)
-        advice = [exclusive_advice(argument, Message("")) for argument in arguments]
-        return Reworded(in_ir, sentences(*advice, Message("LLVM then {}.", effect)))
+        in_ir = Message("{}, {}, and {} ({}).", condition, mark, effect, check)
+        return exclusive_advice(arguments[0], in_ir, effect, arguments[1:])
 
 
 def _types_of_arguments(body: Body) -> list[object]:
