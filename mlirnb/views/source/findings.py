@@ -8,14 +8,16 @@ from functools import cached_property
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.loop_nest import loops_around
+from mlirnb.ir.build import ops_in
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
-from mlirnb.ir.traverse import blocks_of
+from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.passes.base import Remark
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
-from mlirnb.pipeline.lookup import follow, functions_in
+from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Tone
 from mlirnb.views.source.lines import whole_line
@@ -85,6 +87,7 @@ class Findings:
         self._stages, self._is_for_one_function = stages, function is not None
         self._found: dict[Hashable, Finding] = {}
         self._versions: dict[Operation, Versions] = {}
+        self._depths: dict[Operation, Counter[SourcePlace]] = {}
         self.unplaced = self.in_libraries = self.noise = 0
         for home, stage in enumerate(stages):
             remarks = stage.remarks
@@ -115,11 +118,18 @@ class Findings:
             elif place.is_library and not self._is_for_one_function:
                 self.in_libraries += 1
             elif not self._is_outdated(remark, home):
-                depth = _depths(stage.previous or stage)[whole_line(place)]
+                depth = self._depth(remark, place, stage)
                 function = names.of(op).function(function_of(op))
                 wording = Wording(names, place, op, is_nested=depth > 1)
                 is_fallback = self._is_only_in_fallback(remark, stage)
                 self._add(Finding(remark, stage, place, function, depth, wording, is_fallback))
+
+    def _depth(self, remark: Remark, place: SourcePlace, stage: Stage) -> int:
+        program, function = stage.analyses.program, function_of(remark.subject)
+        if function not in self._depths:
+            self._depths[function] = _depths_of_lines(function, program)
+        left = len(remark.loops) if isinstance(remark, Hoisted) else 0
+        return max(self._depths[function][whole_line(place)], len(loops_around(remark.subject, program)) + left)
 
     def _add(self, finding: Finding) -> None:
         key = _identity(finding)
@@ -165,21 +175,12 @@ def _vagueness(finding: Finding) -> int:
     return str(finding.words).count("…")
 
 
-class _Depths(Counter[SourcePlace]):
-    """For each line of the program, the most loops that are around any of its ops."""
-
-
-def _depths(stage: Stage) -> _Depths:
-    def measure() -> _Depths:
-        depths = _Depths()
-        owners = list(functions_in(stage.module).values())
-        for owner in owners:
-            for block in blocks_of(owner):
-                ops = list(block.ops)
-                owners += [op for op in ops if op.regions]
-                depth = len(loops_around(ops[0], stage.analyses.program)) if ops else 0
-                for place in filter(None, map(source_place, ops if depth else [])):
-                    depths[whole_line(place)] = max(depth, depths[whole_line(place)])
-        return depths
-
-    return stage.remember(_Depths, measure)
+def _depths_of_lines(function: Operation, program: Program) -> Counter[SourcePlace]:
+    """For each line of the source, the most loops that are around any of its ops in the function."""
+    depths = Counter[SourcePlace]()
+    for block in (block for op in walk(function) if op.regions for block in blocks_of(op)):
+        ops = ops_in(block)
+        depth = len(loops_around(ops[0], program)) if ops else 0
+        for place in filter(None, map(source_place, ops if depth else [])):
+            depths[whole_line(place)] = max(depth, depths[whole_line(place)])
+    return depths

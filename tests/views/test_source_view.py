@@ -1,0 +1,230 @@
+"""The Source view on what real compilers emit."""
+
+import pickle
+import re
+from dataclasses import dataclass
+
+import pytest
+
+import mlirnb
+from mlirnb.ir.message import Message, mention
+from mlirnb.ir.traverse import walk
+from mlirnb.passes import base, table
+from mlirnb.passes.base import Outcome, Pass, Remark
+from tests.support import DAMP_C, DAMP_FORTRAN, DAMP_RUST, SCALE, program, run
+
+PREPARED = ["sroa", "loop-rotate", "licm"]
+MIXER = """\
+struct Mixer {
+  float *samples; float volume; int count;
+  void fade();
+  Mixer(float *first, int n);
+};
+void Mixer::fade() {
+  for (int i = 0; i < count; i++)
+    samples[i] *= volume;
+}
+"""
+NEST = """\
+void shallow(int *a, const int *bias, int n) {
+  for (int i = 0; i < n; i++)
+    a[i] += *bias;
+}
+// a remark far from every loop
+void deep(int *a, const int *bias, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      a[i * n + j] += *bias;
+}
+"""
+MULTIPLY = """\
+func.func @f(%out: memref<8xf32>, %a: f32) {
+  affine.for %i = 0 to 8 {
+    %c = arith.constant 2.0 : f32 loc("model.py":2:5)
+    %m = arith.mulf %a, %c : f32 loc("model.py":2:9)
+    %d = arith.divf %m, %a : f32 loc("model.py":2:13)
+    affine.store %d, %out[%i] : memref<8xf32> loc("model.py":2:1)
+  } loc("model.py":1:1)
+  return
+}
+"""
+
+
+def said(result, **options):
+    """The view's text on one line."""
+    return " ".join(result.to_text("source", **options).replace("│", " ").split())
+
+
+def compiled(text, passes=PREPARED, compiler="clang"):
+    name, *flags = compiler.split()
+    return mlirnb.llvm(text, passes, compile=" ".join([program(name), *flags]))
+
+
+@pytest.fixture
+def optimized(tmp_path, monkeypatch):
+    """Runs `licm` on what clang makes of a file in the working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def hoist(text, level="-O2", name="k.c"):
+        (tmp_path / name).write_text(text)
+        return mlirnb.llvm(run("clang", level, "-g", "-S", "-emit-llvm", name, "-o", "-"), ["licm"])
+
+    return hoist
+
+
+def test_a_finding_stands_under_its_line_in_the_programs_names():
+    text = said(compiled(DAMP_C))
+    assert (
+        "3 ■ wave[i] -= wave[i] * *rate; `*rate` is loaded on each trip, because the store to `wave[i]` on line 3 may "
+        "change it. If nothing else overlaps `rate`, declare `rate` `restrict` (checked)."
+    ) in text
+    assert text.startswith("1 finding: blocked. damp") and "%" not in text
+
+
+@pytest.mark.parametrize(
+    ("source", "compiler", "advice", "old", "new"),
+    [
+        (DAMP_C, "clang", "declare `rate` `restrict`", "*rate,", "*restrict rate,"),
+        (DAMP_C, "clang++", "declare `rate` `__restrict__`", "*rate,", "*__restrict__ rate,"),
+        (DAMP_C.replace("*rate", "&rate", 1).replace("*rate", "rate"), "clang++", "`rate` `__restrict__`", "&", "&__restrict__ "),
+        (MIXER, "clang++", "`__restrict__` after the parameters of `Mixer::fade`", "fade()", "fade() __restrict__"),
+    ],
+)
+def test_the_advice_works_when_it_is_followed(source, compiler, advice, old, new):
+    assert advice in said(compiled(source, compiler=compiler))
+    fixed = said(compiled(source.replace(old, new), compiler=compiler))
+    assert "blocked" not in fixed and "is loaded before the loop" in fixed
+
+
+@pytest.mark.parametrize(
+    ("source", "compiler"),
+    [
+        (MIXER.replace("void Mixer::fade()", "Mixer::Mixer(float *first, int n)"), "clang++"),
+        ("struct One { float *p; };\nvoid f(struct One a, struct One b, int n) {\n for (int i = 0; i < n; i++) a.p[i] *= *b.p;\n}", "clang"),
+        ("auto make(float *p, float k) {\n return [=](int n) { for (int i = 0; i < n; i++) p[i] *= k; };\n}\nvoid use(float *p) { make(p, 2)(9); }", "clang++"),
+        ("void f(float *a, float k, int n) {\n#pragma omp parallel\n for (int i = 0; i < n; i++) a[i] *= k;\n}", "clang -fopenmp=libomp"),
+        (DAMP_RUST, "rustc"),
+    ],
+    ids=["constructor", "struct by value", "lambda", "OpenMP", "Rust"],
+)
+def test_no_advice_where_the_language_has_no_such_edit(source, compiler):
+    result = compiled(source, compiler=compiler)
+    assert any(remark.fix for remark in result.remarks)
+    assert "is loaded on each trip" in said(result)
+    assert "restrict" not in said(result) and "noalias" not in said(result)
+
+
+def test_fortran_has_its_own_names_and_no_reloads_of_the_counter():
+    result = mlirnb.mlir(DAMP_FORTRAN, ["licm"], compile=program("flang"))
+    assert "wave(i) = wave(i) * rate" in said(result) and "`rate` is loaded on each trip" in said(result)
+    assert "`i` is" not in said(result) and "restrict" not in said(result) and "_Q" not in said(result)
+
+
+def test_a_versioned_loop_has_one_finding_that_says_so(optimized):
+    result = optimized(DAMP_C)
+    assert len(result.remarks) > 1
+    assert said(result).count("is loaded on each trip") == 1
+    assert "the fast path, taken when a test finds no overlap, has the load hoisted" in said(result)
+
+
+def test_an_unrolled_loop_is_not_called_versioned(optimized):
+    result = optimized(DAMP_C.replace("  for", "#pragma clang loop vectorize(disable) interleave(disable)\n  for"))
+    assert len(result.remarks) > 1 and said(result).startswith("1 finding: blocked.")
+    assert "fast path" not in said(result) and "loop-rotate" not in said(result)
+
+
+def test_copies_inlined_into_two_functions_are_one(optimized):
+    callers = "".join(f"void {name}(float *w, const float *r, int n) {{ damp(w, r, n); }}\n" for name in "fg")
+    text = said(optimized(f"static {DAMP_C}{callers}", "-O1"))
+    assert text.count("is loaded on each trip") == 1 and "declare `r` of `f` `restrict`" in text
+
+
+def test_the_deepest_loop_comes_first_and_far_lines_stay_out():
+    text = said(compiled(NEST))
+    assert text.index("deep · cell.c:9 · 2 loops deep") < text.index("shallow · cell.c:3")
+    assert "on each trip of the loop on line 8" in text and "far from" not in text
+
+
+def test_one_function():
+    text = said(compiled(NEST), function="shallow")
+    assert "shallow" in text and "deep" not in text
+
+
+def test_a_call_and_a_global_are_named_and_the_load_is_not_its_own_cause(optimized):
+    result = optimized("extern int *log_file; void put(int *, int);\nvoid f(int n) { while (n--) put(log_file, n); }", "-O1")
+    assert "`log_file` is loaded on each trip, because the call of `put` on line 2 may change it." in said(result)
+    assert "may point anywhere" not in result.to_text("hoisting")
+
+
+def test_markers_counters_and_calls_that_are_there_to_act_are_no_findings():
+    source = "void tick(void);\nvoid f(void) {\n for (int i = 0; i < 9; i++) { int own = 1; __builtin_assume(1); tick(); }\n}"
+    result = compiled(source, ["licm"])
+    assert len(result.remarks) > 3 and said(result).startswith("No findings. The Hoisting view has")
+
+
+def test_what_a_later_pass_frees_is_not_reported_as_blocked():
+    source = DAMP_C.replace("*rate,", "*restrict rate,")
+    assert "might fault" in said(compiled(source, ["sroa", "licm"]))
+    assert said(compiled(source, ["sroa", "licm", "loop-rotate", "licm"])).startswith("1 finding: hoisted.")
+
+
+def test_unprepared_ir_says_what_a_compiler_does_first():
+    assert "put `--pass loop-rotate` before `licm`" in said(compiled(DAMP_C, ["sroa", "licm"]))
+    assert "--pass" not in said(compiled(DAMP_C))
+    getter = "struct V { int n; int size() const { return n; } };\nint f(V &v) { int s = 0; for (int i = 0; i < v.size(); i++) s += i; return s; }"
+    assert "inlines small functions first" in said(compiled(getter, compiler="clang++"))
+
+
+@pytest.mark.parametrize(("new_text", "why"), [(None, "k.c was not found"), ("// other\n" * 9, "k.c has changed")])
+def test_without_the_text_the_place_remains(optimized, tmp_path, new_text, why):
+    result = optimized(DAMP_C, "-O1")
+    if new_text:
+        (tmp_path / "k.c").write_text(new_text)
+    else:
+        (tmp_path / "k.c").unlink()
+    assert why in said(result) and "k.c:3 `*rate` is loaded" in said(result) and "other" not in said(result)
+
+
+def test_ir_with_no_places_says_how_to_get_them():
+    assert "--mlir-print-debuginfo" in said(mlirnb.mlir(SCALE, ["licm"]))
+    assert "`-g`" in said(mlirnb.llvm("define void @f() {\n ret void\n}", ["licm"]))
+
+
+def test_arithmetic_is_a_finding_and_a_constant_is_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "model.py").write_text("for i in range(8):\n    out[i] = 2 * a / a  # <b>\n")
+    result = mlirnb.mlir(MULTIPLY, ["licm"])
+    assert "A multiplication is computed before the loop on line 1, not on each trip." in said(result)
+    assert said(result).startswith("2 findings: all hoisted.") and "The same goes for a division." in said(result)
+    assert "<b>for</b> i" in result.to_html("source") and "# &lt;b&gt;" in result.to_html("source")
+    (row,) = result.to_dict("source")["views"]["source"]["rows"]
+    assert row["source"] == {"file": "model.py", "line": 2} and row["mark"] == "+"
+
+
+def test_any_pass_has_its_remarks_shown(monkeypatch):
+    @dataclass(frozen=True)
+    class Doubt(Pass):
+        """Doubts each store."""
+
+        def run(self, module, given):
+            stores = [op for op in walk(module) if op.name == "store"]
+            return Outcome(False, "", [Remark(op, "unproven", Message("{} is in doubt.", mention(op))) for op in stores])
+
+    monkeypatch.setitem(table._PASSES, "doubt", ("base", "Doubt", ("llvm",)))
+    monkeypatch.setattr(base, "Doubt", Doubt, raising=False)
+    assert "3 ✕ wave[i] -= wave[i] * *rate; The store to `wave[i]` on line 3 is in doubt." in said(
+        compiled(DAMP_C, ["sroa", "doubt"])
+    )
+
+
+def test_a_pickle_keeps_both_wordings():
+    result = compiled(DAMP_C)
+    copy = pickle.loads(pickle.dumps(result))
+    assert said(copy) == said(result) and copy.to_text("hoisting") == result.to_text("hoisting")
+
+
+def test_optimized_library_code_leaves_no_trace_of_the_ir(optimized):
+    source = "#include <vector>\nvoid f(std::vector<char> &v) {\n for (unsigned i = 0; i < v.size(); i++)\n  v[i]++;\n}"
+    text = said(optimized(source, name="k.cpp"))
+    assert "A field of `v` is loaded" in text and "A store of a byte may change a value of any type." in text
+    assert not re.search(r"_Z|%\d|!dbg|stl_vector", text)
