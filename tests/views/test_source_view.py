@@ -86,7 +86,13 @@ def test_a_finding_stands_under_its_line_in_the_programs_names():
     [
         (DAMP_C, "clang", "declare `rate` `restrict`", "*rate,", "*restrict rate,"),
         (DAMP_C, "clang++", "declare `rate` `__restrict__`", "*rate,", "*__restrict__ rate,"),
-        (DAMP_C.replace("*rate", "&rate", 1).replace("*rate", "rate"), "clang++", "`rate` `__restrict__`", "&", "&__restrict__ "),
+        (
+            DAMP_C.replace("*rate", "&rate", 1).replace("*rate", "rate"),
+            "clang++",
+            "`rate` `__restrict__`",
+            "&",
+            "&__restrict__ ",
+        ),
         (MIXER, "clang++", "`__restrict__` after the parameters of `Mixer::fade`", "fade()", "fade() __restrict__"),
     ],
 )
@@ -100,9 +106,18 @@ def test_the_advice_works_when_it_is_followed(source, compiler, advice, old, new
     ("source", "compiler"),
     [
         (MIXER.replace("void Mixer::fade()", "Mixer::Mixer(float *first, int n)"), "clang++"),
-        ("struct One { float *p; };\nvoid f(struct One a, struct One b, int n) {\n for (int i = 0; i < n; i++) a.p[i] *= *b.p;\n}", "clang"),
-        ("auto make(float *p, float k) {\n return [=](int n) { for (int i = 0; i < n; i++) p[i] *= k; };\n}\nvoid use(float *p) { make(p, 2)(9); }", "clang++"),
-        ("void f(float *a, float k, int n) {\n#pragma omp parallel\n for (int i = 0; i < n; i++) a[i] *= k;\n}", "clang -fopenmp=libomp"),
+        (
+            "struct One { float *p; };\nvoid f(struct One a, struct One b, int n) {\n for (int i = 0; i < n; i++) a.p[i] *= *b.p;\n}",
+            "clang",
+        ),
+        (
+            "auto make(float *p, float k) {\n return [=](int n) { for (int i = 0; i < n; i++) p[i] *= k; };\n}\nvoid use(float *p) { make(p, 2)(9); }",
+            "clang++",
+        ),
+        (
+            "void f(float *a, float k, int n) {\n#pragma omp parallel\n for (int i = 0; i < n; i++) a[i] *= k;\n}",
+            "clang -fopenmp=libomp",
+        ),
         (DAMP_RUST, "rustc"),
     ],
     ids=["constructor", "struct by value", "lambda", "OpenMP", "Rust"],
@@ -116,8 +131,13 @@ def test_no_advice_where_the_language_has_no_such_edit(source, compiler):
 
 def test_fortran_has_its_own_names_and_no_reloads_of_the_counter():
     result = mlirnb.mlir(DAMP_FORTRAN, ["licm"], compile=program("flang"))
-    assert "wave(i) = wave(i) * rate" in said(result) and "`rate` is loaded on each trip" in said(result)
-    assert "`i` is" not in said(result) and "restrict" not in said(result) and "_Q" not in said(result)
+    assert "wave(i) = wave(i) * rate" in said(result) and "the store to `wave(i)` on line 5" in said(result)
+    assert (
+        "`rate`" in said(result)
+        and "`i`" not in said(result)
+        and "restrict" not in said(result)
+        and "_Q" not in said(result)
+    )
 
 
 def test_a_versioned_loop_has_one_finding_that_says_so(optimized):
@@ -151,7 +171,9 @@ def test_one_function():
 
 
 def test_a_call_and_a_global_are_named_and_the_load_is_not_its_own_cause(optimized):
-    result = optimized("extern int *log_file; void put(int *, int);\nvoid f(int n) { while (n--) put(log_file, n); }", "-O1")
+    result = optimized(
+        "extern int *log_file; void put(int *, int);\nvoid f(int n) { while (n--) put(log_file, n); }", "-O1"
+    )
     assert "`log_file` is loaded on each trip, because the call of `put` on line 2 may change it." in said(result)
     assert "may point anywhere" not in result.to_text("hoisting")
 
@@ -166,6 +188,13 @@ def test_what_a_later_pass_frees_is_not_reported_as_blocked():
     source = DAMP_C.replace("*rate,", "*restrict rate,")
     assert "might fault" in said(compiled(source, ["sroa", "licm"]))
     assert said(compiled(source, ["sroa", "licm", "loop-rotate", "licm"])).startswith("1 finding: hoisted.")
+
+
+def test_a_promoted_location_is_named_and_no_longer_blocked():
+    source = "int total;\nvoid add(const float *x, int n) {\n for (int i = 0; i < n; i++)\n  total += x[i];\n}"
+    assert "Add `--pass promote`" in said(compiled(source))
+    text = said(compiled(source, [*PREPARED, "promote"]), function="add")
+    assert text.startswith("1 finding: promoted. add · cell.c:4") and "`total`" in text
 
 
 def test_unprepared_ir_says_what_a_compiler_does_first():
@@ -208,7 +237,9 @@ def test_any_pass_has_its_remarks_shown(monkeypatch):
 
         def run(self, module, given):
             stores = [op for op in walk(module) if op.name == "store"]
-            return Outcome(False, "", [Remark(op, "unproven", Message("{} is in doubt.", mention(op))) for op in stores])
+            return Outcome(
+                False, "", [Remark(op, "unproven", Message("{} is in doubt.", mention(op))) for op in stores]
+            )
 
     monkeypatch.setitem(table._PASSES, "doubt", ("base", "Doubt", ("llvm",)))
     monkeypatch.setattr(base, "Doubt", Doubt, raising=False)

@@ -9,7 +9,6 @@ from mlirnb.analysis.memory.wording import describe_root, name_place
 from mlirnb.ir.message import Message, Reworded, Role, Term, mention, only_in_ir, sentences
 from mlirnb.ir.terms import accessed
 from mlirnb.passes.licm.remarks import Edit
-from mlirnb.semantics.llvm.tbaa import TypeTag
 from mlirnb.semantics.memory import Kind, Storage
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
@@ -132,7 +131,7 @@ def _clash(access: Access, conflict: Conflict) -> Message | str:
         return "reads that memory first" if is_sure else "may read that memory first"
     if access.kind is Kind.READ:
         in_ir = Message("overwrites what it reads" if is_sure else "may overwrite what it reads")
-        what = "it" if model_of(access.op).plain_access(access.op) else "what it reads"
+        what = "what it reads" if access.op.regions or model_of(access.op).call(access.op) else "it"
         return Reworded(in_ir, Message("changes {}" if is_sure else "may change {}", what))
     return "writes there too" if is_sure else "may write there too"
 
@@ -165,7 +164,7 @@ def not_reached_by(read: Access, write: Access, aliases: Aliases) -> Message:
 
     def in_source() -> Message:
         if by_tags:
-            return Message("Their types keep them apart.") if isinstance(read.tag, TypeTag) else Message("{}", by_tags)
+            return Message("Their declarations keep them apart.")
         for roots in (read.place.roots, write.place.roots):
             if len(roots) == 1 and roots[0].exclusive and read.place.roots != write.place.roots:
                 return Message("By its declaration, nothing else overlaps {}.", describe_root(roots[0]))

@@ -8,7 +8,8 @@ from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Report, Request
 from mlirnb.views.source.excerpts import Excerpts
-from mlirnb.views.source.findings import Finding, Findings
+from mlirnb.views.source.finding import Finding
+from mlirnb.views.source.findings import Findings
 from mlirnb.views.source.preparation import preparation_hint
 from mlirnb.views.table import has_places
 

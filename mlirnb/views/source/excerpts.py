@@ -6,16 +6,15 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import groupby
 
-from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.message import counted
-from mlirnb.ir.places import place_near, source_place
+from mlirnb.ir.places import place_near
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.metadata import without_metadata
 from mlirnb.views.report import Drawer, Note, Request, Row, Tone
 from mlirnb.views.sheet import Sheet
-from mlirnb.views.source.findings import Finding
+from mlirnb.views.source.finding import Finding
 from mlirnb.views.source.lines import SourceLines, whole_line
 from mlirnb.views.source.notes import Notes
 
@@ -36,7 +35,7 @@ class Excerpts:
         self.lines = SourceLines((finding.place for finding in findings), stage.source)
         self._by_line: defaultdict[SourcePlace, list[Finding]] = defaultdict(list)
         for finding in findings:
-            self._by_line[whole_line(finding.place)].append(finding)
+            self._by_line[finding.line].append(finding)
 
     def rows(self) -> list[Row]:
         """A line that was inlined into several functions is shown once, with the first."""
@@ -65,11 +64,10 @@ class Excerpts:
             yield self._marked(row, line, notes) if line in own else row
 
     def _numbers_near(self, line: SourcePlace) -> Iterator[int]:
-        """The line itself, its loops, the lines that its findings name, and its function's first line."""
+        """The line itself, and what is near of its findings' context."""
         yield line.line
         for finding in self._by_line[line]:
-            header = source_place(function_of(finding.remark.subject))
-            for place in filter(None, (header, *finding.loop_places, *finding.cited)):
+            for place in finding.context:
                 if place.path == line.path and abs(place.line - line.line) <= _NEAR:
                     yield place.line
 

@@ -1,9 +1,8 @@
-"""Turns the remarks of a whole pipeline into findings: one for each thing that happens to a line of the program."""
+"""Turns the remarks of a whole pipeline into findings, leaving out copies, noise and what later passes outdate."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from xdsl.ir import Operation
 
@@ -12,167 +11,96 @@ from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.llvm.form import is_llvm
-from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
+from mlirnb.ir.places import place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.passes.base import Remark
+from mlirnb.passes.licm.journal import Replaced
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.report import Tone
+from mlirnb.views.source.finding import Finding
 from mlirnb.views.source.lines import whole_line
 from mlirnb.views.source.noise import is_noise
 from mlirnb.views.source.versions import Versions
-from mlirnb.views.source.wording import Names, Wording, Words
-
-_TONES: dict[str, Tone] = {
-    "blocked": "warn",
-    "missed": "warn",
-    "warning": "warn",
-    "unproven": "bad",
-    "remark": "info",
-    "note": "info",
-}
-
-
-@dataclass
-class Finding:
-    """A remark that stands for all its copies."""
-
-    remark: Remark
-    stage: Stage
-    place: SourcePlace
-    function: str
-    """As the source calls it."""
-    depth: int
-    """How many loops are around its line."""
-    wording: Wording
-    is_only_in_fallback: bool
-    """The loop is versioned, and its fast path has the op hoisted."""
-
-    @property
-    def tone(self) -> Tone:
-        return "info" if self.is_only_in_fallback else _TONES.get(self.remark.verdict, "good")
-
-    @cached_property
-    def words(self) -> Words:
-        return self.wording.words(self.remark.reason)
-
-    @cached_property
-    def subject(self) -> Words:
-        """What the op loads, calls or computes."""
-        subject, _ = self.wording.action(self.remark.subject)
-        return self.wording.words(subject)
-
-    @property
-    def predicate(self) -> str:
-        """Its words without the subject, if they start with that."""
-        return str(self.words).removeprefix(str(self.subject))
-
-    @property
-    def cited(self) -> set[SourcePlace]:
-        """The places that its words name."""
-        self.wording.words(self.remark.reason)
-        return self.wording.cited
-
-    @property
-    def loop_places(self) -> list[SourcePlace | None]:
-        return [loop_place(loop.anchor) for loop in loops_around(self.remark.subject, self.stage.analyses.program)]
+from mlirnb.views.source.wording import Names
 
 
 class Findings:
     """The findings of all stages, or of one function of stage `at`, and counts of the remarks that are none."""
 
     def __init__(self, stages: Sequence[Stage], at: int, function: Operation | None) -> None:
-        self._stages, self._is_for_one_function = stages, function is not None
+        self._stages, self._at, self._function = stages, at, function
+        self._twins = [_twins_of_erased(stage) for stage in stages]
+        self._erased = {twin for twins in self._twins for twin in twins.values()}
+        self._versions, self._depths = cache(Versions), cache(_depths_of_lines)
         self._found: dict[Hashable, Finding] = {}
-        self._versions: dict[Operation, Versions] = {}
-        self._depths: dict[Operation, Counter[SourcePlace]] = {}
         self.unplaced = self.in_libraries = self.noise = 0
-        for home, stage in enumerate(stages):
-            remarks = stage.remarks
-            if function and remarks:
-                twin = follow(function, stages, at, home)
-                remarks = [remark for remark in remarks if function_of(remark.subject) is twin]
-            if remarks:
-                self._add_stage(home, remarks)
+        for made_at, stage in enumerate(stages):
+            if stage.remarks:
+                names = Names(stage, self._twins[made_at])
+                for remark in stage.remarks:
+                    self._consider(remark, made_at, names)
 
     @cached_property
     def all(self) -> list[Finding]:
         """Of those on one line that read the same, the first."""
         distinct: dict[Hashable, Finding] = {}
         for finding in self._found.values():
-            distinct.setdefault((whole_line(finding.place), finding.tone, finding.words), finding)
+            distinct.setdefault((finding.line, finding.tone, finding.words), finding)
         return list(distinct.values())
 
-    def _add_stage(self, home: int, remarks: Sequence[Remark]) -> None:
+    def _consider(self, remark: Remark, at: int, names: Names) -> None:
+        op = names.live(remark.subject)
+        home = at if op is remark.subject else at - 1
+        if self._function and function_of(op) is not follow(self._function, self._stages, self._at, home):
+            return
         stage = self._stages[home]
-        names = Names(stage)
-        for remark in remarks:
-            op = remark.subject
-            place = remark.source or (place_near(op) if op.results else None)
-            if is_noise(remark, stage.analyses):
-                self.noise += 1
-            elif not place:
-                self.unplaced += 1
-            elif place.is_library and not self._is_for_one_function:
-                self.in_libraries += 1
-            elif not self._is_outdated(remark, home):
-                depth = self._depth(remark, place, stage)
-                function = names.of(op).function(function_of(op))
-                wording = Wording(names, place, op, is_nested=depth > 1)
-                is_fallback = self._is_only_in_fallback(remark, stage)
-                self._add(Finding(remark, stage, place, function, depth, wording, is_fallback))
-
-    def _depth(self, remark: Remark, place: SourcePlace, stage: Stage) -> int:
-        program, function = stage.analyses.program, function_of(remark.subject)
-        if function not in self._depths:
-            self._depths[function] = _depths_of_lines(function, program)
-        left = len(remark.loops) if isinstance(remark, Hoisted) else 0
-        return max(self._depths[function][whole_line(place)], len(loops_around(remark.subject, program)) + left)
+        place = remark.source or (place_near(op) if op.results else None)
+        if place and place.is_library and not self._function:
+            self.in_libraries += 1
+        elif is_noise(remark, stage.analyses):
+            self.noise += 1
+        elif not place:
+            self.unplaced += 1
+        elif not (isinstance(remark, Blocked) and self._is_outdated(op, home)):
+            program = stage.analyses.program
+            depth = len(loops_around(op, program)) + (len(remark.loops) if isinstance(remark, Hoisted) else 0)
+            depth = max(depth, self._depths(function_of(op), program)[whole_line(place)])
+            self._add(Finding(remark, op, stage, place, names, depth, self._is_only_in_fallback(remark, program)))
 
     def _add(self, finding: Finding) -> None:
-        key = _identity(finding)
-        known = self._found.setdefault(key, finding)
+        """Of the copies, the one with most named indices is kept. Those of an unrolled copy often have no name."""
+        known = self._found.setdefault(finding.identity, finding)
         is_always_fallback = known.is_only_in_fallback and finding.is_only_in_fallback
         depth = max(known.depth, finding.depth)
-        if _vagueness(finding) < _vagueness(known):
-            known = self._found[key] = finding
+        if str(finding.words).count("…") < str(known.words).count("…"):
+            known = self._found[finding.identity] = finding
         known.is_only_in_fallback, known.depth = is_always_fallback, depth
 
-    def _is_outdated(self, remark: Remark, home: int) -> bool:
-        """Whether a later pass has removed an op that was blocked, or has taken it out of its loop."""
-        last = len(self._stages) - 1
-        if not isinstance(remark, Blocked) or home == last:
-            return False
-        heir = follow(remark.subject, self._stages, home, last)
-        if not heir:
-            return True
-        before = loops_around(remark.subject, self._stages[home].analyses.program)
-        return len(loops_around(heir, self._stages[last].analyses.program)) < len(before)
+    def _is_outdated(self, blocked: Operation, home: int) -> bool:
+        """Whether a later pass has removed the op, or has taken it out of its loop."""
+        heir = blocked
+        for stage in self._stages[home + 1 :]:
+            if heir in self._erased or heir not in stage.lineage.later:
+                return True
+            heir = stage.lineage.later[heir]
+        before = loops_around(blocked, self._stages[home].analyses.program)
+        return len(loops_around(heir, self._stages[-1].analyses.program)) < len(before)
 
-    def _is_only_in_fallback(self, remark: Remark, stage: Stage) -> bool:
+    def _is_only_in_fallback(self, remark: Remark, program: Program) -> bool:
         if not isinstance(remark, Blocked) or not remark.blocker or not is_llvm(remark.subject):
             return False
-        function = function_of(remark.subject)
-        if function not in self._versions:
-            self._versions[function] = Versions(function, stage.analyses.program)
-        return self._versions[function].is_hoisted_on_fast_path(remark.subject, remark.blocker)
+        return self._versions(function_of(remark.subject), program).is_hoisted_on_fast_path(
+            remark.subject, remark.blocker
+        )
 
 
-def _identity(finding: Finding) -> Hashable:
-    """What the copies of a finding share, whether they were unrolled, inlined or versioned."""
-    remark = finding.remark
-    frames = frames_of(remark.subject)
-    if isinstance(remark, Hoisted | Blocked) and frames and frames[0].column:
-        name = str(finding.subject).partition("[")[0]  # unrolling changes the index
-        return finding.place, frames[0], remark.verdict, remark.subject.name, name
-    return whole_line(finding.place), finding.words
-
-
-def _vagueness(finding: Finding) -> int:
-    """How many indices have no name. Those of an unrolled copy often have none."""
-    return str(finding.words).count("…")
+def _twins_of_erased(stage: Stage) -> dict[Operation, Operation]:
+    """For each op that the stage's pass erased and still speaks of, the same op in the stage before."""
+    erased = [past for remark in stage.remarks if isinstance(remark, Replaced) for past in remark.removed]
+    before = walk(stage.previous.module) if erased and stage.previous else []
+    return {past.op: before[past.number] for past in erased}
 
 
 def _depths_of_lines(function: Operation, program: Program) -> Counter[SourcePlace]:

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from mlirnb.ir.message import Message, Reworded, first_few, sentences
-from mlirnb.ir.terms import ExclusiveAdvice
-from mlirnb.views.source.findings import Finding
+from mlirnb.ir.message import Message, first_few, sentences
+from mlirnb.views.source.finding import Finding
 from mlirnb.views.source.wording import Words
 
 _MAX_OTHERS = 4
@@ -26,7 +25,7 @@ class Notes:
         """For some findings of one line. Those that differ only in their subject share a sentence and a fix."""
         alike: defaultdict[Words, defaultdict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
         for finding in findings:
-            alike[_fix(finding)][finding.predicate].append(finding)
+            alike[finding.fix][finding.predicate].append(finding)
         lines = [_VERSIONED] if findings[0].is_only_in_fallback else []
         for fix, groups in alike.items():
             lines += map(_sentence, groups.values())
@@ -42,16 +41,10 @@ class Notes:
 
     @cached_property
     def _first_lines(self) -> dict[Words, int]:
-        return {_fix(finding): finding.place.line for finding in reversed(self._findings)}
+        return {finding.fix: finding.place.line for finding in reversed(self._findings)}
 
 
 def _sentence(alike: list[Finding]) -> Message:
     _, *others = dict.fromkeys(finding.subject for finding in alike)
     names = first_few([other.message() for other in others], _MAX_OTHERS)
     return sentences(alike[0].words.as_sentences(), Message("The same goes for {}.", names) if others else None)
-
-
-def _fix(finding: Finding) -> Words:
-    """A fix with no wording for the source is an edit of the IR, which the author cannot make."""
-    fix = finding.remark.fix
-    return finding.wording.words(fix if isinstance(fix, Reworded | ExclusiveAdvice) else "")

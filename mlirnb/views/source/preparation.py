@@ -8,7 +8,7 @@ from mlirnb.ir.message import Message
 from mlirnb.passes.licm.remarks import Blocked
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
-from mlirnb.views.source.findings import Finding
+from mlirnb.views.source.finding import Finding
 
 _SIGN_OF_OPTIMIZER = " local_unnamed_addr"
 """LLVM's pipelines infer this for functions and globals, and front ends do not emit it."""

@@ -4,9 +4,9 @@ Nothing is decided here. Each op, value and `Term` of a sentence is only spelt a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
@@ -18,6 +18,7 @@ from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.terms import ExclusiveAdvice
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.pipeline.stage import Stage
+from mlirnb.semantics.dialects.fir.memory import is_box
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_memref
@@ -27,10 +28,13 @@ from mlirnb.views.source.nouns import FORTRAN_IO, noun_for
 _SOME_FIELD = ".…"
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True)
+class Words:
     """Text and code with no reference left in it. Equal words compare equal."""
 
     pieces: tuple[str, ...]
+    cited: frozenset[SourcePlace] = field(default=frozenset(), compare=False)
+    """The places that they name."""
 
     def message(self) -> Message:
         return Message("{}" * len(self.pieces), *self.pieces)
@@ -52,9 +56,14 @@ class Words(NamedTuple):
 class Names:
     """The source's names in each module that a sentence points into. A step of a pipeline has a module of its own."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, twins: Mapping[Operation, Operation]) -> None:
+        self._twins = twins
         self._own = stage.remember(SourceNames, lambda: SourceNames(stage.module))
         self._by_module = {stage.module: self._own}
+
+    def live(self, op: Operation) -> Operation:
+        """The op, or if the stage's pass has erased it, its twin in the stage before, where it still has a name."""
+        return self._twins.get(op, op)
 
     def of(self, op: Operation) -> SourceNames:
         *_, root = op, *ancestors(op)
@@ -70,16 +79,16 @@ class Wording:
 
     def __init__(self, names: Names, here: SourcePlace, subject: Operation, is_nested: bool) -> None:
         self.names, self.here, self.subject, self.is_nested = names, here, subject, is_nested
-        self.cited: set[SourcePlace] = set()
-        """The places that the sentences so far have named."""
+        self._cited: set[SourcePlace] = set()
 
     def words(self, part: Part) -> Words:
+        self._cited = set()
         pieces: list[str] = []
         for is_code, run in groupby(self._spelt(Message("{}", part)), lambda piece: isinstance(piece, Code)):
             text = "".join(run)
             # A sentence that was left out leaves its spaces behind.
             pieces.append(Code(text) if is_code else re.sub(" +", " ", text))
-        return Words(tuple(pieces))
+        return Words(tuple(pieces), frozenset(self._cited))
 
     def _spelt(self, message: Message) -> Iterator[str]:
         for piece in message.pieces():
@@ -97,7 +106,7 @@ class Wording:
 
     def _atom(self, atom: Atom) -> str:
         if isinstance(atom, Operation):
-            return self._line(place_near(atom)) or "an unknown line"
+            return self._line(place_near(self.names.live(atom))) or "an unknown line"
         if isinstance(atom, SSAValue):
             return self._value(atom)
         if isinstance(atom, Code) and atom.startswith("@"):
@@ -114,11 +123,11 @@ class Wording:
     def _line(self, place: SourcePlace | None) -> str | None:
         if not place:
             return None
-        self.cited.add(place)
+        self._cited.add(place)
         return f"line {place.line}" if place.path == self.here.path else f"line {place.line} of {place.file}"
 
     def _term(self, term: Term) -> Message:
-        subject = term.subject
+        subject = self.names.live(term.subject)
         if term.role is Role.LOOP:
             return self._on_its_line(Message("the loop"), loop_place(subject))
         if term.role is Role.TRIP:
@@ -139,6 +148,8 @@ class Wording:
             return Message("an array element")
         if not name:
             return Message("a value in inlined library code" if _is_in_library(op) else "a value")
+        if any(map(is_box, op.results)) and name.isidentifier():
+            return Message("the descriptor of {}", Code(name))
         if name.endswith(_SOME_FIELD):
             return Message("a field of {}", Code(name.removesuffix(_SOME_FIELD)))
         return Message("{}", Code(name))

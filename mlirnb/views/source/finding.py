@@ -1,0 +1,104 @@
+"""One thing that happens to a line of the program."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.loop_nest import EnclosingLoop, loops_around
+from mlirnb.ir.message import Reworded
+from mlirnb.ir.places import frames_of, loop_place, source_place
+from mlirnb.ir.source_place import SourcePlace
+from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.passes.base import Remark
+from mlirnb.passes.licm.remarks import Blocked, Hoisted
+from mlirnb.pipeline.stage import Stage
+from mlirnb.views.report import Tone
+from mlirnb.views.source.lines import whole_line
+from mlirnb.views.source.wording import Names, Wording, Words
+
+_TONES: dict[str, Tone] = {
+    "blocked": "warn",
+    "missed": "warn",
+    "warning": "warn",
+    "unproven": "bad",
+    "remark": "info",
+    "note": "info",
+}
+"""Any other verdict says that a pass did something."""
+
+
+@dataclass
+class Finding:
+    """A remark that stands for all its copies."""
+
+    remark: Remark
+    op: Operation
+    """The remark's subject, or if the pass erased that, its twin in the stage before."""
+    stage: Stage
+    """The one that has `op`."""
+    place: SourcePlace
+    names: Names
+    depth: int
+    """How many loops are around its line."""
+    is_only_in_fallback: bool
+    """The loop is versioned, and its fast path has the op hoisted."""
+
+    @property
+    def line(self) -> SourcePlace:
+        return whole_line(self.place)
+
+    @property
+    def function(self) -> str:
+        """As the source calls it."""
+        return self.names.of(self.op).function(function_of(self.op))
+
+    @property
+    def loops(self) -> list[EnclosingLoop]:
+        return loops_around(self.op, self.stage.analyses.program)
+
+    @property
+    def tone(self) -> Tone:
+        return "info" if self.is_only_in_fallback else _TONES.get(self.remark.verdict, "good")
+
+    @property
+    def identity(self) -> Hashable:
+        """What the copies of a finding share, whether they were unrolled, inlined or versioned."""
+        frames = frames_of(self.op)
+        if isinstance(self.remark, Hoisted | Blocked) and frames and frames[0].column:
+            name = str(self.subject).partition("[")[0]  # unrolling changes the index
+            return self.place, frames[0], self.remark.verdict, self.op.name, name
+        return self.line, self.words
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self.names, self.place, self.op, is_nested=self.depth > 1)
+
+    @cached_property
+    def words(self) -> Words:
+        return self._wording.words(self.remark.reason)
+
+    @cached_property
+    def subject(self) -> Words:
+        """What the op loads, calls or computes."""
+        subject, _ = self._wording.action(self.op)
+        return self._wording.words(subject)
+
+    @property
+    def predicate(self) -> str:
+        """Its words without the subject, if they start with that."""
+        return str(self.words).removeprefix(str(self.subject))
+
+    @cached_property
+    def fix(self) -> Words:
+        """A fix with no wording for the source is an edit of the IR, which the author cannot make."""
+        fix = self.remark.fix
+        return self._wording.words(fix if isinstance(fix, Reworded | ExclusiveAdvice) else "")
+
+    @property
+    def context(self) -> list[SourcePlace]:
+        """The lines that it takes to follow the finding: its function's first, its loops' and those that it names."""
+        loops = [loop_place(loop.anchor) for loop in self.loops]
+        return [place for place in (source_place(function_of(self.op)), *loops, *self.words.cited) if place]
