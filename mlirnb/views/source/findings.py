@@ -91,7 +91,8 @@ class Findings:
     def _is_only_in_fallback(self, remark: Remark, program: Program) -> bool:
         if not isinstance(remark, Blocked) or not remark.blocker or not is_llvm(remark.subject):
             return False
-        return self._versions(function_of(remark.subject), program).is_hoisted_on_fast_path(
+        versions = self._versions(function_of(remark.subject), program)
+        return versions.is_hoisted_on_fast_path(
             remark.subject, remark.blocker
         )
 
