@@ -1,18 +1,19 @@
 """What a run gives the user."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.memory.aliases import Alias
 from mlirnb.analysis.memory.effects import Access
+from mlirnb.ir.message import counted
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.address import Address, address_of, find_stage, stages_to
 from mlirnb.pipeline.job import Job
-from mlirnb.pipeline.logs import notes_on, notes_on_log
+from mlirnb.pipeline.logs import DumpStage, notes_on, notes_on_log
 from mlirnb.pipeline.lookup import find_function, find_value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
@@ -21,7 +22,8 @@ from mlirnb.views.render import json, text
 from mlirnb.views.render.folding import FIRST_ROWS, Window
 from mlirnb.views.render.frame import static_html, with_style
 from mlirnb.views.report import Report, Request
-from mlirnb.views.table import build_report, check_view
+from mlirnb.views.table import METADATA, build_report, check_view
+from mlirnb.views.timeline.panel import entries_as_json
 
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
@@ -39,7 +41,7 @@ class Result(HoldsIr):
         self.job = job
         self.stages = list(stages)
         """The input, then one for each pass."""
-        self._reports: dict[tuple[str, str | None, Stage], Report] = {}
+        self._reports: dict[Hashable, Report] = {}
 
     @property
     def ir(self) -> str:
@@ -128,13 +130,26 @@ class Result(HoldsIr):
             return names
         if stage is not None:
             return [self.stage(stage).view]
+        if self.job.source.compiled_from:
+            return ["source"]
+        if isinstance(self.stages[-1], DumpStage) and len(self.stages) > 1:
+            return ["pipeline"]
         return [self.stages[-1].view]
 
-    def report(self, view: str, function: str | None = None, stage: Address | None = None) -> Report:
+    def report(
+        self,
+        view: str,
+        function: str | None = None,
+        stage: Address | None = None,
+        metadata: bool = False,
+        line: int | None = None,
+    ) -> Report:
+        """`metadata` keeps that in listings. `line` leaves the Pipeline view with the passes that touched it."""
         stages, at = self._shown(view, stage)
-        key = (view, function, stages[at])
+        key = (view, function, stages[at], metadata, line)
         if key not in self._reports:
-            self._reports[key] = build_report(view, stages, at, Request(function))
+            request = Request(function, settings={METADATA: 1} if metadata else {}, line=line)
+            self._reports[key] = build_report(view, stages, at, request)
         return self._reports[key]
 
     def _shown(self, view: str, stage: Address | None) -> tuple[Sequence[Stage], int]:
@@ -143,29 +158,57 @@ class Result(HoldsIr):
         return self.locate(stage)
 
     def to_text(
-        self, show: Show = None, function: str | None = None, rows: int | None = None, stage: Address | None = None
+        self,
+        show: Show = None,
+        function: str | None = None,
+        rows: int | None = None,
+        stage: Address | None = None,
+        metadata: bool = False,
+        line: int | None = None,
     ) -> str:
-        """`rows` folds a longer listing down to about that many."""
-        reports = [self.report(view, function, stage) for view in self.views(show, stage)]
+        """`rows` folds a longer listing down to about that many. Several passes get a summary first."""
+        from mlirnb.views.kinds.pipeline import summary
+
+        views = self.views(show, stage)
+        reports = [self.report(view, function, stage, metadata, line) for view in views]
+        if len(self.stages) > 2 and stage is None and "pipeline" not in views:
+            reports.insert(0, summary(self.stages))
         return "\n".join(text.to_text(report, Window(rows)) for report in reports)
 
     def to_html(
-        self, show: Show = None, function: str | None = None, rows: int | None = None, stage: Address | None = None
+        self,
+        show: Show = None,
+        function: str | None = None,
+        rows: int | None = None,
+        stage: Address | None = None,
+        metadata: bool = False,
+        line: int | None = None,
     ) -> str:
-        pieces = (
-            static_html(self.report(view, function, stage), view, *self._shown(view, stage), Window(rows))
-            for view in self.views(show, stage)
-        )
+        pieces = []
+        for view in self.views(show, stage):
+            report = self.report(view, function, stage, metadata, line)
+            pieces.append(static_html(report, view, *self._shown(view, stage), Window(rows)))
         return with_style("".join(pieces))
 
-    def to_dict(self, show: Show = None, function: str | None = None, stage: Address | None = None) -> dict[str, Any]:
+    def to_dict(
+        self,
+        show: Show = None,
+        function: str | None = None,
+        stage: Address | None = None,
+        metadata: bool = False,
+        line: int | None = None,
+    ) -> dict[str, Any]:
         """With `stage`, the key `ir` and the views are those of that stage."""
-        reports = {view: self.report(view, function, stage) for view in self.views(show, stage)}
+        reports = {view: self.report(view, function, stage, metadata, line) for view in self.views(show, stage)}
         whole = json.to_dict(self.stages, reports)
-        if stage is None:
-            return whole
-        shown = self.stage(stage)
-        return whole | {"ir": shown.ir, "stage": address_of(self.stages, shown)}
+        if stage is not None:
+            shown = self.stage(stage)
+            whole |= {"ir": shown.ir, "stage": address_of(self.stages, shown)}
+        if "pipeline" in reports:
+            whole["pipeline"] = entries_as_json(reports["pipeline"])
+        if self.notes:
+            whole["notes"] = self.notes
+        return whole
 
     def lasting_fields(self) -> Fields:
         return vars(self) | {"_reports": {}}
@@ -174,7 +217,10 @@ class Result(HoldsIr):
         return {"text/plain": self.to_text(rows=FIRST_ROWS), "text/html": self.to_html(rows=FIRST_ROWS)}
 
     def __repr__(self) -> str:
-        return f"<mlirnb.Result of {', '.join(map(str, self.job.passes)) or 'no pass'}>"
+        dumps = sum(isinstance(stage, DumpStage) for stage in self.stages)
+        parts = [f"a log of {counted(dumps, 'stage')}"] if dumps else []
+        parts += map(str, self.job.passes)
+        return f"<mlirnb.Result of {', '.join(parts) or 'no pass'}>"
 
 
 def _run_stage(stage: Stage, arguments: Sequence[object], function: str | None, timeout: float) -> "Run":

@@ -154,3 +154,5 @@ class Request:
     value: SSAValue | None = None
     """The very op or value that was clicked. On a row of the stage before, it is of that stage."""
     settings: Mapping[str, int] = field(default_factory=dict)
+    line: int | None = None
+    """For the Pipeline view: a line of the source program, or of the IR if that has no source places."""

@@ -55,6 +55,8 @@ class ViewKind:
     """It has the switch for `--assume-noalias`."""
     lists_ir: bool = True
     """Its rows are IR, which get their source lines above them and lose their metadata."""
+    is_about_one_stage: bool = True
+    """It ends with what that stage's pass printed, and with what a log leaves open about it."""
 
 
 METADATA = "metadata"
@@ -75,6 +77,13 @@ VIEWS = {
         lists_ir=False,
     ),
     "ir": ViewKind("IR", suits_any_pass=True, shows_history=True),
+    "pipeline": ViewKind(
+        "Pipeline",
+        has_tab=lambda shown: len(shown.stages) > 2 or shown.stages[-1].has_steps,
+        suits_any_pass=True,
+        lists_ir=False,
+        is_about_one_stage=False,
+    ),
     "changes": ViewKind(
         "Changes", has_tab=lambda shown: len(shown.stages) > 1, suits_any_pass=True, compares=True, shows_history=True
     ),
@@ -117,7 +126,6 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
     from mlirnb.ir.collector import collector_paused
     from mlirnb.pipeline.lookup import current_name
     from mlirnb.views.history import add_history
-    from mlirnb.views.report import Outline
 
     with collector_paused():
         if request.function:
@@ -127,9 +135,19 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
             add_history(report, stages, at, request.op)
         if VIEWS[view].lists_ir:
             _make_readable(report, stages[at], request)
-    if log := stages[at].outcome.log:
-        report.below.append(Outline(f"What {stages[at].name} printed", [(0, line) for line in log.split("\n")]))
+    if VIEWS[view].is_about_one_stage:
+        _add_footnotes(report, stages[at])
     return report
+
+
+def _add_footnotes(report: Report, stage: Stage) -> None:
+    from mlirnb.pipeline.logs import notes_on
+    from mlirnb.views.report import Outline
+
+    if notes := notes_on(stage):
+        report.below.append(Outline("Not in the log", [(0, note) for note in notes]))
+    if log := stage.outcome.log:
+        report.below.append(Outline(f"What {stage.name} printed", [(0, line) for line in log.split("\n")]))
 
 
 def _make_readable(report: Report, stage: Stage, request: Request) -> None:

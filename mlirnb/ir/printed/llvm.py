@@ -29,6 +29,10 @@ class LlvmFunction(Part):
         text = _ORIGIN_MARK.sub("\0", self.text).replace(", \0", "").replace(" \0", "")
         return _PREDECESSORS.sub(":", _REFERENCE.sub("", text)).rstrip()
 
+    @property
+    def gist_of_body(self) -> str:
+        return self.gist.partition("{\n")[2]
+
     @cached_property
     def ops(self) -> Counter[str]:
         if not self.has_body:

@@ -66,7 +66,11 @@ class MlirOp(Part):
         pieces = _LOCAL_NAME.split(_COMMENT.sub("", self.self_contained))
         numbers: dict[str, str] = {}
         pieces[1::2] = [numbers.setdefault(name, f"%{len(numbers)}") for name in pieces[1::2]]
-        return "".join("".join(pieces).split())
+        return "".join(pieces).replace(" ", "").strip()
+
+    @property
+    def gist_of_body(self) -> str:
+        return self.gist.partition("\n")[2] if self.has_body else self.gist
 
     def says_the_same(self, other: Part) -> bool:
         """Equal texts may differ in what their aliases stand for."""

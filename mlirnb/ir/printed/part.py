@@ -1,10 +1,13 @@
 """A piece of a printed module, and how two modules differ in their pieces."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+_REFERENCE = re.compile(r'@([\w$.-]+|"[^"\n]*")')
 
 
 @dataclass(eq=False)
@@ -28,6 +31,11 @@ class Part:
         """The text less all that differs between two printings of the same IR."""
         return self.text
 
+    @property
+    def gist_of_body(self) -> str:
+        """For a function, the gist less its signature and attributes."""
+        return self.gist
+
     @cached_property
     def ops(self) -> Counter[str]:
         """How many ops it has of each name."""
@@ -36,6 +44,11 @@ class Part:
     @cached_property
     def loops(self) -> int:
         return 0
+
+    @property
+    def references(self) -> set[str]:
+        """The symbols that it names, as they are printed."""
+        return set(_REFERENCE.findall(self.text))
 
     def says_the_same(self, other: "Part") -> bool:
         return self.text == other.text or self.gist == other.gist

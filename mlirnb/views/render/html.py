@@ -12,8 +12,10 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.message import Code, atom_text
 from mlirnb.ir.origin import line_of
 from mlirnb.views.identity import Ids, NameResolver, Subject
+from mlirnb.views.render.timeline import timeline_html
 from mlirnb.views.render.words import plain
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Text, Tone
+from mlirnb.views.timeline.panel import Timeline
 
 TINTS = {"good": "46,160,67", "warn": "227,179,65", "bad": "248,81,73", "info": "56,139,253"}
 
@@ -63,6 +65,8 @@ class Drawing:
         return f'<div class="panels">{"".join(map(self._panel, panels))}</div>' if panels else ""
 
     def _panel(self, panel: Panel) -> str:
+        if isinstance(panel, Timeline):
+            return timeline_html(panel, is_live=bool(self.links and self.links.has_kernel))
         if isinstance(panel, Figure):
             data = base64.b64encode(panel.svg().encode()).decode()
             content = f'<img alt="{escape(panel.title)}" src="data:image/svg+xml;base64,{data}">'

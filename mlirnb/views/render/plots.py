@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from html import escape
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -90,3 +91,33 @@ def offset_plot(series: tuple[tuple[str, tuple[tuple[int, bool], ...]], ...]) ->
         axes.set(xlim=(0, 1), ylim=(len(series) - 0.3, -0.5))
         axes.axis("off")
         return _svg(figure)
+
+
+def size_chart(points: tuple[tuple[str, int], ...]) -> str:
+    """The size after each named pass, with the largest rise and fall labelled.
+
+    It is written by hand, since a log must open in less than the second that Matplotlib takes to load.
+    """
+    width, height, left, top, bottom = 720, 96, 48, 14, 82
+    sizes = [size for _, size in points]
+    largest, stride = max(*sizes, 1), (width - left) / len(sizes)
+    heights = [round(bottom - (bottom - top) * size / largest) for size in sizes]
+    steps = [(at, y) for at, y in enumerate(heights) if at == 0 or y != heights[at - 1]]
+    outline = f"M{left} {heights[0]}" + "".join(f"H{left + at * stride:.0f}V{y}" for at, y in steps) + f"H{width}"
+    shapes = [
+        f'<path d="{outline}V{bottom}H{left}Z" fill="{BLUE}" fill-opacity=".14"/>',
+        f'<path d="{outline}" fill="none" stroke="{BLUE}" stroke-width="1.5"/>',
+        f'<text x="{left - 6}" y="{top + 4}" text-anchor="end">{largest:,}</text>',
+        f'<text x="{left - 6}" y="{bottom}" text-anchor="end">0</text>',
+    ]
+    growth = {at: sizes[at] - sizes[at - 1] for at in range(1, len(sizes))}
+    rise, fall = max(growth, key=growth.__getitem__), min(growth, key=growth.__getitem__)
+    for at, y, is_real in ((rise, top - 4, growth[rise] > 0), (fall, height - 3, growth[fall] < 0)):
+        if is_real:
+            x = round(left + at * stride)
+            label = escape(f"{points[at][0]} {growth[at]:+,}")
+            anchor = "end" if x > width / 2 else "start"
+            shapes.append(f'<path d="M{x} {top - 2}V{bottom + 2}" stroke="{GREY}" stroke-dasharray="2"/>')
+            shapes.append(f'<text x="{x}" y="{y}" text-anchor="{anchor}">{label}</text>')
+    style = 'font-family="sans-serif" font-size="11" fill="#57606a"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {style}>{"".join(shapes)}</svg>'

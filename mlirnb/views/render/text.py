@@ -73,4 +73,5 @@ def _panel(panel: Panel, report: Report) -> list[str]:
     rows = plain_rows(panel, report)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  " + "  ".join(map(str.ljust, row, widths)) for row in rows]
-    return ["", plain(panel.title, report), *map(str.rstrip, lines)]
+    title = [plain(panel.title, report)] if panel.title else []
+    return ["", *title, *map(str.rstrip, lines)]
