@@ -23,7 +23,6 @@ IDLE = "idle"
 
 _FEW = 12
 """A pipeline with no more stages than this has no chart, and folds none of them."""
-_MOST_IDLE_NAMES = 80
 _BOOKKEEPING = ("require<", "invalidate<")
 
 
@@ -34,17 +33,19 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     entries = Entries(stages, looks_inside=True, symbol=symbol, watch=watch)
     if current is not stages[-1]:  # where the view opens, nothing has been picked yet
         entries.by_stage[current].is_current = True
-    passes = entries.passes
-    folded = _folded(entries, is_filtered=bool(symbol or watch))
     shows_idle = request.settings.get(IDLE, 0)
-    rows = [entry for stage, entry in entries.by_stage.items() if shows_idle or stage not in folded]
+    folded = _folded(entries, is_filtered=bool(symbol or watch))
+    elsewhere = {stage for stage in folded if symbol and stage.function not in (None, symbol)}
+    passes = {stage: entry for stage, entry in entries.passes.items() if stage not in elsewhere}
+    hidden = elsewhere if shows_idle else folded
+    table = Timeline.of("", [entry for stage, entry in entries.by_stage.items() if stage not in hidden])
+    if not (symbol or watch):
+        table.never_changed = _never_changed(folded, passes)
     report = Report(_headline(passes, symbol, watch), _sizes(entries, stages))
-    report.above = [*_chart(list(passes.values())), Timeline.of("Passes", rows)]
+    report.above = [*_chart(list(passes.values())), table]
     report.below = _notes([*notes_on_log(stages), *entries.notes, *_unknown_firsts(passes)])
     if folded:
         report.settings = [Setting(IDLE, "Idle passes", shows_idle)]
-    if folded and not shows_idle and not (symbol or watch):
-        report.below.insert(0, _idle_names(folded, passes))
     return report
 
 
@@ -116,15 +117,12 @@ def _chart(passes: Sequence[Entry]) -> list[Panel]:
     return [Figure("Ops after each pass that changed them", partial(size_chart, points))]
 
 
-def _idle_names(folded: set[Stage], passes: dict[Stage, Entry]) -> Outline:
+def _never_changed(folded: set[Stage], passes: dict[Stage, Entry]) -> list[str]:
     """Names the passes that have no row, unless a log leaves open what they did."""
     at_work = {stage.spec.name for stage in passes if stage.spec and stage not in folded}
     at_work.update(entry.name for entry in passes.values() if entry.is_first_dump)
     at_work.update(one.name for stage in passes if isinstance(stage, DumpStage) for one in stage.suspects)
-    names = sorted({stage.name for stage in folded if not stage.name.startswith(_BOOKKEEPING)} - at_work)
-    idle = sum(not passes[stage].is_first_dump for stage in folded if stage in passes)
-    items = [(0, f"Never changed anything: {first_few(names, _MOST_IDLE_NAMES)}.")] if names else []
-    return Outline(f"Folded: {counted(idle, 'idle pass', 'idle passes')}", items)
+    return sorted({stage.name for stage in folded if not stage.name.startswith(_BOOKKEEPING)} - at_work)
 
 
 def _unknown_firsts(passes: dict[Stage, Entry]) -> list[str]:

@@ -115,7 +115,7 @@ def size_chart(points: tuple[tuple[str, int], ...]) -> str:
     for at, y, is_real in ((rise, top - 4, growth[rise] > 0), (fall, height - 3, growth[fall] < 0)):
         if is_real:
             x = round(left + at * stride)
-            label = escape(f"{points[at][0]} {growth[at]:+,}")
+            label = escape(f"{points[at][0]} ({growth[at]:+,})")
             anchor = "end" if x > width / 2 else "start"
             shapes.append(f'<path d="M{x} {top - 2}V{bottom + 2}" stroke="{GREY}" stroke-dasharray="2"/>')
             shapes.append(f'<text x="{x}" y="{y}" text-anchor="{anchor}">{label}</text>')

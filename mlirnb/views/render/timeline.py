@@ -22,7 +22,11 @@ def timeline_html(timeline: Timeline, is_live: bool) -> str:
             rows.append(_row(entry, dict(zip(header, map(str, texts), strict=True)), largest, is_live))
     if (left_out := len(timeline.entries) - _MOST_ROWS) > 0:
         rows.append(_gap(f"{left_out:,} more. Pick a function, or see them all with --format text.", len(header)))
-    return f'<div class="timeline"><table>{"".join(rows)}</table></div>'
+    table = f'<div class="timeline"><table>{"".join(rows)}</table></div>'
+    if not timeline.never_changed:
+        return table
+    names = escape(", ".join(timeline.never_changed))
+    return f"{table}<details><summary>Passes that never changed anything</summary>{names}</details>"
 
 
 def _gap(words: str, columns: int) -> str:
@@ -34,7 +38,7 @@ def _row(entry: Entry, texts: dict[str, str], largest: int, is_live: bool) -> st
     cells["what changed"] = _COUNT.sub(_coloured, cells.get("what changed", ""))
     cells["size"] = _bar(entry.before.ops, entry.after.ops, largest)
     cells["pass"] = f"<button>{cells['pass']}</button>" if is_live else cells["pass"]
-    if not entry.is_step:
+    if entry.has_steps:
         cells["pass"] = f"<b>{cells['pass']}</b>"
     if entry.function and texts.get("function") != entry.function:
         cells["function"] = f'<span title="{escape(entry.function)}">{cells["function"]}</span>'

@@ -1,5 +1,6 @@
 """Counts what each stage did to each function. It reads printed text, since parsing every step would be slow."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from mlirnb.pipeline.logs import DumpStage
 from mlirnb.pipeline.reading import engine_text
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
+
+_LOCAL_NAME = re.compile(r"(?m)%[\w$.-]+|^[\w$.-]+:")
 
 
 class Size(NamedTuple):
@@ -39,8 +42,8 @@ class SymbolChange:
     used: frozenset[str]
     """The symbols that it referred to before."""
     is_new: bool
-    is_of_heading: bool
-    """Only the signature or the attributes of a function differ."""
+    manner: str
+    """In words, how it changed if it has as many ops of each name as before."""
 
 
 @dataclass(frozen=True)
@@ -115,12 +118,18 @@ def _change(edit: Edit) -> SymbolChange:
         Size(growth.total(), branch_loops + structured_loops),
         frozenset(unquoted(symbol) for part in edit.before for symbol in part.references),
         is_new=not edit.before,
-        is_of_heading=_bodies(edit.before) == _bodies(edit.after),
+        manner="" if any(growth.values()) else _manner(edit),
     )
 
 
-def _bodies(parts: Iterable[Part]) -> list[str]:
-    return [part.gist_of_body for part in parts]
+def _manner(edit: Edit) -> str:
+    old, new = ("\n".join(part.gist_of_body for part in parts) for parts in (edit.before, edit.after))
+    if old == new:
+        return "attributes or signature"
+    old_lines, new_lines = (_LOCAL_NAME.sub("%", text).split("\n") for text in (old, new))
+    if old_lines == new_lines:
+        return "operands or order"
+    return "ops moved" if Counter(old_lines) == Counter(new_lines) else "ops rewritten"
 
 
 def _ops(parts: Iterable[Part]) -> Counter[str]:

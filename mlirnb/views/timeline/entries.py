@@ -12,7 +12,7 @@ from mlirnb.pipeline.logs.replay import FAILED, FIRST_DUMP
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
 from mlirnb.views.timeline.census import Census, Effect, Size
-from mlirnb.views.timeline.line import LineEffect, LineWatch, symbol_around
+from mlirnb.views.timeline.line import LineWatch, symbol_around
 from mlirnb.views.timeline.panel import Entry
 
 _MOST_KINDS = 3
@@ -53,12 +53,16 @@ class Entries:
     def _entry(self, stage: Stage, address: str, before: Size, has_steps: bool = False) -> Entry:
         whole = self._census.effect_of(stage)
         effect = whole.within(self._symbol)
-        after = effect.applied_to(before)
+        if self._watch:
+            after, change = _on_line(self._watch, stage, whole, before)
+        else:
+            after, change = effect.applied_to(before), self._change(stage, effect)
         entry = Entry(address, stage.name, before if stage.previous else after, after, is_step=bool(stage.parent))
+        entry.has_steps = has_steps
         entry.is_failure = stage.outcome.summary == FAILED
         entry.is_first_dump = stage.outcome.summary == FIRST_DUMP
         if stage.previous:
-            entry.change = self._change(stage, whole)
+            entry.change = change
             entry.function = "" if self._symbol else _functions(stage, effect)
         if entry.is_failure:
             entry.change = ", ".join(filter(None, (FAILED, entry.change)))
@@ -71,14 +75,10 @@ class Entries:
             entry.verdict = "runs" if one.outcome == "agrees" and not stage.previous else one.outcome
         return entry
 
-    def _change(self, stage: Stage, whole: Effect) -> str:
-        if self._watch:
-            on_line = self._watch.effect_of(stage, whole)
-            return _line_change(on_line) if on_line else ""
-        effect = whole.within(self._symbol)
+    def _change(self, stage: Stage, effect: Effect) -> str:
         if effect.changes:
-            is_of_headings = all(change.is_of_heading for change in effect.changes)
-            return _growth(effect.growth) or ("attributes or signature" if is_of_headings else "ops rewritten or moved")
+            manners = dict.fromkeys(change.manner or "ops moved between functions" for change in effect.changes)
+            return _growth(effect.growth) or ", ".join(manners)
         if self._symbol is None and stage.changed:
             return "attributes or metadata"
         return ""
@@ -115,7 +115,13 @@ def _growth(growth: Mapping[str, int]) -> str:
     return ", ".join(words)
 
 
-def _line_change(effect: LineEffect) -> str:
+def _on_line(watch: LineWatch, stage: Stage, whole: Effect, before: Size) -> tuple[Size, str]:
+    """How many ops the line has after the stage, and what happened to them."""
+    if not stage.previous:
+        return Size(len(watch.first_ops)), ""
+    effect = watch.effect_of(stage, whole)
+    if not effect:
+        return before, ""
     counts = {"replaced": effect.replaced, "moved": effect.moved, "rewritten": effect.rewritten}
     words = [_growth(effect.growth), *(f"{count:,} {kind}" for kind, count in counts.items() if count)]
-    return ", ".join(filter(None, words))
+    return Size(effect.count), ", ".join(filter(None, words))

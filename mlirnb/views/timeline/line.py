@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
@@ -17,9 +17,12 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.views.timeline.census import Effect
 
 
-class LineEffect(NamedTuple):
+@dataclass(frozen=True)
+class LineEffect:
     """What one stage did to the ops of a line."""
 
+    count: int
+    """How many it has afterwards."""
     growth: Counter[str]
     replaced: int
     """How many gave way to another op of the same name."""
@@ -58,7 +61,7 @@ class LineWatch:
         replaced = (added & removed).total()
         added.subtract(removed)
         moved = kept & lineage.moved
-        return LineEffect(added, replaced, len(moved), sum(map(lineage.is_rewritten, kept - moved)))
+        return LineEffect(len(new), added, replaced, len(moved), sum(map(lineage.is_rewritten, kept - moved)))
 
     def is_about_line(self, remark: Remark) -> bool:
         if self.is_of_source:

@@ -29,6 +29,7 @@ class Entry:
     remark_lines: Sequence[int] = ()
     verdict: str = ""
     is_step: bool = False
+    has_steps: bool = False
     is_current: bool = False
     is_failure: bool = False
     is_first_dump: bool = False
@@ -50,6 +51,8 @@ class Timeline(Table):
     """`entries` has what each of the rows is made from."""
 
     entries: Sequence[Entry | Gap] = ()
+    never_changed: Sequence[str] = ()
+    """The passes that ran, and have no row."""
 
     @staticmethod
     def of(title: str, entries: Sequence[Entry | Gap]) -> "Timeline":
