@@ -158,7 +158,7 @@ def final_output(last: Dump) -> Dump | None:
     """The module that the tool wrote as its result, if that follows the log's last dump."""
     log = last.log
     found = _OUTPUT[last.language].search(log, max(last.end - 1, 0))
-    if not found:
+    if not found or last.extent == "fragment":
         return None
     start = found.start() + 1
     line = last.line + log.count("\n", last.start, start)
