@@ -72,9 +72,7 @@ def _is_too_large(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def verbatim(text: str) -> Verbatim:
-    attribute = Verbatim(text)
-    _remember_spelling(attribute, text)
-    return attribute
+    return Verbatim(text)
 
 
 def _remember_spelling(attribute: Attribute, text: str) -> None:
@@ -87,6 +85,8 @@ def _remember_spelling(attribute: Attribute, text: str) -> None:
 
 def text_of(attribute: Attribute) -> str:
     """The text that the attribute was read from. For one that a pass has made, it is what xDSL prints."""
+    if type(attribute) is Verbatim:
+        return attribute.data
     if spelling := _spellings.get(id(attribute)):
         return spelling
     own_text = getattr(attribute, "text", None)  # the form of an LLVM instruction has this field

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xdsl.ir import BuiltinAttribute, Operation
 from xdsl.printer import Printer
 
+from mlirnb.ir.attributes import attribute_text
 from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.syntax import BINARY, CASTS, HOLE, NAME, split_type
 from mlirnb.ir.syntax import closing, split_list
@@ -80,6 +81,11 @@ def is_llvm(op: Operation) -> bool:
     return "." not in op.name and "form" in op.properties
 
 
+def statement_text(op: Operation) -> str:
+    """Its form's text, with the metadata at its end."""
+    return form_of(op).text + (attribute_text(op, "metadata") or "")
+
+
 def form_of(op: Operation) -> Form:
     form = op.properties["form"]
     assert isinstance(form, Form)
@@ -105,6 +111,8 @@ def _argument(item: str) -> Slot:
 
 def _parse(opcode: str, text: str, context: ModuleContext) -> _Parts:
     """Reads the text after the opcode. Of an opcode that no model looks into, only the result's type is read."""
+    if opcode == "dbg":
+        return _Parts()
     keywords, first, rest = split_type(text)
     if opcode in ("call", "invoke", "callbr"):
         return _call(keywords, first, rest)

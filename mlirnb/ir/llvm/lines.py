@@ -45,6 +45,8 @@ def lines_in_source(source: str, numbers: Sequence[int] | None = None) -> dict[s
     current = Lines()
     previous = ""
     for at, line in enumerate(source.split("\n")):
+        if line.startswith("!"):  # metadata, which can be most of the text
+            continue
         number = numbers[at] if numbers else at + 1
         if top := "@" in line and _TOP_LEVEL.match(line):
             current = found[unquoted(top[2])] = Lines(number)

@@ -20,6 +20,7 @@ from mlirnb.ir.origin import Origin
 from mlirnb.ir.syntax import unquoted
 
 _LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
+_RECORD_METADATA = re.compile(r', ![^%"]*+$')
 _BEFORE_TYPE = re.compile(
     r"(?:\b(?:load|alloca|getelementptr|inbounds|nuw|nusw|volatile|atomic|inalloca|landingpad|x|to) |\(|\{[^}]*)$"
 )
@@ -44,14 +45,29 @@ def statement_op(
     return op
 
 
-class _Statement(NamedTuple):
-    """A label or an instruction, before its names are resolved."""
+class _Pattern(NamedTuple):
+    """What the statements with one text in one function share."""
 
     form: Form
-    defines: str | None
-    uses: list[str]
-    """The names that go in the form's holes."""
-    metadata: str
+    operands: list[str | SSAValue]
+    """A local value's name, or a constant."""
+
+
+def _cut(statement: str) -> tuple[str | None, str, str]:
+    """The name that a statement defines, its text, and the metadata at its end, which is left unread."""
+    defines = None
+    if statement[0] == "#":
+        attached = _RECORD_METADATA.search(statement)
+    else:
+        head = (RESULT if statement[0] == "%" else LABEL).match(statement)
+        if head and statement[0] != "%":
+            return head[1], "label", ""
+        if head:
+            defines, statement = head[1], statement[head.end() :]
+        attached = ATTACHED_METADATA.search(statement) if ", !" in statement else None
+    if not attached:
+        return defines, statement, ""
+    return defines, statement[: attached.start()], attached[0]
 
 
 class _Reader:
@@ -107,24 +123,20 @@ class _Reader:
         self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]
     ) -> None:
         """Fill the region. A use that comes before its definition holds a placeholder until the end."""
-        heads = [(RESULT if text[0] == "%" else LABEL).match(text) for text in statements]
-        known = {*values, *(f"%{head[1]}" for head in heads if head)}
-        parsed = [self._split(text, head, known) for text, head in zip(statements, heads, strict=True)]
-        numbers = lines.of([statement.form.opcode for statement in parsed])
-        early: list[tuple[Operation, list[str | None]]] = []
-        block = entry
-        for (form, defines, uses, metadata), line in zip(parsed, numbers, strict=True):
+        pieces = list(map(_cut, statements))
+        known = {*values, *(f"%{defines}" for defines, _, _ in pieces if defines)}
+        patterns = {text: self._pattern(text, known) for text in dict.fromkeys(text for _, text, _ in pieces)}
+        numbers = lines.of([patterns[text].form.opcode for _, text, _ in pieces])
+        early: list[tuple[Operation, list[str | SSAValue]]] = []
+        block, placeholder = entry, self.placeholder
+        for (defines, text, metadata), line in zip(pieces, numbers, strict=True):
+            form, wanted = patterns[text]
             column, result = 2, form.result
             if form.opcode == "label":
                 column, result = 1, "label"
                 block = Block() if region.first_block else entry
                 region.add_block(block)
-            remaining = iter(uses)
-            wanted = [next(remaining) if slot.value == HOLE else None for slot in form.slots]
-            operands = [
-                values.get(name, self.placeholder) if name else self._constant(slot)
-                for name, slot in zip(wanted, form.slots, strict=True)
-            ]
+            operands = [values.get(use, placeholder) if isinstance(use, str) else use for use in wanted]
             if defines:
                 op = statement_op(form.opcode, form, operands, result, Origin(line, column, (defines,)))
                 (values[f"%{defines}"],) = op.results
@@ -133,27 +145,23 @@ class _Reader:
             if metadata:
                 op.properties["metadata"] = verbatim(metadata)
             append(block, op)
-            if self.placeholder in operands:
+            if placeholder.first_use and placeholder.first_use.operation is op:
                 early.append((op, wanted))
         for op, wanted in early:
-            op.operands = [values[name] if name else old for name, old in zip(wanted, operands_of(op), strict=True)]
+            op.operands = [values[use] if isinstance(use, str) else use for use in wanted]
         for block in region.blocks:
             link_successors(block.last_op)
 
-    def _split(self, text: str, head: re.Match[str] | None, known: set[str]) -> _Statement:
-        """Put a hole in place of each of the function's `known` names. `head` matches the name that it defines."""
-        if head:
-            text = text[head.end() :] if text[0] == "%" else "label"
-        attached = ATTACHED_METADATA.search(text) if ", !" in text else None
-        pieces = _LOCAL.split(text[: attached.start()] if attached else text)
+    def _pattern(self, text: str, known: set[str]) -> _Pattern:
+        """Put a hole in place of each of the function's `known` names."""
+        pieces = _LOCAL.split(text)
         names = []
         for at in range(1, len(pieces), 2):
             if pieces[at] in known and not (pieces[at] in self.context.types and _is_type(pieces, at)):
                 names.append(pieces[at])
                 pieces[at] = HOLE
-        return _Statement(
-            self._form("".join(pieces)), head[1] if head else None, names, attached[0] if attached else ""
-        )
+        form, remaining = self._form("".join(pieces)), iter(names)
+        return _Pattern(form, [next(remaining) if slot.value == HOLE else self._constant(slot) for slot in form.slots])
 
     def _form(self, text: str) -> Form:
         if text not in self.forms:

@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from xdsl.ir import Operation
 
 from mlirnb.ir.attributes import attribute_text
-from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.form import form_of, statement_text
 from mlirnb.ir.llvm.metadata import Metadata, Node
 from mlirnb.ir.source_place import SourcePlace
 
@@ -24,7 +24,7 @@ def attachment(op: Operation, kind: str) -> str:
 
 def location_of(op: Operation) -> str:
     """The reference to the op's `DILocation`, or to a function's `DISubprogram`."""
-    if op.name == "dbg" and (found := _RECORD_LOCATION.search(form_of(op).text)):
+    if op.name == "dbg" and (found := _RECORD_LOCATION.search(statement_text(op))):
         return found[1]
     return attachment(op, "dbg")
 

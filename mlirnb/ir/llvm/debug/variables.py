@@ -15,7 +15,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.debug.places import inlining_chain, location_of, place_of_node
 from mlirnb.ir.llvm.debug.types import DebugType
-from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.form import form_of, statement_text
 from mlirnb.ir.llvm.metadata import Node
 from mlirnb.ir.llvm.syntax import HOLE
 from mlirnb.ir.places import op_with_place_near, source_place
@@ -69,7 +69,7 @@ class Variables:
         """For each variable and block, the positions of the records there, and their values if those are plain."""
         self._on_entry: dict[tuple[Variable, Block], set[SSAValue | None]] = {}
         for op in self._order:
-            if op.name in ("dbg", "call") and (record := _RECORD.search(form_of(op).text)):
+            if op.name in ("dbg", "call") and (record := _RECORD.search(statement_text(op))):
                 self._add(op, record)
 
     def _add(self, op: Operation, record: re.Match[str]) -> None:
@@ -80,7 +80,7 @@ class Variables:
         expression, fragment = _split_fragment(without_address_space(expression))
         variable = Variable(reference, inlined_at, fragment)
         value = values[0] if operand.endswith(HOLE) else None
-        if kind == "assign" and not fragment and _ASSIGNED_ADDRESS.search(form.text):
+        if kind == "assign" and not fragment and _ASSIGNED_ADDRESS.search(record.string):
             self._holders[values[-1]][variable] = True
         if value and expression == ("" if kind == "declare" else "DW_OP_deref"):
             self._holders[value][variable] = True
