@@ -16,6 +16,8 @@ _RUST_ESCAPES = {"SP": "@", "BP": "*", "RF": "&", "LT": "<", "GT": ">", "LP": "(
 _RUST_IMPL = re.compile(r"<(?:&|mut |dyn )*([\w:]+)")
 _OPERATOR = r"\boperator(?:\(\)|\[\]|<=>|->\*?|<<=?|>>=?|&&|\|\||\+\+|--|[-+*/%^&|~!=<>,]=?| [\w:\[\]]+)"
 _TOKEN = re.compile(rf"{_OPERATOR}|\[abi:\w+\]|->|\w+|.")
+INLINE_NAMESPACES = ("__cxx11", "__1")
+"""The C++ libraries version their names with these, and nobody writes them."""
 _QUALIFIERS = ("const", "volatile", "restrict", "&", "&&", "")
 
 
@@ -63,4 +65,5 @@ def without_types(signature: str) -> str:
     words = [word for word in re.sub(r" const(?=::)", "", kept).split(" ") if word not in _QUALIFIERS]
     if not words:
         return signature
-    return "::".join(filter(None, words[-1].lstrip("*&").split("::"))).replace("\0", " ")
+    parts = words[-1].lstrip("*&").split("::")
+    return "::".join(part for part in parts if part and part not in INLINE_NAMESPACES).replace("\0", " ")

@@ -1,7 +1,7 @@
 """A place in the program that a compiler made the IR from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, unquote
@@ -40,7 +40,7 @@ class SourcePlace:
     @property
     def is_library(self) -> bool:
         """Whether the file came with a compiler, the system or a package."""
-        return bool(_LIBRARY.search(self.path))
+        return _is_library(self.path)
 
     @property
     def is_notebook_cell(self) -> bool:
@@ -58,15 +58,25 @@ class SourcePlace:
         return f"SourcePlace({self.file!r}, {self.line}, {self.column})"
 
 
-def users_frame(frames: Sequence[SourcePlace]) -> SourcePlace | None:
-    """Of an op's place and the calls that it was inlined through, innermost first, the one that its author wrote.
+@lru_cache(maxsize=4096)
+def _is_library(path: str) -> bool:
+    return bool(_LIBRARY.search(path))
 
-    Line 0 is how a compiler says that an op belongs to no one line.
+
+def users_frame(
+    frames: Sequence[SourcePlace], is_in_function_with_loop: Callable[[SourcePlace], bool] = lambda frame: False
+) -> SourcePlace | None:
+    """Of an op's place and the calls that it was inlined through, innermost first, the one that its author looks at.
+
+    That is the innermost in the user's own code. A function in a header counts as part of the line that calls it,
+    unless it has a loop. Line 0 is how a compiler says that an op belongs to no one line.
     """
     own = [frame for frame in frames if not frame.is_library] or frames[-1:]
     known = [frame for frame in own if frame.line]
-    outside_headers = [frame for frame in known if not frame.is_header]
-    return next(iter(outside_headers or known), None)
+    for frame in known[:-1]:
+        if not frame.is_header or is_in_function_with_loop(frame):
+            return frame
+    return known[-1] if known else None
 
 
 @lru_cache(maxsize=4096)

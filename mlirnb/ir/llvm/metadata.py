@@ -46,6 +46,10 @@ class Metadata:
         """The reference to each, by its name, such as `unsigned char`."""
         return {name: reference for reference, name in _BASIC_TYPE.findall(self._text)}
 
+    def attached(self, kind: str) -> set[str]:
+        """The references that follow `!kind` anywhere in the module."""
+        return set(re.findall(rf" !{re.escape(kind)} (!\d+)", self._text))
+
     def operands(self, reference: str) -> list[str]:
         """Those of a tuple."""
         text = self._definitions.get(reference, reference)

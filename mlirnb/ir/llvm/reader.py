@@ -126,10 +126,10 @@ class _Reader:
         pieces = list(map(_cut, statements))
         known = {*values, *(f"%{defines}" for defines, _, _ in pieces if defines)}
         patterns = {text: self._pattern(text, known) for text in dict.fromkeys(text for _, text, _ in pieces)}
-        numbers = lines.of([patterns[text].form.opcode for _, text, _ in pieces])
+        marks = lines.of([patterns[text].form.opcode for _, text, _ in pieces])
         early: list[tuple[Operation, list[str | SSAValue]]] = []
         block, placeholder = entry, self.placeholder
-        for (defines, text, metadata), line in zip(pieces, numbers, strict=True):
+        for (defines, text, metadata), (line, source) in zip(pieces, marks, strict=True):
             form, wanted = patterns[text]
             column, result = 2, form.result
             if form.opcode == "label":
@@ -138,10 +138,10 @@ class _Reader:
                 region.add_block(block)
             operands = [values.get(use, placeholder) if isinstance(use, str) else use for use in wanted]
             if defines:
-                op = statement_op(form.opcode, form, operands, result, Origin(line, column, (defines,)))
+                op = statement_op(form.opcode, form, operands, result, Origin(line, column, (defines,), source))
                 (values[f"%{defines}"],) = op.results
             else:
-                op = statement_op(form.opcode, form, operands, None, Origin(line, column))
+                op = statement_op(form.opcode, form, operands, None, Origin(line, column, (), source))
             if metadata:
                 op.properties["metadata"] = verbatim(metadata)
             append(block, op)

@@ -13,6 +13,7 @@ from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.lines import origin_mark
 from mlirnb.ir.llvm.syntax import HOLE, NAME
 from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import children
 
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
@@ -94,7 +95,7 @@ class _Writer:
         # LLVM's parser drops the fast-math flags of a phi that has metadata.
         can_be_marked = "!annotation" not in text and not (op.name == "phi" and form.keywords.strip())
         if self.with_origins and can_be_marked and (line := line_of(op)):
-            text += f", {origin_mark('annotation', line)}"
+            text += f", {origin_mark('annotation', line, source_place(op))}"
         if op.results:
             return f"  {self.names[op.results[0]]} = {text}"
         return f"  {text}"

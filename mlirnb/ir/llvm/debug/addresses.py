@@ -143,7 +143,7 @@ class AddressReader:
             return None
         metadata, subprogram = self._context.metadata, subprogram_of(function)
         listed = metadata.operands(metadata.node(subprogram.field("type")).field("types"))
-        types = [DebugType.of(metadata, reference) for reference in listed]
+        types = [DebugType.of(self._context, reference) for reference in listed]
         operator = _operator(subprogram.string("name"), types)
         if not operator or len(arguments) < len(types) - 1:
             return None

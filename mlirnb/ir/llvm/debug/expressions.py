@@ -255,4 +255,4 @@ def _ends_in_open_array(kind: DebugType) -> bool:
 
 
 def _unknown(like: DebugType) -> DebugType:
-    return DebugType(like.metadata, "")
+    return DebugType(like.context, "")

@@ -3,12 +3,11 @@
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.demangle import demangled, without_types
+from mlirnb.ir.demangle import INLINE_NAMESPACES, demangled, without_types
 from mlirnb.ir.llvm.debug.expressions import Expression
-from mlirnb.ir.llvm.debug.places import attachment
 from mlirnb.ir.llvm.debug.types import DebugType, scope_names
 from mlirnb.ir.llvm.debug.variables import without_address_space
-from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.form import attachment, form_of
 from mlirnb.ir.llvm.metadata import Node
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.syntax import unquoted
@@ -32,7 +31,7 @@ def function_name(function: Operation) -> str | None:
     parts = [*scope_names(form_of(function).context.metadata, subprogram), subprogram.string("name")]
     if not all(parts) or any(part.startswith("{") for part in parts):  # Rust has `{impl#0}`
         return None
-    return "::".join(map(without_types, parts))
+    return "::".join(without_types(part) for part in parts if part not in INLINE_NAMESPACES)
 
 
 def language_of(function: Operation) -> str | None:
@@ -51,7 +50,7 @@ def global_variable(declaration: Operation) -> Expression | None:
     described = metadata.node(attachment(declaration, "dbg"))
     variable = metadata.node(described.field("var"))
     if variable.string("name") and without_address_space(described.field("expr")) == "!DIExpression()":
-        return Expression(variable.string("name"), DebugType.of(metadata, variable.field("type")))
+        return Expression(variable.string("name"), DebugType.of(form.context, variable.field("type")))
     if " = external " not in form.text:
         return None
-    return Expression(demangled(unquoted(symbol_name(declaration) or "")), DebugType(metadata, ""))
+    return Expression(demangled(unquoted(symbol_name(declaration) or "")), DebugType(form.context, ""))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from mlirnb.ir.llvm.debug.places import place_of_node
+from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.metadata import Metadata, Node
 
 _TRANSPARENT = {f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type", "atomic_type")}
@@ -26,23 +26,27 @@ class Member(NamedTuple):
 class DebugType:
     """A type without its typedefs and qualifiers. One that is not known has no tag and no size."""
 
-    metadata: Metadata
+    context: ModuleContext
     reference: str
     indexed: int = 0
     """How many dimensions of an array have been indexed to get this type."""
 
     @staticmethod
-    def of(metadata: Metadata, reference: str) -> "DebugType":
+    def of(context: ModuleContext, reference: str) -> "DebugType":
         for _ in range(_MAX_DEPTH):
-            node = metadata.node(reference)
+            node = context.metadata.node(reference)
             if node.field("tag") not in _TRANSPARENT:
                 break
             reference = node.field("baseType")
-        return DebugType(metadata, reference)
+        return DebugType(context, reference)
+
+    @property
+    def _metadata(self) -> Metadata:
+        return self.context.metadata
 
     @property
     def _node(self) -> Node:
-        return self.metadata.node(self.reference)
+        return self._metadata.node(self.reference)
 
     @property
     def name(self) -> str:
@@ -71,10 +75,10 @@ class DebugType:
 
     @property
     def is_library(self) -> bool:
-        if place := place_of_node(self.metadata, self._node):
+        if place := self.context.places.place(self.reference):
             return place.is_library
         # rustc gives a type no file.
-        scopes = scope_names(self.metadata, self._node)
+        scopes = scope_names(self._metadata, self._node)
         return self.is_rust_slice or (bool(scopes) and scopes[0] in _RUST_LIBRARY)
 
     @property
@@ -86,36 +90,36 @@ class DebugType:
 
     @property
     def _dimensions(self) -> list[Node]:
-        return [self.metadata.node(subrange) for subrange in self.metadata.operands(self._node.field("elements"))]
+        return [self._metadata.node(subrange) for subrange in self._metadata.operands(self._node.field("elements"))]
 
     @property
     def element(self) -> "DebugType":
         """What a pointer points at, or what one index into an array gives."""
         if self.is_array and self.indexed + 1 < min(len(self._dimensions), _MAX_DEPTH):
             return replace(self, indexed=self.indexed + 1)
-        return DebugType.of(self.metadata, self._node.field("baseType"))
+        return DebugType.of(self.context, self._node.field("baseType"))
 
     @property
     def template_argument(self) -> "DebugType | None":
         """The first one: `float` in `vector<float>`."""
-        for parameter in self.metadata.operands(self._node.field("templateParams"))[:1]:
-            return DebugType.of(self.metadata, self.metadata.node(parameter).field("type"))
+        for parameter in self._metadata.operands(self._node.field("templateParams"))[:1]:
+            return DebugType.of(self.context, self._metadata.node(parameter).field("type"))
         # Of a class that another file defines, clang gives only the name.
         written = self.name.partition("<")[2].partition(",")[0]
-        basic = self.metadata.basic_types.get(written)
-        return DebugType(self.metadata, basic) if basic else None
+        basic = self._metadata.basic_types.get(written)
+        return DebugType(self.context, basic) if basic else None
 
     @property
     def members(self) -> list[Member]:
         """Those that have whole bytes of their own at a fixed place, and that the source can name."""
         members = []
-        for node in map(self.metadata.node, self.metadata.operands(self._node.field("elements"))):
+        for node in map(self._metadata.node, self._metadata.operands(self._node.field("elements"))):
             flags = node.field("flags")
             if node.field("tag") not in ("DW_TAG_member", "DW_TAG_inheritance"):
                 continue
             if any(flag in flags for flag in ("StaticMember", "BitField", "Virtual", "Artificial")):
                 continue
-            kind = DebugType.of(self.metadata, node.field("baseType"))
+            kind = DebugType.of(self.context, node.field("baseType"))
             size = node.number("size") // 8 or kind.size
             members.append(Member(node.string("name"), node.number("offset") // 8, size, kind))
         return members

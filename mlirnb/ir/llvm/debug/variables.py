@@ -13,12 +13,10 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.llvm.debug.places import inlining_chain, location_of, place_of_node
 from mlirnb.ir.llvm.debug.types import DebugType
-from mlirnb.ir.llvm.form import form_of, statement_text
-from mlirnb.ir.llvm.metadata import Node
+from mlirnb.ir.llvm.form import form_of, location_of, statement_text
 from mlirnb.ir.llvm.syntax import HOLE
-from mlirnb.ir.places import op_with_place_near, source_place
+from mlirnb.ir.places import debug_place, nearest_users
 from mlirnb.ir.traverse import children
 
 # Before LLVM 19, a record was a call of an intrinsic.
@@ -103,7 +101,7 @@ class Variables:
             node = self._metadata.node(variable.reference)
             name = node.string("name")
             if name == "this" or (name and "Artificial" not in node.field("flags")):
-                kind = DebugType.of(self._metadata, node.field("type"))
+                kind = DebugType.of(form_of(self._function).context, node.field("type"))
                 bindings.append(Binding(variable, name, kind, is_address, bool(node.field("arg"))))
         return sorted(bindings, key=lambda binding: not binding.is_parameter)
 
@@ -122,26 +120,19 @@ class Variables:
                     return binding
         return None
 
-    def _frames_seen_from(self, op: Operation) -> Iterator[tuple[set[str], str]]:
+    def _frames_seen_from(self, op: Operation) -> Iterator[tuple[list[str], str]]:
         """The scopes and the inlined call of the user's frame, then of those of the user's frames around it."""
-        placed = op_with_place_near(op)
+        placed = next(filter(debug_place, nearest_users(op)), None)
         if not placed:
-            yield {location_of(self._function)}, ""
+            yield [location_of(self._function)], ""
             return
-        own, is_reached = source_place(placed), False
-        for location in inlining_chain(self._metadata, location_of(placed)):
-            place = place_of_node(self._metadata, location)
+        places = form_of(op).context.places
+        own, is_reached = debug_place(placed), False
+        for location in places.inlining_chain(location_of(placed)):
+            place = places.place(location)
             if place == own or (is_reached and place and not place.is_library):
                 is_reached = True
-                yield self._scopes_around(location), location.field("inlinedAt")
-
-    def _scopes_around(self, location: Node) -> set[str]:
-        scopes: set[str] = set()
-        node = location
-        while node.kind != "DISubprogram" and (scope := node.field("scope")) and scope not in scopes:
-            scopes.add(scope)
-            node = self._metadata.node(scope)
-        return scopes
+                yield places.scopes(location), self._metadata.node(location).field("inlinedAt")
 
     def _holds(self, binding: Binding, value: SSAValue, op: Operation) -> bool:
         """Whether it is the variable's value when `op` runs."""
