@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from urllib.parse import quote, unquote
 
 _LIBRARY = re.compile(
     r"^/usr/(?:local/)?(?:include|lib\w*)/|^/opt/(?:rocm|homebrew|nvidia|intel)|^/usr/local/cuda|^/nix/store/"
@@ -13,7 +12,7 @@ _LIBRARY = re.compile(
     r"|/(?:site|dist)-packages/|/lib/python3\.\d+/|^<frozen "
 )
 _NOTEBOOK_CELL = re.compile(r"/ipykernel_\d+/\d+\.py$|(?:^|/)<?ipython-input-[\w-]+(?:>|\.py)$")
-_MARK = re.compile(r"@@([\w%/.~-]*):(\d+):(\d+):([\w%]*)")
+_MARK = re.compile(r"\|source:((?:[\da-f]{2})*):(\d{1,10}):(\d{1,10}):((?:\w+:\w+)?)")
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tcc")
 
 
@@ -81,17 +80,17 @@ def users_frame(
 
 @lru_cache(maxsize=4096)
 def place_mark(place: SourcePlace) -> str:
-    """The place as one word, which an engine carries along in a string and has no need to escape."""
-    return f"@@{quote(place.path, errors='replace')}:{place.line}:{place.column}:{quote(place.checksum)}"
+    """The place as one word, for an engine to carry along. In hex, no part of a path can be taken for IR."""
+    return f"|source:{place.path.encode(errors='replace').hex()}:{place.line}:{place.column}:{place.checksum}"
 
 
 def marked_place(text: str) -> SourcePlace | None:
     """The user's frame among the marks in the text. There are several where an engine has inlined or merged ops."""
-    if "@@" not in text:
+    if "|source:" not in text:
         return None
     return users_frame([_unmarked(*mark) for mark in _MARK.findall(text)])
 
 
 @lru_cache(maxsize=4096)
 def _unmarked(path: str, line: str, column: str, checksum: str) -> SourcePlace:
-    return SourcePlace.at(unquote(path), int(line), int(column), unquote(checksum))
+    return SourcePlace.at(bytes.fromhex(path).decode(errors="replace"), int(line), int(column), checksum)

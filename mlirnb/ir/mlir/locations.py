@@ -6,7 +6,7 @@ argument, which upstream passes hand on to the ops that they derive. A source pl
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
@@ -16,6 +16,8 @@ from mlirnb.ir.source_place import marked_place, place_mark
 from mlirnb.ir.syntax import closing
 
 _LOCATION = re.compile(r'(?:"([\w$.#,-]+?)(=?)"\()?"(?:-|<stdin>)":(\d+):(\d+)')
+ALIAS = r"#[\w$-]++(?![.<])"
+_DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=\s*loc\(")
 _ARGUMENT = re.compile(r"%([\w$.-]+)")
 # `%a, %b:2 = ` spelt backwards, since only its end is known.
 _RESULTS_BACKWARDS = re.compile(r"\s*=\s*((?:\d+\s*:\s*)?[\w$.-]+%(?:\s*,\s*(?:\d+\s*:\s*)?[\w$.-]+%)*)")
@@ -104,8 +106,24 @@ def without_locations(source: str) -> str:
     """Blank out the source's own locations, which would hide the lines and columns that answers point at."""
     if "loc(" not in source:
         return source
+    source = _blanked(source, trailing_locations(source))
+    definitions = dict(location_aliases(source))
+    rest = _blanked(source, definitions.values())
+    # An attribute may still use one of them. If none does, an engine need not read them, and xDSL cannot read all.
+    return rest if definitions.keys().isdisjoint(re.findall(ALIAS, rest)) else source
+
+
+def location_aliases(source: str) -> Iterator[tuple[str, range]]:
+    """The name and the span of each definition such as `#loc1 = loc(...)`."""
+    done = 0
+    while definition := _DEFINITION.search(source, done):
+        done = closing(source, definition.end() - 1)
+        yield definition[1], range(definition.start(), done)
+
+
+def _blanked(source: str, spans: Iterable[range]) -> str:
     pieces, done = [], 0
-    for span in trailing_locations(source):
+    for span in sorted(spans, key=lambda span: span.start):
         pieces += [source[done : span.start], re.sub(r"[^\n]", " ", source[span.start : span.stop])]
         done = span.stop
     return "".join(pieces) + source[done:]

@@ -11,7 +11,7 @@ from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.input.source import STRING
 from mlirnb.ir.listing import Listing
-from mlirnb.ir.mlir.locations import trailing_locations
+from mlirnb.ir.mlir.locations import ALIAS, location_aliases, trailing_locations
 from mlirnb.ir.origin import origin_of, set_origin
 from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.syntax import closing, quoted, unquoted
@@ -19,10 +19,8 @@ from mlirnb.ir.traverse import blocks_of, walk
 
 Node = Operation | BlockArgument
 
-_ALIAS = r"#[\w$-]++(?![.<])"
-_DEFINITION = re.compile(rf"(?m)^[ \t]*({_ALIAS})\s*=\s*loc\(")
 # A name is a string with no line after it. Only a fused location has brackets, around its metadata.
-_PART = re.compile(rf"({STRING})(?:\s*:\s*(\d{{1,9}})(?:\s*:\s*(\d{{1,9}}))?)?|({_ALIAS})|(<)")
+_PART = re.compile(rf"({STRING})(?:\s*:\s*(\d{{1,9}})(?:\s*:\s*(\d{{1,9}}))?)?|({ALIAS})|(<)")
 _BRACKET = re.compile(rf"{STRING}|//[^\n]*|([({{])|([)}}])")
 _NO_FILES = ("", "-", "<stdin>")
 
@@ -92,9 +90,8 @@ class _PlaceReader:
 
     def __init__(self, source: str) -> None:
         self._aliases: dict[str, SourcePlace | None] = {}
-        for definition in _DEFINITION.finditer(source):  # an alias may use only those before it
-            opening = definition.end() - 1
-            self._aliases[definition[1]] = self.place(source[opening : closing(source, opening)])
+        for alias, span in location_aliases(source):  # an alias may use only those before it
+            self._aliases[alias] = self.place(source[span.start : span.stop])
 
     def place(self, location: str) -> SourcePlace | None:
         frames, at = [], 0

@@ -74,6 +74,7 @@ def _view(report: Report) -> dict[str, Any]:
     rows = [
         {
             "line": line_of(row.op) if row.op else None,
+            "source": {"file": row.source.file, "line": row.source.line} if row.source else None,
             "text": row.text,
             "mark": row.mark,
             "margin": plain(row.margin, report),
