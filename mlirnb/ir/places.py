@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.llvm.form import attachment, form_of, is_llvm, location_of
+from mlirnb.ir.llvm.debug.places import debug_frames, debug_loop_place, debug_place
+from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.origin import origin_of
 from mlirnb.ir.source_place import SourcePlace
 
@@ -16,26 +17,16 @@ def source_place(op: Operation) -> SourcePlace | None:
     return debug_place(op) or origin_of(op).source
 
 
-def debug_place(op: Operation) -> SourcePlace | None:
-    """The place by the op's `!dbg` alone. LLVM's passes drop that from what they hoist."""
-    return form_of(op).context.places.users_place(location_of(op)) if is_llvm(op) else None
-
-
 def frames_of(op: Operation) -> tuple[SourcePlace, ...]:
     """The op's own place, then those of the calls that it was inlined through. An origin has only the user's frame."""
     place = origin_of(op).source
-    if place and not debug_place(op):
-        return (place,)
-    return form_of(op).context.places.frames(location_of(op)) if is_llvm(op) else ()
+    return (place,) if place and not debug_place(op) else debug_frames(op)
 
 
 def loop_place(op: Operation) -> SourcePlace | None:
     """The start of a loop, given the loop's op or the branch at its latch."""
-    if is_llvm(op):
-        places = form_of(op).context.places
-        if start := places.users_place(places.loop_start(attachment(op, "llvm.loop"))):
-            return start
-    return source_place(op)
+    start = debug_loop_place(op) if is_llvm(op) else None
+    return start or source_place(op)
 
 
 def place_near(op: Operation) -> SourcePlace | None:

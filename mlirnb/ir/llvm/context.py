@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from mlirnb.ir.llvm.debug.places import DebugPlaces
+from mlirnb.ir.llvm.debug.locations import Locations
 from mlirnb.ir.llvm.layout import Layout
 from mlirnb.ir.llvm.metadata import Metadata
 from mlirnb.ir.llvm.syntax import NAME
@@ -21,7 +21,7 @@ class ModuleContext:
         self.signatures: dict[str, str] = {}
         """The first line of each function, by its name."""
         self.metadata = Metadata(self._text)
-        self.places = DebugPlaces(self.metadata)
+        self.locations = Locations(self.metadata)
 
     @cached_property
     def layout(self) -> Layout:

@@ -18,7 +18,6 @@ _ATTRIBUTE = re.compile(
     r'align \d+ |"[^"]*"(?:="[^"]*")? |(?!blockaddress)\w+\(|(?!getelementptr|dso_local_equiv|no_cfi)\w+ (?!\()'
 )
 _CALLEE = re.compile(rf'(?:{HOLE}|@{NAME}|asm (?:\w+ )*"[^"]*", "[^"]*"|null|undef|poison|(?:\w+ )+\(.*?\)+)(?=\()')
-_RECORD_LOCATION = re.compile(r"(!\d+)\)$")
 _SIMPLE = {"ret", "store", "select", "freeze", "fneg", "cmpxchg", "atomicrmw", "extractelement", "insertelement"}
 
 
@@ -85,19 +84,6 @@ def is_llvm(op: Operation) -> bool:
 def statement_text(op: Operation) -> str:
     """Its form's text, with the metadata at its end."""
     return form_of(op).text + (attribute_text(op, "metadata") or "")
-
-
-def attachment(op: Operation, kind: str) -> str:
-    """The reference after `!kind` on an instruction, a function or a variable, or the empty string."""
-    found = re.search(rf" !{re.escape(kind)} (!\d+)", statement_text(op))
-    return found[1] if found else ""
-
-
-def location_of(op: Operation) -> str:
-    """The reference to the op's `DILocation`, or to a function's `DISubprogram`."""
-    if op.name == "dbg" and (found := _RECORD_LOCATION.search(statement_text(op))):
-        return found[1]
-    return attachment(op, "dbg")
 
 
 def form_of(op: Operation) -> Form:

@@ -11,7 +11,8 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.control.flow import NaturalLoop
 from mlirnb.analysis.control.program import Program
 from mlirnb.ir.build import ops_in
-from mlirnb.ir.llvm.form import attachment, form_of
+from mlirnb.ir.llvm.debug.places import attachment
+from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.places import frames_of
 from mlirnb.ir.source_place import SourcePlace
 

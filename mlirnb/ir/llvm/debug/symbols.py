@@ -5,9 +5,10 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.demangle import INLINE_NAMESPACES, demangled, without_types
 from mlirnb.ir.llvm.debug.expressions import Expression
+from mlirnb.ir.llvm.debug.places import attachment
 from mlirnb.ir.llvm.debug.types import DebugType, scope_names
 from mlirnb.ir.llvm.debug.variables import without_address_space
-from mlirnb.ir.llvm.form import attachment, form_of
+from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.metadata import Node
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.syntax import unquoted

@@ -75,7 +75,7 @@ class DebugType:
 
     @property
     def is_library(self) -> bool:
-        if place := self.context.places.place(self.reference):
+        if place := self.context.locations.place(self.reference):
             return place.is_library
         # rustc gives a type no file.
         scopes = scope_names(self._metadata, self._node)

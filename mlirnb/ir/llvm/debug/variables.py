@@ -13,10 +13,11 @@ from typing import NamedTuple
 from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
+from mlirnb.ir.llvm.debug.places import debug_place, location_of
 from mlirnb.ir.llvm.debug.types import DebugType
-from mlirnb.ir.llvm.form import form_of, location_of, statement_text
+from mlirnb.ir.llvm.form import form_of, statement_text
 from mlirnb.ir.llvm.syntax import HOLE
-from mlirnb.ir.places import debug_place, nearest_users
+from mlirnb.ir.places import nearest_users
 from mlirnb.ir.traverse import children
 
 # Before LLVM 19, a record was a call of an intrinsic.
@@ -126,13 +127,13 @@ class Variables:
         if not placed:
             yield [location_of(self._function)], ""
             return
-        places = form_of(op).context.places
+        locations = form_of(op).context.locations
         own, is_reached = debug_place(placed), False
-        for location in places.inlining_chain(location_of(placed)):
-            place = places.place(location)
+        for location in locations.inlining_chain(location_of(placed)):
+            place = locations.place(location)
             if place == own or (is_reached and place and not place.is_library):
                 is_reached = True
-                yield places.scopes(location), self._metadata.node(location).field("inlinedAt")
+                yield locations.scopes(location), self._metadata.node(location).field("inlinedAt")
 
     def _holds(self, binding: Binding, value: SSAValue, op: Operation) -> bool:
         """Whether it is the variable's value when `op` runs."""
