@@ -88,7 +88,12 @@ VIEWS = {
         "Changes", has_tab=lambda shown: len(shown.stages) > 1, suits_any_pass=True, compares=True, shows_history=True
     ),
     "hoisting": ViewKind(
-        "Hoisting", has_tab=lambda shown: False, needs_its_pass=True, shows_history=True, uses_aliases=True
+        "Hoisting",
+        compares=True,
+        has_tab=lambda shown: False,
+        needs_its_pass=True,
+        shows_history=True,
+        uses_aliases=True,
     ),
     "effects": ViewKind("Effects", uses_aliases=True),
     "aliases": ViewKind("Aliases", uses_aliases=True),

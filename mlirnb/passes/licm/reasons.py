@@ -3,7 +3,7 @@
 from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.analysis.memory.aliases import Aliases, AliasVerdict
-from mlirnb.analysis.memory.conflicts import Conflict, apart_by_tags
+from mlirnb.analysis.memory.conflicts import Conflict
 from mlirnb.analysis.memory.effects import Access, Finding
 from mlirnb.analysis.memory.wording import describe_root, name_place
 from mlirnb.ir.message import Message, Reworded, Role, Term, mention, only_in_ir, sentences
@@ -163,14 +163,19 @@ def not_reached_by(read: Access, write: Access, aliases: Aliases) -> Message:
         return aliases.explained(read.place, write.place).reason
 
     def in_source() -> Message:
-        if by_tags:
-            return Message("Their declarations keep them apart.")
         for roots in (read.place.roots, write.place.roots):
             if len(roots) == 1 and roots[0].exclusive and read.place.roots != write.place.roots:
                 return Message("By its declaration, nothing else overlaps {}.", describe_root(roots[0]))
         return Message("")
 
-    by_tags = apart_by_tags(read, write)
     # The aliases' reason is worked out only if someone reads it.
-    apart = Reworded(Message("{}", by_tags or why_apart), in_source)
+    return not_even(write, Reworded(Message("{}", why_apart), in_source))
+
+
+def by_declarations(promise: Message | None) -> Message | None:
+    """Tags and scopes are what a compiler makes of the program's types and of `restrict`."""
+    return Reworded(promise, "Their declarations keep them apart.") if promise else None
+
+
+def not_even(write: Access, apart: Message) -> Message:
     return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)

@@ -97,6 +97,20 @@ class Finding:
         fix = self.remark.fix
         return self._wording.words(fix if isinstance(fix, Reworded | ExclusiveAdvice) else "")
 
+    @cached_property
+    def edit(self) -> Words:
+        """The fix without what it brings about, which findings of several kinds may share."""
+        fix = self.remark.fix
+        if isinstance(fix, ExclusiveAdvice):
+            return self._wording.words(ExclusiveAdvice(fix, "", *fix.arguments))
+        return self.fix
+
+    @property
+    def effect(self) -> str:
+        """What the edit brings about, if the fix says."""
+        fix = self.remark.fix
+        return fix.effect if isinstance(fix, ExclusiveAdvice) else ""
+
     @property
     def context(self) -> list[SourcePlace]:
         """The lines that it takes to follow the finding: its function's first, its loops' and those that it names."""

@@ -92,9 +92,7 @@ class Findings:
         if not isinstance(remark, Blocked) or not remark.blocker or not is_llvm(remark.subject):
             return False
         versions = self._versions(function_of(remark.subject), program)
-        return versions.is_hoisted_on_fast_path(
-            remark.subject, remark.blocker
-        )
+        return versions.is_hoisted_on_fast_path(remark.subject, remark.blocker)
 
 
 def _twins_of_erased(stage: Stage) -> dict[Operation, Operation]:

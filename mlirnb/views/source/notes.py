@@ -27,21 +27,28 @@ class Notes:
         for finding in findings:
             alike[finding.fix][finding.predicate].append(finding)
         lines = [_VERSIONED] if findings[0].is_only_in_fallback else []
+        advised: set[Words] = set()
         for fix, groups in alike.items():
             lines += map(_sentence, groups.values())
             if fix.pieces:
-                lines.append(self._said_once(fix, findings[0].place.line))
+                finding = next(iter(groups.values()))[0]
+                lines.append(self._advice(finding, is_just_above=finding.edit in advised))
+                advised.add(finding.edit)
         return lines
 
-    def _said_once(self, fix: Words, line: int) -> Message:
-        first = self._first_lines[fix]
-        return (
-            fix.as_sentences() if first == line else Message("The edit under line {} is the fix here too.", str(first))
-        )
+    def _advice(self, finding: Finding, is_just_above: bool) -> Message:
+        """An edit is spelt out once in each function."""
+        first = self._first_lines[finding.edit]
+        if first == finding.place.line and not is_just_above:
+            return finding.fix.as_sentences()
+        edit = "That edit" if is_just_above else f"The edit under line {first}"
+        if finding.effect:
+            return Message("{} helps here too: {} (checked).", edit, finding.effect)
+        return Message("{} helps here too (checked).", edit)
 
     @cached_property
     def _first_lines(self) -> dict[Words, int]:
-        return {finding.fix: finding.place.line for finding in reversed(self._findings)}
+        return {finding.edit: finding.place.line for finding in reversed(self._findings)}
 
 
 def _sentence(alike: list[Finding]) -> Message:

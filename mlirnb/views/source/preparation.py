@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.llvm.form import form_of, is_llvm
 from mlirnb.ir.message import Message
 from mlirnb.passes.licm.remarks import Blocked
@@ -19,12 +18,11 @@ def preparation_hint(findings: list[Finding], stages: Sequence[Stage]) -> Messag
     is_optimized = _SIGN_OF_OPTIMIZER in stages[0].source.text or any(stage.has_steps for stage in stages)
     if is_optimized:
         return None
-    blocked = [(each.remark, each.stage) for each in findings if isinstance(each.remark, Blocked)]
-    blocked = [(remark, stage) for remark, stage in blocked if is_llvm(remark.subject)]
-    if any(_waits_for_inlining(remark, stage) for remark, stage in blocked):
+    blocked = [(each.remark, each) for each in findings if isinstance(each.remark, Blocked) and is_llvm(each.op)]
+    if any(_waits_for_inlining(remark, finding.stage) for remark, finding in blocked):
         return Message("A compiler inlines small functions first: put `--pass 'default<O1>'` before the others.")
     is_rotated = any(stage.name == "loop-rotate" for stage in stages)
-    if not is_rotated and any(_waits_for_rotation(remark, stage) for remark, stage in blocked):
+    if not is_rotated and any(_waits_for_rotation(remark, finding) for remark, finding in blocked):
         return Message("A compiler rotates loops first, which can free more: put `--pass loop-rotate` before `licm`.")
     return None
 
@@ -37,10 +35,10 @@ def _waits_for_inlining(remark: Blocked, stage: Stage) -> bool:
     return callee is not None and callee.name == "define" and " linkonce_odr " in form_of(callee).text
 
 
-def _waits_for_rotation(remark: Blocked, stage: Stage) -> bool:
+def _waits_for_rotation(remark: Blocked, finding: Finding) -> bool:
     """A loop that tests at its top is sure to run nothing of its body, which hides hoists and checked fixes."""
-    loops = loops_around(remark.subject, stage.analyses.program)
+    loops = finding.loops
     if not loops or len(loops[0].anchor.successors) != 1:
         return False
     is_kept_by_test = remark.blocker is not None and bool(remark.blocker.successors)
-    return is_kept_by_test or (remark.edit is not None and not remark.fix)
+    return is_kept_by_test or (remark.edit is not None and not finding.fix.pieces)

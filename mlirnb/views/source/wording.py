@@ -40,13 +40,15 @@ class Words:
         return Message("{}" * len(self.pieces), *self.pieces)
 
     def as_sentences(self) -> Message:
-        """Trimmed, and with a capital letter unless it starts with code."""
+        """Trimmed, with a full stop, and with a capital letter unless it starts with code."""
         pieces = list(self.pieces)
         if pieces and not isinstance(pieces[-1], Code):
             pieces[-1] = pieces[-1].rstrip()
         if pieces and not isinstance(pieces[0], Code):
             first = pieces[0].lstrip()
             pieces[0] = first[:1].upper() + first[1:]
+        if not "".join(pieces).endswith((".", "!", "?")):
+            pieces.append(".")
         return Words(tuple(pieces)).message()
 
     def __str__(self) -> str:
