@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from mlirnb.engines.worker import Worker
 
@@ -13,6 +13,7 @@ ENTRY = "mlirnb.entry"
 MEMORY_LIMIT = 4 << 30
 ARGUMENTS_LIMIT = 1 << 30
 OUTPUT_LIMIT = 1 << 20
+POINTER_SIZE = 8
 
 
 class Cause(IntEnum):
@@ -36,6 +37,7 @@ class Cause(IntEnum):
     MISSING_FUNCTION = 16
     UNDEFINED_OUTPUT = 17
     AFFINE_DIVISOR = 18
+    ROUNDING = 19
 
 
 class Fault(NamedTuple):
@@ -81,6 +83,15 @@ class RunRequest:
     counters: int = 0
     variant: int = 0
     """Picks what a correct program cannot depend on: addresses, the fill of new memory, the noise in rounding."""
+    follows_pointers: bool = False
+    """Whether to find the links in results and buffers, and send back what they lead to."""
+
+
+class Link(NamedTuple):
+    """Where a word of memory points. The target is the number of one of the reply's `pointees`, or else a word."""
+
+    target: int | Literal["arguments", "elsewhere"]
+    offset: int = 0
 
 
 class Memory(NamedTuple):
@@ -93,6 +104,8 @@ class Memory(NamedTuple):
     strides: tuple[int, ...] = ()
     start: int = 0
     """Where the element with all indices zero is. It and the strides count bytes."""
+    links: Mapping[int, Link] = {}
+    """The words that are addresses, by their offsets."""
 
 
 @dataclass
@@ -107,6 +120,7 @@ class RunReply:
     results: list[Memory] = field(default_factory=list)
     buffers: dict[int, Memory] = field(default_factory=dict)
     variables: dict[str, Memory] = field(default_factory=dict)
+    pointees: list[Memory] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, NoReturn
 
+from mlirnb.engines.native.pointees import Pointees
 from mlirnb.engines.native.runtime import LIBC, Runtime
 from mlirnb.engines.runner import (
     ARGUMENTS_LIMIT,
@@ -114,7 +115,16 @@ class ForkedCall:
         for name, size in self.call.variables.items():
             trace.variables[name] = self._read(self.engine.get_global_value_address(name), size)
         trace.counts = list(self.counters)
+        if self.call.follows_pointers:
+            self._follow_pointers(trace)
         self._send(trace)
+
+    def _follow_pointers(self, trace: RunReply) -> None:
+        end = max((at + len(data) for at, data in self.call.buffers.items()), default=0)
+        pointees = Pointees(RUNTIME, range(self.base, self.base + end + 1), self._read)
+        trace.results = list(map(pointees.linked, trace.results))
+        trace.buffers = {at: pointees.linked(memory) for at, memory in trace.buffers.items()}
+        trace.pointees = pointees.objects
 
     def fail(self, fault: Fault) -> NoReturn:
         self._send(RunReply(fault))

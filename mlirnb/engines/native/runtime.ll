@@ -327,6 +327,26 @@ done:
   ret i64 %result
 }
 
+; For after the call: how many bytes its object has from %start on, going by %step. None if it is on the stack.
+define i64 @mlirnb.reach(ptr %start, i64 %step) {
+begin:
+  %object = call i16 @object_at(ptr %start)
+  %less_one = sub i16 %object, 1
+  %lasts = icmp ult i16 %less_one, u0x3FFF
+  br i1 %lasts, label %seek, label %done
+seek:
+  %passed = phi i64 [ 0, %begin ], [ %size, %seek ]
+  %size = add i64 %passed, 1
+  %at = mul i64 %size, %step
+  %byte = getelementptr i8, ptr %start, i64 %at
+  %found = call i16 @object_at(ptr %byte)
+  %inside = icmp eq i16 %found, %object
+  br i1 %inside, label %seek, label %done
+done:
+  %result = phi i64 [ 0, %begin ], [ %size, %seek ]
+  ret i64 %result
+}
+
 ; The heap. Before each object is a header: the allocation, the object's size, and the object's own address as a seal.
 
 define ptr @mlirnb.aligned_alloc(i64 %wanted, i64 %size) {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from mlirnb.engines.runner import ARGUMENTS_LIMIT, Address, Memory, ResultSlot
+from mlirnb.engines.runner import ARGUMENTS_LIMIT, POINTER_SIZE, Address, Memory, ResultSlot
 from mlirnb.errors import Error
 from mlirnb.pipeline.run import Array, Value
 from mlirnb.questions.execution.types import Buffer, Pointer, Prototype, Scalar, Type, Vector
@@ -169,6 +169,23 @@ class Binding:
             kind, array = self._types[number], view.of(buffers[view.buffer].data)
             values[number] = kind.element.decode(array) if isinstance(kind, Buffer) else array.copy()
         return tuple(values)
+
+    @property
+    def pointer_starts(self) -> dict[int, int]:
+        """Where each `ptr` argument that is not null points, by its position."""
+        return {n: view.buffer + view.start for n, view in self._views.items() if isinstance(self._types[n], Pointer)}
+
+    def behind_pointers(self, buffers: dict[int, Memory]) -> dict[int, Memory]:
+        """What each `ptr` argument points to after the call, by its position."""
+        memories = {}
+        for number in self.pointer_starts:
+            view = self._views[number]
+            whole = buffers[view.buffer]
+            data = view.of(whole.data).tobytes()
+            offsets = range(view.start, view.start + len(data) - POINTER_SIZE + 1)
+            links = {at - view.start: link for at, link in whole.links.items() if at in offsets}
+            memories[number] = Memory(data, b"", links=links)
+        return memories
 
     def holds_undefined(self, buffers: dict[int, Memory]) -> bool:
         return any(1 in buffers[view.buffer].undefined for view in self._written_views().values())

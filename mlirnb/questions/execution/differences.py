@@ -10,6 +10,7 @@ import numpy as np
 from mlirnb.errors import Error
 from mlirnb.pipeline.run import Array, Value
 from mlirnb.questions.execution.faults import describe
+from mlirnb.questions.execution.pointers import Matching, Stray
 from mlirnb.questions.execution.program import Attempt
 from mlirnb.questions.execution.tolerance import is_near, is_within_noise, unequal
 from mlirnb.questions.execution.types import Prototype, Scalar
@@ -27,9 +28,20 @@ class Inconclusive(Exception):
 class _Output(NamedTuple):
     """One thing that a run leaves behind, as an array."""
 
-    kind: Literal["result", "argument", "variable"]
+    kind: Literal["result", "argument", "variable", "memory"]
     subject: str
     array: Array
+
+
+_Key = tuple[str, int | str]
+"""An output's kind, and its position or name."""
+
+
+class _Outputs(NamedTuple):
+    """All that a run leaves in memory."""
+
+    arrays: dict[_Key, _Output]
+    strays: list[Stray]
 
 
 def first_difference(
@@ -45,13 +57,19 @@ def first_difference(
         before, after = _ending(expected), _ending(actual)
         text = f"it {after}" if actual.fault else f"it {after}, where the first stage {before}"
         return Difference("fault" if actual.fault else "status", "the ending", before, after, None, text)
-    theirs, samples = _outputs(signature, actual), [_outputs(signature, attempt) for attempt in noisy]
+    own, theirs, *samples = (_outputs(signature, attempt, expected) for attempt in (expected, actual, *noisy))
     doubts = []
-    for key, output in _outputs(signature, expected).items():
-        if key in theirs:
-            others = [sample[key].array for sample in samples if key in sample]
+    if theirs.strays:
+        subject, before, after = theirs.strays[0]
+        if not any(sample.strays for sample in samples):
+            return Difference("pointer", subject, before, after, None, f"{subject} is {after}, not {before}")
+        doubts.append(Inconclusive(subject))
+    for key, output in own.arrays.items():
+        if key in theirs.arrays:
+            others = [sample.arrays[key].array for sample in samples if key in sample.arrays]
+            array = theirs.arrays[key].array
             try:
-                if difference := _array_difference(output, theirs[key].array, others, is_exact, expected.run.arguments):
+                if difference := _array_difference(output, array, others, is_exact, expected.run.arguments):
                     return difference
             except Inconclusive as doubt:
                 doubts.append(doubt)
@@ -74,22 +92,31 @@ def _ending(attempt: Attempt) -> str:
     return "returns" if attempt.run.status is None else f"exits with status {attempt.run.status}"
 
 
-def _outputs(signature: Prototype, attempt: Attempt) -> dict[tuple[str, object], _Output]:
-    return {(output.kind, output.subject): output for output in _each_output(signature, attempt)}
+def _outputs(signature: Prototype, attempt: Attempt, first: Attempt) -> _Outputs:
+    """Addresses in them are those of `first`, so that they make no difference."""
+    arrays = dict(_each_output(signature, attempt))
+    names = {root: arrays[root].subject for root in first.pointers.roots if root in arrays}
+    matching = Matching(first.pointers, attempt.pointers, names)
+    for root, data in matching.roots.items():
+        array = arrays[root].array
+        arrays[root] = arrays[root]._replace(array=np.frombuffer(data, array.dtype).reshape(array.shape))
+    for number, (subject, array) in matching.objects.items():
+        arrays["memory", number] = _Output("memory", subject, array)
+    return _Outputs(arrays, matching.strays)
 
 
-def _each_output(signature: Prototype, attempt: Attempt) -> Iterator[_Output]:
+def _each_output(signature: Prototype, attempt: Attempt) -> Iterator[tuple[_Key, _Output]]:
     assert attempt.run
     values = attempt.run.values
     for number, value in enumerate(values):
         kind = signature.results[number]
         array = np.asarray(value).astype(kind.dtype) if isinstance(kind, Scalar) else np.asarray(value)
-        yield _Output("result", f"result {number}" if len(values) > 1 else "the result", array)
-    for parameter, value in zip(signature.parameters, attempt.run.arguments, strict=True):
+        yield ("result", number), _Output("result", f"result {number}" if len(values) > 1 else "the result", array)
+    for number, (parameter, value) in enumerate(zip(signature.parameters, attempt.run.arguments, strict=True)):
         if isinstance(value, np.ndarray) and not parameter.type.text.startswith(("tensor", "vector")):
-            yield _Output("argument", parameter.name, value)
+            yield ("argument", number), _Output("argument", parameter.name, value)
     for name, array in attempt.variables.items():
-        yield _Output("variable", f"@{name}", array)
+        yield ("variable", name), _Output("variable", f"@{name}", array)
 
 
 def _array_difference(
@@ -119,7 +146,7 @@ def _array_difference(
     index = tuple(map(int, np.unravel_index(np.argmax(differs), expected.shape)))
     element = subject
     if index:
-        element = f"{subject}{list(index)}" if kind != "result" else f"element {list(index)} of {subject}"
+        element = f"{subject}{list(index)}" if subject[0] in "%@" else f"element {list(index)} of {subject}"
     text = f"{element} is {actual[index]!s}, not {expected[index]!s}"
     return Difference(kind, subject, expected, actual, index, text, differs)
 

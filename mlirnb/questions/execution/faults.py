@@ -17,6 +17,7 @@ _PHRASES = {
     Cause.SHAPE: "has sizes that disagree or are negative",
     Cause.LOOP_STEP: "has a loop whose step is not positive",
     Cause.DANGLING_RESULT: "returns a buffer that is freed, on the stack or out of bounds",
+    Cause.ROUNDING: "may round a float of 16 bits",
     Cause.CRASH: "crashes ({detail})",
     Cause.TIME: "does not end within the timeout",
     Cause.OUTPUT: f"prints more than the limit of {OUTPUT_LIMIT >> 20} MB",

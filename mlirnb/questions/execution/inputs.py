@@ -1,7 +1,7 @@
 """Inputs for a function, from its types alone. They are the same on every run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,6 +36,8 @@ class _Recipe:
     """Whether half of the numbers are the ends of their type's range, or NaN and the like."""
     first_extreme: int | None = None
     """Which of those each number, and the first element of each array, is sure to be."""
+    ones: Callable[[tuple[int, ...]], float] | None = None
+    """If floats are to be 0 or 1 only: the share of ones in an array of some shape."""
 
 
 # A large program gets only the first few, so those are the most telling.
@@ -62,6 +64,12 @@ _RECIPES = (
     _Recipe(8, (1, 8), (-1, 1), is_extreme=True),
     *(_Recipe(2, (1, 2), (1, 2), is_extreme=True, first_extreme=number) for number in range(4)),
 )
+# On these, a sum along one axis, or over a whole array, stays so small that even `bf16` does not round it.
+_COUNTING_RECIPES = (
+    _Recipe(64, (1, 1), (0, 1), ones=lambda shape: min(0.5, 100 / max((1, *shape)))),
+    _Recipe(64, (1, 1), (0, 1), ones=lambda shape: 200 / max((1, *shape))),
+    _Recipe(64, (1, 1), (0, 1), ones=lambda shape: min(0.5, 100 / max(1, math.prod(shape)))),
+)
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,15 @@ class Freedom:
     may_be_unaligned: bool
     may_be_special: bool
     """Whether floats may be NaN, infinite or -0."""
+    has_narrow_floats: bool
 
 
 def generate(signature: Prototype, freedom: Freedom) -> Iterator[tuple[Value, ...]]:
     seen = set()
-    for seed, recipe in enumerate(_RECIPES):
+    seeded = list(enumerate(_RECIPES))
+    if freedom.has_narrow_floats and not freedom.may_be_special:
+        seeded[1:1] = enumerate(_COUNTING_RECIPES, len(_RECIPES))
+    for seed, recipe in seeded:
         if not freedom.may_overlap:
             recipe = replace(recipe, overlap=None)
         elif recipe.overlap and not freedom.may_be_unaligned:
@@ -159,6 +171,10 @@ class _Generator:
 
     def _floats(self, shape: tuple[int, ...], low: int, high: int) -> Array:
         """Half are whole, to meet equalities. The rest use all their bits, to show a change in rounding."""
+        if self.recipe.ones:
+            ones = np.asarray(self.random.random_sample(shape) < self.recipe.ones(shape), "float64")
+            ones.flat[:1] = ones.flat[-1:] = 1  # a wrong bound loses the first term or the last
+            return ones
         fractions = np.asarray(self.random.uniform(low, high, shape))
         numbers = np.where(self.random.randint(0, 2, shape), fractions, np.round(fractions) + 0.0)
         if self.recipe.is_extreme and self.freedom.may_be_special:

@@ -17,12 +17,13 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import Binding, decode, is_undefined, slot_for
 from mlirnb.questions.execution.entry import entry_op, mlir_signature
 from mlirnb.questions.execution.llvm.checks import DECLARATIONS, Checker
-from mlirnb.questions.execution.llvm.entry import caller_of, signature_of
+from mlirnb.questions.execution.llvm.entry import caller_of, signature_of, stored_element
 from mlirnb.questions.execution.llvm.module import Function, Module, plain_body
 from mlirnb.questions.execution.llvm.poison import StrictChecker
 from mlirnb.questions.execution.llvm.rounding import add_noise
 from mlirnb.questions.execution.mlir.lowering import to_llvm
-from mlirnb.questions.execution.types import Prototype, Scalar, llvm_elements
+from mlirnb.questions.execution.pointers import Pointers
+from mlirnb.questions.execution.types import Pointer, Prototype, Scalar, llvm_elements
 
 
 class Checks(Enum):
@@ -54,6 +55,7 @@ class Attempt:
     variables: dict[str, Array] = field(default_factory=dict)
     """The public global variables that hold defined numbers after the call."""
     counts: Sequence[int] = ()
+    pointers: Pointers = field(default_factory=Pointers)
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Executable:
     mlir_signature: Prototype | None = None
     assume_noalias: bool = False
     noise: Noise = Noise.NONE
+    spares_narrow_floats: bool = False
+    """Whether floats of 16 bits get no noise, but cut the run short where they may round."""
 
     @staticmethod
     def of(stage: Stage, entry: str, checks: Checks, text: str | None = None) -> "Executable":
@@ -104,7 +108,7 @@ class Executable:
     def _text(self) -> str:
         module = self.module
         if self.noise is not Noise.NONE:
-            add_noise(module, everywhere=self.noise is Noise.ALL_OPS)
+            add_noise(module, self.noise is Noise.ALL_OPS, self.spares_narrow_floats)
         caller = caller_of(module, self._function, self.signature, self.checks is not Checks.NONE)
         if self.checks is Checks.NONE:
             return module.text(plain_body) + caller
@@ -143,6 +147,7 @@ class Executable:
             step_limit,
             counters,
             variant,
+            self._follows_pointers,
         )
         trace = execute(call)
         fault = trace.fault or self._undefined_output(binding, trace)
@@ -150,7 +155,24 @@ class Executable:
             return Attempt(None, fault, trace.output, trace.steps)
         results = tuple(map(decode, self.signature.results, trace.results))
         run = Run(results, binding.after(trace.buffers), trace.output, trace.status)
-        return Attempt(run, None, trace.output, trace.steps, self._variables(trace), trace.counts)
+        pointers = self._pointers(binding, trace) if self._follows_pointers else Pointers()
+        return Attempt(run, None, trace.output, trace.steps, self._variables(trace), trace.counts, pointers)
+
+    @cached_property
+    def _follows_pointers(self) -> bool:
+        types = (*self.signature.results, *(parameter.type for parameter in self.signature.parameters))
+        return self.checks is not Checks.NONE and any(isinstance(kind, Pointer) for kind in types)
+
+    @cached_property
+    def _stored_element(self) -> Scalar:
+        return stored_element(self.module)
+
+    def _pointers(self, binding: Binding, trace: RunReply) -> Pointers:
+        roots = {("argument", number): memory for number, memory in binding.behind_pointers(trace.buffers).items()}
+        for number, memory in enumerate(trace.results):
+            if isinstance(self.signature.results[number], Pointer):
+                roots["result", number] = memory
+        return Pointers(roots, trace.pointees, self._stored_element, binding.pointer_starts)
 
     def _undefined_output(self, binding: Binding, trace: RunReply) -> Fault | None:
         if self.checks is not Checks.STRICT:

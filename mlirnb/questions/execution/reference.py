@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from mlirnb.questions.execution.differences import first_difference
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
 from mlirnb.questions.execution.llvm.module import Function
-from mlirnb.questions.execution.llvm.rounding import has_loose_ops
+from mlirnb.questions.execution.llvm.rounding import has_loose_ops, has_narrow_floats
 from mlirnb.questions.execution.mlir.lowering import used_by
 from mlirnb.questions.execution.program import Attempt, Checks, Executable, Noise
 from mlirnb.questions.execution.types import Buffer, Scalar, Type, Vector
@@ -55,6 +55,8 @@ class Reference:
     stage: Stage
     program: Executable
     timeout: float
+    _used_texts: dict[Stage, str] = field(default_factory=dict)
+    _noisy_programs: dict[tuple[Noise, bool], Executable] = field(default_factory=dict)
 
     @staticmethod
     def of(stage: Stage, entry: str, timeout: float) -> "Reference":
@@ -64,14 +66,15 @@ class Reference:
     def freedom(self) -> Freedom:
         return Freedom(
             may_overlap=not self.objection_to_overlap,
-            may_be_unaligned=not _ASSUMES_ALIGNED.search(self.stage.exchange_text),
+            may_be_unaligned=not self._uses(_ASSUMES_ALIGNED),
             may_be_special=self.noise_beside(self.stage) is Noise.NONE,
+            has_narrow_floats=self.has_narrow_floats,
         )
 
     @cached_property
     def objection_to_overlap(self) -> str | None:
-        """Why overlapping arguments would prove nothing. Functions that the entry does not use have no say."""
-        if _ASSUMES_APART.search(self.stage.exchange_text) and _ASSUMES_APART.search(self._used_text):
+        """Why overlapping arguments would prove nothing."""
+        if self._uses(_ASSUMES_APART):
             return "has ops that may rely on its arguments not overlapping"
         functions = self.program.module.functions
         for function in functions:
@@ -81,11 +84,18 @@ class Reference:
         tags = {tag for function in functions for tag in _tags_on_arguments(function)}
         return "has TBAA tags that may forbid its arguments to overlap" if len(tags) > 1 else None
 
-    @property
-    def _used_text(self) -> str:
+    def _uses(self, pattern: re.Pattern[str]) -> bool:
+        """Whether the entry has such an op. Functions that it does not use have no say."""
         if self.stage.language.name != "llvm":
-            return used_by(self.stage.exchange_text, self.program.entry)
-        return "\n".join(" !".join([one.text, *one.metadata]) for one in self.program.module.instructions())
+            return self._mlir_uses(self.stage, pattern)
+        return any(pattern.search(" !".join([one.text, *one.metadata])) for one in self.program.module.instructions())
+
+    def _mlir_uses(self, stage: Stage, pattern: re.Pattern[str]) -> bool:
+        if stage not in self._used_texts:
+            if not pattern.search(stage.exchange_text):
+                return False
+            self._used_texts[stage] = used_by(stage.exchange_text, self.program.entry)
+        return bool(pattern.search(self._used_texts[stage]))
 
     @cached_property
     def _has_loose_ops(self) -> bool:
@@ -93,13 +103,18 @@ class Reference:
 
     def noise_beside(self, other: Stage) -> Noise:
         """Which ops may round differently in the other stage."""
-        if any(_OPEN_ORDER.search(stage.exchange_text) for stage in (self.stage, other)):
+        if other.language.name != "llvm" and any(self._mlir_uses(stage, _OPEN_ORDER) for stage in (self.stage, other)):
             return Noise.ALL_OPS
         return Noise.LOOSE_OPS if self._has_loose_ops else Noise.NONE
 
     @cached_property
-    def noisy_programs(self) -> dict[Noise, Executable]:
-        return {noise: replace(self.program, noise=noise) for noise in (Noise.LOOSE_OPS, Noise.ALL_OPS)}
+    def has_narrow_floats(self) -> bool:
+        return has_narrow_floats(self.program.module)
+
+    def noisy_program(self, noise: Noise, spares_narrow_floats: bool) -> Executable:
+        """Each is kept, since it holds its instrumented text."""
+        program = replace(self.program, noise=noise, spares_narrow_floats=spares_narrow_floats)
+        return self._noisy_programs.setdefault((noise, spares_narrow_floats), program)
 
     def trial(self, values: tuple[Value, ...], step_limit: int | None) -> "Trial":
         return Trial(self, values, self.program.call(values, self.timeout, step_limit))
@@ -207,12 +222,23 @@ class Trial:
 
     def _noisy_runs(self, noise: Noise) -> list[Attempt]:
         if noise not in self._known_noisy_runs:
-            program, timeout = self.reference.noisy_programs[noise], self.reference.timeout
-            self._known_noisy_runs[noise] = [
-                program.call(self.values, timeout, self._step_limit, n) for n in _NOISY_RUNS
-            ]
+            self._known_noisy_runs[noise] = self._run_with(noise)
         runs = self._known_noisy_runs[noise]
         assert self.expected.run
         if not all(attempt.run and attempt.run.status == self.expected.run.status for attempt in runs):
             raise ProvesNothing("ends in a way that depends on rounding")
         return runs
+
+    def _run_with(self, noise: Noise) -> list[Attempt]:
+        """Floats of 16 bits get no noise on an input on which they never round."""
+
+        def call(spares_narrow_floats: bool, variant: int) -> Attempt:
+            program = self.reference.noisy_program(noise, spares_narrow_floats)
+            return program.call(self.values, self.reference.timeout, self._step_limit, variant)
+
+        if self.reference.has_narrow_floats:
+            sparing = (call(True, variant) for variant in _NOISY_RUNS)
+            completed = list(takewhile(lambda attempt: attempt.run, sparing))
+            if len(completed) == len(_NOISY_RUNS):
+                return completed
+        return [call(False, variant) for variant in _NOISY_RUNS]

@@ -80,6 +80,9 @@ class Scalar:
         return stored.copy()
 
 
+BYTE = Scalar("i8", np.dtype("int8"), 8)
+
+
 @dataclass(frozen=True)
 class Vector:
     """A vector, which is passed as an array."""

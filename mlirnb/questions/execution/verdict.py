@@ -15,11 +15,11 @@ from mlirnb.questions.execution.types import Prototype
 class Difference:
     """The first thing in which a stage differs from the first stage."""
 
-    kind: Literal["fault", "status", "result", "argument", "variable", "output"]
+    kind: Literal["fault", "status", "result", "argument", "variable", "pointer", "memory", "output"]
     subject: str
     """Such as `result 1`, `%out` or `@total`."""
     expected: Array | str
-    """In the first stage: the whole array, of rank 0 for a number. For the other kinds, the output or how it ended."""
+    """In the first stage: the whole array, of rank 0 for a number. Otherwise the output, or words."""
     actual: Array | str
     index: tuple[int, ...] | None
     """Of the first element that differs, or of the first line of output. `None` if the shapes differ."""

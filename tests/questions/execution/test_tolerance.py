@@ -71,3 +71,55 @@ PRINTS = llvm(
 )
 def test_a_printed_number_that_rounding_moves_excuses_no_other(old, new, words):
     assert words in edited(PRINTS, old, new).compare().reason
+
+
+def long_sum(kind, size):
+    whole, part = f"tensor<{size}x{kind}>", f"tensor<{size - 1}x{kind}>"
+    return mlir(
+        f"%a: {whole}, %z: tensor<{kind}>",
+        f"tensor<{kind}>",
+        f"%s = tensor.extract_slice %a[0] [{size - 1}] [1] : {whole} to {part}",
+        f"%r = linalg.reduce {{ arith.addf }} ins(%a : {whole}) outs(%z : tensor<{kind}>) dimensions = [0]",
+    ), (f"ins(%a : {whole})", f"ins(%s : {part})")
+
+
+@pytest.mark.parametrize(("kind", "size"), [("bf16", 128), ("bf16", 4096), ("f16", 1024)])
+def test_one_lost_term_of_a_long_narrow_sum_is_found(kind, size):
+    text, edit = long_sum(kind, size)
+    assert edited(text, *edit).compare().outcome == "differs"
+
+
+@pytest.mark.parametrize("kind", ["bf16", "f16"])
+def test_another_order_of_a_long_narrow_sum_is_not_blamed(kind):
+    vector = f"vector<64x{kind}>"
+    text = mlir(f"%v: {vector}", kind, f"%r = vector.reduction <add>, %v : {vector} into {kind}")
+    reverse = (
+        f"%w = vector.shuffle %v, %v {list(range(64))[::-1]} : {vector}, {vector}\n%r = vector.reduction <add>, %w"
+    )
+    result = edited(text, "%r = vector.reduction <add>, %v", reverse)
+    assert result.compare().outcome != "differs"
+    assert result.compare([1] * 63 + [250]).outcome != "differs"
+
+
+@pytest.mark.parametrize(("flags", "outcome"), [("nsz", "same"), ("", "differs")])
+def test_nsz_on_a_phi_allows_either_zero(flags, outcome):
+    body = (
+        "entry:",
+        "br label %next",
+        "next:",
+        f"%z = phi {flags} float [ -0.0, %entry ]",
+        "%n = phi i8 [ 1, %entry ]",
+    )
+    text = llvm("", "float", *body, "%r = fdiv float 1.0, %z", "ret float %r")
+    assert edited(text, "-0.0", "0.0").compare().outcome == outcome
+
+
+def test_an_uncalled_function_allows_no_rounding():
+    text = mlir("%a: f32, %b: f32, %c: f32", "f32", "%s = arith.addf %a, %b : f32", "%r = arith.addf %s, %c : f32")
+    uncalled = mlir("%v: vector<2xf32>", "f32", "%r = vector.reduction <add>, %v : vector<2xf32> into f32")
+    result = edited(
+        text + uncalled.replace("@f", "@g"),
+        "%a, %b : f32\n%r = arith.addf %s, %c",
+        "%c, %b : f32\n%r = arith.addf %s, %a",
+    )
+    assert result.compare(function="f").outcome == "differs"

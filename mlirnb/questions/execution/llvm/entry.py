@@ -8,7 +8,7 @@ from mlirnb.errors import Error
 from mlirnb.ir.llvm.form import Slot
 from mlirnb.ir.llvm.syntax import NAME, split_type
 from mlirnb.questions.execution.llvm.module import Function, Module
-from mlirnb.questions.execution.types import Parameter, Pointer, Prototype, Scalar, llvm_elements, llvm_type
+from mlirnb.questions.execution.types import BYTE, Parameter, Pointer, Prototype, Scalar, llvm_elements, llvm_type
 
 _CONVENTION = re.compile(r"\b(?:\w+cc|cc \d+)\b")
 _ABI_ATTRIBUTE = re.compile(r"\b(?:zeroext|signext|inreg|(?:byval|sret)\(.*\))")
@@ -54,6 +54,14 @@ def _element_at(function: Function, pointer: str) -> Scalar | None:
     floats = Counter({element: uses for element, uses in others.items() if element.dtype.kind == "f"})
     commonest = (own or floats or others).most_common(1)
     return commonest[0][0] if commonest else None
+
+
+def stored_element(module: Module) -> Scalar:
+    """A guess at what memory of no known type holds: the widest float that is stored, or else the widest integer."""
+    stores = (one for one in module.instructions() if one.form.opcode == "store")
+    elements = [element for store in stores if (element := llvm_elements(store.operands[0].type)[1])]
+    whole = [element for element in elements if element.bits == 8 * element.stored.itemsize]
+    return max(whole, key=lambda element: (element.dtype.kind == "f", element.bits), default=BYTE)
 
 
 def caller_of(module: Module, function: Function, signature: Prototype, is_checked: bool) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
 from mlirnb.errors import Error
 from mlirnb.ir.llvm.context import ModuleContext
@@ -159,6 +160,8 @@ class Module:
                 function.blocks.append(Block(label[1] if label else ""))
             if not label:
                 function.blocks[-1].instructions.append(self._instruction(line.strip()))
+        for block in function.blocks:
+            _move_flags_off_phis(block)
         return function
 
     def _instruction(self, text: str) -> Line:
@@ -186,7 +189,12 @@ class Module:
         is_public = not re.search(r"\b(?:private|internal|appending)\b", keywords)
         pointer_type = " ".join(["ptr", *re.findall(r"addrspace\(\d+\)", keywords)])
         self.variables.append(Variable(name, kind, pointer_type, is_public, mutability == "constant", initializer))
-        return f"{name} = {keywords}{mutability} {kind} {initializer}"
+        if name.startswith("@llvm."):
+            return f"{name} = {keywords}{mutability} {kind} {initializer}"
+        # With padding, the address past its end is in no other variable.
+        value, *options = split_list(initializer)
+        padded = f"{{ {kind}, [16 x i8] }} {{ {kind} {value}, [16 x i8] zeroinitializer }}"
+        return ", ".join([f"{name} = {keywords}{mutability} {padded}", *options])
 
 
 def plain_body(function: Function) -> list[str]:
@@ -196,6 +204,25 @@ def plain_body(function: Function) -> list[str]:
             lines.append(f"{block.label}:")
         lines += map(str, block.instructions)
     return lines
+
+
+def _move_flags_off_phis(block: Block) -> None:
+    """Nothing can be put between phis, so the fast-math flags of one go to a `select` after them all."""
+    leading = list(takewhile(lambda one: one.text.startswith(("phi ", "landingpad ")), block.instructions))
+    selects = []
+    for at, phi in enumerate(leading):
+        flags, kind = phi.form.keywords.strip(), phi.form.result
+        if phi.form.opcode == "phi" and flags:
+            plain = derived_name("phi", phi.result)
+            block.instructions[at] = replace(phi, result=plain, text=phi.text.replace(f" {flags}", "", 1))
+            selects.append(replace(phi, text=f"select {flags} i1 true, {kind} {plain}, {kind} {plain}"))
+    block.instructions[len(leading) : len(leading)] = selects
+
+
+def derived_name(purpose: str, value: str) -> str:
+    """A name for a new value that belongs to `value`."""
+    bare = value.removeprefix("%").strip('"')
+    return f'%"mlirnb.{purpose}.{bare}"'
 
 
 def _reached(definitions: dict[str, str], entry: str, outside: str) -> list[str]:

@@ -24,7 +24,7 @@ from mlirnb.questions.execution.llvm.checks import (
     splat,
     typed,
 )
-from mlirnb.questions.execution.llvm.module import Function, Line, Module
+from mlirnb.questions.execution.llvm.module import Function, Line, Module, derived_name
 
 _UNDEFINED = re.compile(r"\b(?:poison|undef)\b")
 _FLAGS = frozenset(("nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "nnan", "ninf", "fast"))
@@ -267,7 +267,7 @@ def _without_flags(instruction: Line) -> str:
 
 
 def _shadow_name(value: str) -> str:
-    return f'%"mlirnb.shadow.{value[1:].strip(chr(34))}"'
+    return derived_name("shadow", value)
 
 
 def _has_undefined_lanes(operand: Slot) -> bool:
@@ -301,9 +301,7 @@ def _may_make_poison(instruction: Line) -> bool:
         return True
     if form.opcode in _MAY_MAKE_POISON or _POISON_AT_AN_END.match(instruction.callee) or _exposed_float(instruction):
         return True
-    has_flags = form.opcode not in ("getelementptr", "phi", "invoke") and bool(
-        _FLAGS.intersection(form.keywords.split())
-    )
+    has_flags = form.opcode not in ("getelementptr", "invoke") and bool(_FLAGS.intersection(form.keywords.split()))
     if has_flags and not instruction.text.startswith("musttail"):  # nothing may follow that call
         return True
     has_unset_lanes = form.opcode == "shufflevector" and bool(_UNDEFINED.search(instruction.text))

@@ -3,6 +3,9 @@
 An op is loose if its result is not fixed to the bit: it has fast-math flags, may be fused, or is a function such as
 `exp`, which libraries only approximate. Noise of a few ulps in each loose op shows how far that can move each output,
 through cancellation and branches too. This is Monte Carlo arithmetic.
+
+In floats of 16 bits that noise soon outgrows any real error. But sums and products of whole numbers that are not
+negative are exact in any order while the results stay small, so on an input that has only those they need no noise.
 """
 
 import math
@@ -11,8 +14,9 @@ import struct
 from dataclasses import replace
 from itertools import count
 
+from mlirnb.engines.runner import Cause
 from mlirnb.ir.llvm.form import Slot
-from mlirnb.questions.execution.llvm.checks import element_of, lanes_of, shaped_like, typed
+from mlirnb.questions.execution.llvm.checks import element_of, lanes_of, shaped_like, splat, typed
 from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
 _EPSILON = {
@@ -23,6 +27,8 @@ _EPSILON = {
     "x86_fp80": 2.0**-63,
     "fp128": 2.0**-112,
 }
+_EXACT_UP_TO = {"half": 2048.0, "bfloat": 256.0}
+"""The narrow types, and up to where they hold every whole number."""
 _WIDER_THAN_DOUBLE = ("x86_fp80", "fp128")
 _NO_SIGNED_ZEROS = re.compile(r"\b(?:fast|nsz)\b")
 _LOOSE_FLAGS = re.compile(r"\b(?:fast|reassoc|contract|arcp|afn|nsz)\b")
@@ -30,6 +36,7 @@ _APPROXIMATED = re.compile(
     r"(?:llvm\.)?(?:a?(?:sin|cos|tan)h?|atan2|exp(?:2|10|m1)?|log(?:2|10|1p)?|powi?|erfc?|cbrt|hypot|[lt]gamma)[fl]?(?:\.|$)"
 )
 _FUSABLE = "llvm.fmuladd."
+_FUSED = "llvm.fma."
 _SUM = "llvm.vector.reduce.fadd."
 _ROUNDS = ("fadd", "fsub", "fmul", "fdiv")
 _EITHER_ZERO = re.compile(r"llvm\.(?:minnum|maxnum|vector\.reduce\.fm(?:in|ax))\.")
@@ -40,10 +47,17 @@ def has_loose_ops(module: Module) -> bool:
     return any(_is_loose(one, False) or _may_give_either_zero(one) for one in module.instructions())
 
 
-def add_noise(module: Module, everywhere: bool) -> None:
-    """With `everywhere`, all arithmetic is loose: the stage has ops that leave the order of a sum open."""
+def has_narrow_floats(module: Module) -> bool:
+    return any(element_of(one.form.result) in _EXACT_UP_TO for one in module.instructions())
+
+
+def add_noise(module: Module, everywhere: bool, spares_narrow: bool) -> None:
+    """With `everywhere`, all arithmetic is loose: the stage has ops that leave the order of a sum open.
+
+    With `spares_narrow`, floats of 16 bits get no noise, and the run is cut short where one may round.
+    """
     for function in module.functions:
-        _Noise(function, everywhere).add()
+        _Noise(function, everywhere, spares_narrow).add()
 
 
 def _may_give_either_zero(instruction: Line) -> bool:
@@ -60,15 +74,15 @@ def _is_loose(instruction: Line, everywhere: bool) -> bool:
         return False
     if form.opcode == "call" and (_APPROXIMATED.match(callee) or callee.startswith(_FUSABLE)):
         return True
-    rounds = form.opcode in _ROUNDS or callee.startswith(("llvm.sqrt.", "llvm.fma.", "llvm.vector.reduce.f"))
+    rounds = form.opcode in _ROUNDS or callee.startswith(("llvm.sqrt.", _FUSED, "llvm.vector.reduce.f"))
     return rounds and (everywhere or bool(_LOOSE_FLAGS.search(form.keywords)))
 
 
 class _Noise:
     """Rewrites one function so that its float results vary as far as they are allowed to."""
 
-    def __init__(self, function: Function, everywhere: bool) -> None:
-        self.function, self.everywhere = function, everywhere
+    def __init__(self, function: Function, everywhere: bool, spares_narrow: bool) -> None:
+        self.function, self.everywhere, self.spares_narrow = function, everywhere, spares_narrow
         self._numbers = count()
         self._written: list[Line] = []
         self._original: Line
@@ -84,18 +98,41 @@ class _Noise:
         self._original = original
         text = original.text
         if _is_loose(original, self.everywhere):
-            text = self._perturbed(self._value(text))
-        # Nothing can be put between phis, or after a terminator.
-        if _may_give_either_zero(original) and original.form.opcode not in ("phi", "invoke"):
+            if self.spares_narrow and element_of(original.form.result) in _EXACT_UP_TO:
+                self._demand_exactness()
+            else:
+                text = self._perturbed(self._value(text))
+        if _may_give_either_zero(original) and original.form.opcode != "invoke":  # nothing can follow a terminator
             text = self._with_either_zero(self._value(text))
         self._written.append(replace(original, text=text))
+
+    def _demand_exactness(self) -> None:
+        original = self._original
+        if original.form.opcode not in ("fadd", "fmul") and not original.callee.startswith((_FUSABLE, _FUSED, _SUM)):
+            self._stop_if("true")
+            return
+        terms = original.operands[1:] if original.callee else original.operands
+        for number in (*terms, Slot(original.form.result, self._value(original.text))):
+            kind = number.type
+            whole = self._value(f"call {kind} @llvm.floor({kind} {self._magnitude(number)})")
+            # A sum that has rounded may come out at the limit itself.
+            limit = splat(kind, _double(_EXACT_UP_TO[element_of(kind)]))
+            for test in (f"fcmp une {typed(number)}, {whole}", f"fcmp uge {typed(number)}, {limit}"):
+                fails = self._value(test)
+                if lanes_of(kind):
+                    fails = self._value(f"call i1 @llvm.vector.reduce.or({shaped_like(kind, 'i1')} {fails})")
+                self._stop_if(fails)
+
+    def _stop_if(self, condition: str) -> None:
+        text = f"call void @mlirnb.forbid(i1 {condition}, i64 {Cause.ROUNDING.value}, i64 0)"
+        self._written.append(replace(self._original, result="", text=text))
 
     def _perturbed(self, exact: str) -> str:
         kind, operands, callee = self._original.form.result, self._original.operands, self._original.callee
         element, ulps = element_of(kind), _ULPS
         scale = self._magnitude(Slot(kind, exact))
         # The error is in proportion to the terms, which may have cancelled.
-        if callee.startswith((_FUSABLE, "llvm.fma.")):
+        if callee.startswith((_FUSABLE, _FUSED)):
             scale = self._value(f"fadd {kind} {scale}, {self._magnitude(operands[3])}")
         elif callee.startswith(_SUM):
             terms = f"{operands[2].type} {self._magnitude(operands[2])}"

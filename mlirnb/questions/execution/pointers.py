@@ -1,0 +1,96 @@
+"""Matches the pointers that two calls leave behind. Addresses mean nothing: what counts is what they lead to."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mlirnb.engines.runner import POINTER_SIZE, Link, Memory
+from mlirnb.ir.message import counted
+from mlirnb.pipeline.run import Array
+from mlirnb.questions.execution.types import BYTE, Scalar
+
+Root = tuple[str, int]
+"""`result` or `argument`, and its position."""
+
+
+@dataclass(frozen=True)
+class Pointers:
+    """The results and arguments that may hold pointers after a call, and the objects that those lead to."""
+
+    roots: Mapping[Root, Memory] = field(default_factory=dict)
+    objects: Sequence[Memory] = ()
+    element: Scalar = BYTE
+    """A guess at what the objects hold."""
+    arguments: Mapping[int, int] = field(default_factory=dict)
+    """Where each `ptr` argument starts in the arguments' memory, by its position."""
+
+
+class Stray(NamedTuple):
+    """A pointer that leads somewhere else than in the first stage."""
+
+    subject: str
+    expected: str
+    actual: str
+
+
+class Matching:
+    """Walks the memory of two calls side by side. It gives that of `other`, with the addresses of `first` in it."""
+
+    def __init__(self, first: Pointers, other: Pointers, names: Mapping[Root, str]) -> None:
+        self.roots: dict[Root, bytes] = {}
+        self.objects: dict[int, tuple[str, Array]] = {}
+        """A name and the elements for each, by its number in `first`."""
+        self.strays: list[Stray] = []
+        self._arguments = {start: names["argument", number] for number, start in first.arguments.items()}
+        self._pending: deque[tuple[int, int, str]] = deque()
+        for root, memory in first.roots.items():
+            if root in other.roots and root in names:
+                self._match_root(first, other, root, memory, names[root])
+
+    def _match_root(self, first: Pointers, other: Pointers, root: Root, memory: Memory, name: str) -> None:
+        is_result = root[0] == "result"
+        behind = f"the memory behind {name}" if is_result else f"memory that {name} leads to"
+        self.roots[root] = self._match(memory, other.roots[root], name, behind, is_pointer=is_result)
+        while self._pending:
+            own, theirs, subject = self._pending.popleft()
+            if own not in self.objects:
+                data = self._match(first.objects[own], other.objects[theirs], subject, f"memory that {name} leads to")
+                self.objects[own] = subject, _elements(data, first.element)
+
+    def _match(self, first: Memory, other: Memory, name: str, behind: str, is_pointer: bool = False) -> bytes:
+        """Gives the bytes of `other`, but those of `first` where that is undefined or either has a pointer."""
+        if len(first.data) != len(other.data):
+            return other.data
+        undefined = np.frombuffer(first.undefined.ljust(len(first.data), b"\0"), "bool")
+        kept = undefined.copy()
+        for at in sorted({*first.links, *other.links}):
+            word = slice(at, at + POINTER_SIZE)
+            kept[word] = True
+            expected, actual = first.links.get(at), other.links.get(at)
+            if undefined[word].any() or (expected and expected.target == "elsewhere"):
+                continue
+            if expected and actual and isinstance(expected.target, int) and isinstance(actual.target, int):
+                self._pending.append((expected.target, actual.target, behind))
+            before, after = self._describe(expected, first.data[word]), self._describe(actual, other.data[word])
+            if before != after and first.data[word] != other.data[word]:
+                self.strays.append(Stray(name if is_pointer else f"the pointer at byte {at} of {name}", before, after))
+        return np.where(kept, np.frombuffer(first.data, "uint8"), np.frombuffer(other.data, "uint8")).tobytes()
+
+    def _describe(self, link: Link | None, word: bytes) -> str:
+        if not any(word):
+            return "null"
+        if not link or link.target == "elsewhere":
+            return "no object's address"
+        offset, holder = link.offset, "an object"
+        if link.target == "arguments" and self._arguments:
+            start = min(self._arguments, key=lambda start: (start > link.offset, abs(link.offset - start)))
+            offset, holder = offset - start, self._arguments[start]
+        return f"{counted(offset, 'byte')} into {holder}" if offset else f"the start of {holder}"
+
+
+def _elements(data: bytes, element: Scalar) -> Array:
+    padding = bytes(-len(data) % element.stored.itemsize)
+    return element.decode(np.frombuffer(data + padding, element.stored))
