@@ -55,12 +55,21 @@ class Address(NamedTuple):
     offset: int
 
 
+Field = bytes | Address
+
+
+class Descriptor(NamedTuple):
+    """A pointer parameter to the fields of an unranked memref."""
+
+    fields: Sequence[Field]
+
+
 class ResultSlot(NamedTuple):
     """The room that one result of the function needs."""
 
     size: int
     """In bytes: of the value, or of one element of a memref."""
-    rank: int | None = None
+    rank: int | Literal["unranked"] | None = None
     """Of a memref."""
 
 
@@ -72,7 +81,7 @@ class RunRequest:
     """LLVM IR that defines `ENTRY`."""
     buffers: Mapping[int, bytes]
     """The arguments' memory, by offset."""
-    parameters: Sequence[bytes | Address]
+    parameters: Sequence[Field | Descriptor]
     results: Sequence[ResultSlot]
     variables: Mapping[str, int]
     """The size of each global variable to read back."""

@@ -81,7 +81,8 @@ class _SemiAffineParser(AffineParser):
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> Map | None:
+def parse_map(text: str) -> Map | None:
+    """`None` if the text is no map or set, or is nested too deeply to read."""
     try:
         return _SemiAffineParser(ParserState(MLIRLexer(Input(text, "affine map")))).parse_map_or_set()
     except (ParseError, RecursionError):
@@ -90,12 +91,12 @@ def _parse(text: str) -> Map | None:
 
 @lru_cache(maxsize=4096)
 def _parse_list(text: str) -> tuple[Map | None, ...]:
-    return tuple(map(_parse, split_list(text[1:-1])))
+    return tuple(map(parse_map, split_list(text[1:-1])))
 
 
 def map_of(op: Operation, name: str) -> Map | None:
     """The op's map or set `name`; `None` if it has none, or one that is nested too deeply to read."""
-    return _parse(attribute_text(op, name) or "")
+    return parse_map(attribute_text(op, name) or "")
 
 
 def maps_of(op: Operation, name: str) -> Sequence[Map | None]:
@@ -109,7 +110,7 @@ def map_may_trap(op: Operation, *names: str) -> Message | None:
         text = attribute_text(op, name)
         if text is None:
             continue
-        found = _parse(text)
+        found = parse_map(text)
         if found is None:
             return Message("has an affine map that could not be read")
         if found.has_unsafe_divisor:

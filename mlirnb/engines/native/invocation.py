@@ -16,7 +16,9 @@ from mlirnb.engines.runner import (
     ENTRY,
     Address,
     Cause,
+    Descriptor,
     Fault,
+    Field,
     Memory,
     ResultSlot,
     RunReply,
@@ -57,6 +59,7 @@ class ForkedCall:
         self.call, self.engine, self.reply = call, engine, reply
         self.base = _ARENA_START + call.variant * _VARIANT_SHIFT
         self.counters = (ctypes.c_int64 * call.counters)()
+        self._descriptors: list[ctypes.Array[ctypes.c_char]] = []
 
     def run(self) -> NoReturn:
         call = self.call
@@ -80,12 +83,21 @@ class ForkedCall:
         if call.step_limit is not None:
             _SETTINGS["step_limit"].value = call.step_limit
 
-    def _bytes_of(self, parameter: bytes | Address) -> bytes:
+    def _bytes_of(self, parameter: Field | Descriptor) -> bytes:
+        if isinstance(parameter, Descriptor):
+            fields = ctypes.create_string_buffer(b"".join(map(self._bytes_of, parameter.fields)))
+            self._descriptors.append(fields)
+            if self.call.is_checked:
+                _new_object(ctypes.addressof(fields), len(fields))
+            return bytes(ctypes.c_int64(ctypes.addressof(fields)))
         return bytes(ctypes.c_int64(self.base + parameter.offset)) if isinstance(parameter, Address) else parameter
 
     def _result(self, slot: ResultSlot, value: ctypes.Array[ctypes.c_char]) -> Memory:
         if slot.rank is None:
             return Memory(value.raw, b"")
+        if slot.rank == "unranked":
+            rank, descriptor = (ctypes.c_int64 * 2).from_buffer(value)
+            return self.memref(descriptor, rank, slot.size)
         return self.memref(ctypes.addressof(value), slot.rank, slot.size)
 
     def memref(self, descriptor: int, rank: int, element_size: int) -> Memory:
@@ -137,6 +149,8 @@ class ForkedCall:
 
 
 def _size_of(slot: ResultSlot) -> int:
+    if slot.rank == "unranked":
+        return 16
     return slot.size if slot.rank is None else 8 * (3 + 2 * slot.rank)
 
 

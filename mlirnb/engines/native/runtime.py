@@ -2,6 +2,7 @@
 
 import ctypes
 import ctypes.util
+import re
 from importlib.resources import files
 from typing import Any
 
@@ -11,14 +12,17 @@ from llvmlite import binding
 _MATH = """
 acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor fma
 fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nearbyint
-nextafter pow remainder rint round roundeven scalbn sin sincos sinh sqrt tan tanh tgamma trunc"""
+nextafter pow remainder rint round roundeven scalbn sin sincos sinh sqrt tan tanh tgamma trunc
+cabs carg ccos cexp clog cpow csin csqrt"""
 _OTHERS = """
 abort abs atof atoi atol bcmp bsearch fflush fprintf fputc fputs fwrite isalnum isalpha isdigit islower isspace isupper
 labs llabs memchr memcmp memcpy memmove memset printf putc putchar puts qsort rand snprintf sprintf srand sscanf stpcpy
 strcat strchr strcmp strcpy strcspn strlen strncat strncmp strncpy strnlen strrchr strspn strstr strtod strtol strtoul
 tolower toupper vfprintf vprintf vsnprintf __assert_fail __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc
-__errno_location __stack_chk_fail"""
+__errno_location __stack_chk_fail __isoc99_sscanf __isoc23_sscanf __isoc23_strtol __isoc23_strtoul"""
 _C_LIBRARY = {*_OTHERS.split(), *(name + suffix for name in _MATH.split() for suffix in ("", "f", "l"))}
+_COMPLEX_ARITHMETIC = re.compile(r"__(?:mul|div)[sdxt]c3")
+"""C's `*` and `/` on complex numbers, which the compiler's own library supplies."""
 _NEW_AND_DELETE = {
     **dict.fromkeys(("_Znwm", "_Znam"), "malloc"),
     **dict.fromkeys(("_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm"), "free"),
@@ -99,6 +103,9 @@ class Runtime:
             return self._own(own) or None
         if name in _C_LIBRARY and hasattr(LIBC, name):
             return ctypes.cast(getattr(LIBC, name), ctypes.c_void_p).value
+        if _COMPLEX_ARITHMETIC.fullmatch(name):
+            helper: int | None = binding.address_of_symbol(name)
+            return helper
         return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from mlirnb.engines.runner import ARGUMENTS_LIMIT, POINTER_SIZE, Address, Memory, ResultSlot
+from mlirnb.engines.runner import ARGUMENTS_LIMIT, POINTER_SIZE, Address, Descriptor, Field, Memory, ResultSlot
 from mlirnb.errors import Error
 from mlirnb.pipeline.run import Array, Value
 from mlirnb.questions.execution.types import Buffer, Pointer, Prototype, Scalar, Type, Vector
@@ -40,7 +40,8 @@ def _accept(kind: Type, value: object) -> Value:
             return value
         raise Error(f"it was given a {type(value).__name__}. Give a NumPy array, or None for null.")
     array = _array(kind.element, value)
-    fits = array.ndim == len(kind.shape) and all(a in (None, b) for a, b in zip(kind.shape, array.shape, strict=True))
+    shape = kind.array_shape(array.ndim) if isinstance(kind, Buffer) else kind.shape
+    fits = array.ndim == len(shape) and all(a in (None, b) for a, b in zip(shape, array.shape, strict=True))
     if not fits:
         raise Error(f"the array has the shape {array.shape}")
     return array
@@ -146,12 +147,12 @@ class Binding:
             self._views[number].of(data)[...] = array
         self.buffers[at] = bytes(data)
 
-    def _fields(self, number: int) -> list[bytes | Address]:
+    def _fields(self, number: int) -> Sequence[Field | Descriptor]:
         kind, value, view = self._types[number], self._values[number], self._views.get(number)
         if isinstance(kind, Scalar):
             return [_encode_number(kind, value)]
         if isinstance(kind, Vector):
-            return [_encode_vector(kind, np.asarray(value))]
+            return [kind.encode(np.asarray(value)).tobytes()]
         if not view:
             return [bytes(8)]
         if isinstance(kind, Pointer):
@@ -160,14 +161,15 @@ class Binding:
         offset = view.start // size if kind.offset is None else kind.offset
         base = Address(view.buffer + view.start - offset * size)
         numbers = [offset, *view.shape, *(stride // size for stride in view.strides)]
-        return [base, base, *(_encode_number(_INDEX, number) for number in numbers)]
+        fields: list[Field] = [base, base, *(_encode_number(_INDEX, number) for number in numbers)]
+        return fields if kind.is_ranked else [_encode_number(_INDEX, len(view.shape)), Descriptor(fields)]
 
     def after(self, buffers: dict[int, Memory]) -> tuple[Value, ...]:
         """The arguments after the call. A tensor is as it was, even if its buffer has been reused."""
         values = [value.copy() if isinstance(value, np.ndarray) else value for value in self._values]
         for number, view in self._written_views().items():
             kind, array = self._types[number], view.of(buffers[view.buffer].data)
-            values[number] = kind.element.decode(array) if isinstance(kind, Buffer) else array.copy()
+            values[number] = kind.cell.decode(array) if isinstance(kind, Buffer) else array.copy()
         return tuple(values)
 
     @property
@@ -196,7 +198,7 @@ class Binding:
 
 
 def _stored(kind: Type, array: Array) -> Array:
-    return kind.element.encode(array) if isinstance(kind, Buffer) else array
+    return kind.cell.encode(array) if isinstance(kind, Buffer) else array
 
 
 def _static_offset(kind: Type) -> int:
@@ -235,7 +237,7 @@ def _starts(
     if len({(byte_bounds(array), array.shape, array.strides, strides[n]) for n, array in arrays.items()}) == 1:
         return dict.fromkeys(arrays, 0)
     for number, array in arrays.items():
-        pairs = zip(array.shape, array.strides, strides[number], strict=True)
+        pairs = zip(array.shape, array.strides, strides[number], strict=False)
         if array.itemsize != stored[number].itemsize or any(size > 1 and old != new for size, old, new in pairs):
             return None
     lowest = min(byte_bounds(array)[0] for array in arrays.values())
@@ -247,30 +249,18 @@ def _encode_number(kind: Scalar, value: Value) -> bytes:
         return kind.encode(np.array(value, kind.dtype)).tobytes()
 
 
-def _encode_vector(kind: Vector, array: Array) -> bytes:
-    rows = kind.element.encode(array).reshape(kind.rows, kind.lanes)
-    if kind.element.bits == 1:
-        rows = np.packbits(rows.astype(bool), axis=1, bitorder="little")
-    return b"".join(row.tobytes().ljust(kind.row_size, b"\0") for row in rows)
-
-
 def slot_for(kind: Type) -> ResultSlot:
     if isinstance(kind, Buffer):
-        return ResultSlot(kind.element.stored.itemsize, len(kind.shape))
-    if isinstance(kind, Vector):
-        return ResultSlot(kind.rows * kind.row_size)
-    return ResultSlot(kind.stored.itemsize if isinstance(kind, Scalar) else 8)
+        return ResultSlot(kind.cell.stored.itemsize, len(kind.shape) if kind.is_ranked else "unranked")
+    return ResultSlot(POINTER_SIZE if isinstance(kind, Pointer) else kind.stored.itemsize)
 
 
 def decode(kind: Type, memory: Memory) -> Value:
     """A result. A pointer comes back as its address."""
     if isinstance(kind, Buffer):
-        return kind.element.decode(_view_in(memory, kind.element.stored).of(memory.data))
+        return kind.cell.decode(_view_in(memory, kind.cell.stored).of(memory.data))
     if isinstance(kind, Vector):
-        rows: Array = np.frombuffer(memory.data, "uint8").reshape(kind.rows, kind.row_size)
-        if kind.element.bits == 1:
-            rows = np.unpackbits(rows.astype("uint8"), axis=1, bitorder="little")
-        return kind.element.decode(rows.view(kind.element.stored)[:, : kind.lanes]).reshape(kind.shape)
+        return kind.decode(np.frombuffer(memory.data, kind.stored).reshape(()))
     scalar = kind if isinstance(kind, Scalar) else _INDEX
     number: Value = scalar.decode(np.frombuffer(memory.data, scalar.stored)).item()
     return number
@@ -280,8 +270,10 @@ def is_undefined(kind: Type, memory: Memory) -> bool:
     """Whether a returned buffer has an element that is poison or was never written."""
     if not isinstance(kind, Buffer) or not memory.undefined:
         return False
-    marks = _view_in(memory, np.dtype(f"V{kind.element.stored.itemsize}")).of(memory.undefined)
-    return 1 in marks.tobytes()
+    marks = _view_in(memory, np.dtype(f"V{kind.cell.stored.itemsize}")).of(memory.undefined).tobytes()
+    if kind.vector:  # only the first lane counts, since a row may end in padding
+        marks = marks[:: kind.vector.row_size]
+    return 1 in marks
 
 
 def _view_in(memory: Memory, dtype: np.dtype[np.generic]) -> _View:

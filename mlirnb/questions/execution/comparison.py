@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.bisection import bisect_steps
 from mlirnb.questions.execution.differences import Inconclusive
 from mlirnb.questions.execution.entry import entry_name, entry_op, is_public
 from mlirnb.questions.execution.faults import describe
@@ -109,7 +111,7 @@ class _Comparison:
             return _Candidate(stage, previous.program, previous.obstacle)
         entry = self.reference.program.entry
         try:
-            if _INTERPROCEDURAL.search(stage.name) and not is_public(entry_op(stage, entry)):
+            if _INTERPROCEDURAL.search(str(stage.spec)) and not is_public(entry_op(stage, entry)):
                 raise _FittedToCallers(f"@{entry} is not public, so {stage.name} may fit it to its callers")
             return _Candidate(stage, Executable.of(stage, entry, Checks.FAULTS))
         except Error as error:
@@ -134,7 +136,7 @@ class _Comparison:
             self.dropped.append(Dropped(values, describe(fault)))
             return fault.cause
         try:
-            differences = self._differences(trial)
+            differences = self._differences(trial, self.candidates)
         except ProvesNothing as why:
             self.dropped.append(Dropped(values, str(why)))
             return None
@@ -150,10 +152,10 @@ class _Comparison:
         self.steps += sum(np.size(value) for value in values if value is not None)
         return trial
 
-    def _differences(self, trial: Trial) -> list[tuple[_Candidate, Difference]]:
+    def _differences(self, trial: Trial, candidates: Sequence[_Candidate]) -> list[tuple[_Candidate, Difference]]:
         attempts: dict[Executable, Attempt] = {}
         found = []
-        for candidate in self.candidates:
+        for candidate in candidates:
             if candidate.program and candidate.is_open:
                 try:
                     if candidate.program not in attempts:
@@ -165,6 +167,24 @@ class _Comparison:
                 except Error as error:
                     candidate.obstacle = error
         return found
+
+    def _search_steps(self, culprit: _Candidate) -> tuple[_Candidate, list[StageVerdict]]:
+        """Narrows the blame from a stage to one of its steps, on the input on which the stage differs."""
+        trial = self._trial(culprit.arguments, step_limit=None)
+        differing: dict[Stage, _Candidate] = {}
+
+        def judge(step: Stage) -> StageVerdict:
+            candidate = self._prepare(step, _Candidate(step))
+            for _, difference in self._differences(trial, [candidate]):
+                candidate.difference, candidate.arguments = difference, culprit.arguments
+                differing[step] = candidate
+            return candidate.verdict
+
+        try:
+            verdicts = bisect_steps(culprit.stage.steps, judge)
+        except (Error, ProvesNothing):  # such as IR that is too large to open into steps
+            return culprit, []
+        return next((differing[one.stage] for one in verdicts if one.stage in differing), culprit), verdicts
 
     def _shrink(self, culprit: _Candidate) -> None:
         def still_differs(values: Input) -> bool:
@@ -185,8 +205,12 @@ class _Comparison:
 
     def verdict(self, may_shrink: bool) -> Verdict:
         culprit = next((candidate for candidate in self.candidates if candidate.difference), None)
+        steps: list[StageVerdict] = []
+        if culprit and culprit.stage.has_steps:
+            culprit, steps = self._search_steps(culprit)
         if culprit and may_shrink:
             self._shrink(culprit)
+            steps = [culprit.verdict if one.stage is culprit.stage else one for one in steps]
         stages = [StageVerdict(self.reference.stage, "agrees"), *(one.verdict for one in self.candidates)]
         if not self.kept:
             why = "no input was left to compare it on"
@@ -194,7 +218,7 @@ class _Comparison:
         is_complete = all(one.outcome == "agrees" for one in stages)
         return Verdict(
             "differs" if culprit else "same" if is_complete else "unknown",
-            self._reason(stages),
+            self._reason(stages, steps),
             tuple(stages),
             self.reference.program.signature,
             len(self.kept) + len(self.dropped),
@@ -203,18 +227,19 @@ class _Comparison:
             culprit.arguments if culprit else None,
             culprit.difference if culprit else None,
             self.kept[0] if self.kept else None,
+            tuple(steps),
         )
 
-    def _reason(self, stages: list[StageVerdict]) -> str:
+    def _reason(self, stages: list[StageVerdict], steps: list[StageVerdict]) -> str:
         entry = f"@{self.reference.program.entry}"
         if not self.kept:
             commonest, times = Counter(one.reason for one in self.dropped).most_common(1)[0]
             share = f"On {times} of {len(self.dropped)} inputs, " if len(self.dropped) > 1 else ""
             return f"No input proves anything. {share}{entry} {commonest} before any pass."
-        for number, one in enumerate(stages):
+        for before, one in pairwise(_with_steps(stages, steps)):
             if one.outcome == "differs":
-                suspects = " or a skipped pass before it" if stages[number - 1].outcome == "skipped" else ""
-                return f"{one.stage.name}{suspects} changes what {entry} does: {one.reason}."
+                suspects = " or a skipped pass before it" if before.outcome == "skipped" else ""
+                return f"{_with_place(one.stage)}{suspects} changes what {entry} does: {one.reason}."
         inputs = "1 input" if len(self.kept) == 1 else f"{len(self.kept)} inputs"
         if skipped := next((one for one in stages if one.outcome == "skipped"), None):
             return f"The stage after {skipped.stage.name} was skipped: {_placed(skipped)}. No stage that ran differs."
@@ -225,6 +250,21 @@ class _Comparison:
 
 class _FittedToCallers(Error):
     """The entry may no longer do what it did for other arguments, in this stage and all after it."""
+
+
+def _with_steps(stages: list[StageVerdict], steps: list[StageVerdict]) -> Iterator[StageVerdict]:
+    """Each stage, after those of its steps that were run."""
+    for one in stages:
+        yield from (step for step in steps if step.stage.parent is one.stage)
+        yield one
+
+
+def _with_place(stage: Stage) -> str:
+    """The pass's name. That of a step comes with its place, since a pipeline runs a pass many times."""
+    if not stage.parent:
+        return stage.name
+    function = f" on @{stage.function}" if stage.function else ""
+    return f"{stage.name}{function} (step {stage.parent.steps.index(stage) + 1:,} of {stage.parent.name})"
 
 
 def _first_line(error: Error) -> str:

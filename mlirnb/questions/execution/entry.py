@@ -1,6 +1,7 @@
 """Which function of a stage is run, and what it takes and gives."""
 
 import re
+from contextlib import suppress
 
 from xdsl.ir import Operation
 
@@ -74,6 +75,16 @@ def mlir_signature(stage: Stage, name: str) -> Prototype | None:
                 raise Error(error.cause, line_of(function)) from None
         earlier = earlier.previous
     return None
+
+
+def mlir_signatures(stage: Stage) -> dict[str, Prototype]:
+    """Those of all `func.func`s whose types can go into a run."""
+    signatures = {}
+    for name, function in _functions(stage).items():
+        if function.name == "func.func":
+            with suppress(Error):
+                signatures[name] = _signature(function, name, stage.assume_noalias)
+    return signatures
 
 
 def _signature(function: Operation, name: str, assume_noalias: bool) -> Prototype:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlirnb.errors import Error
 from mlirnb.pipeline.run import Array, Value
-from mlirnb.questions.execution.types import Buffer, Parameter, Pointer, Prototype, Scalar, Vector
+from mlirnb.questions.execution.types import Buffer, Parameter, Pointer, Prototype, Scalar, Sizes, Vector
 
 _MOST_ELEMENTS = 1 << 24
 _MOST_DYNAMIC_ELEMENTS = 1 << 14
@@ -104,7 +104,7 @@ class _Generator:
     """Makes the arguments of one input, by a recipe and a seed."""
 
     def __init__(self, recipe: _Recipe, freedom: Freedom, seed: int) -> None:
-        self.recipe, self.freedom = recipe, freedom
+        self.recipe, self.freedom, self.seed = recipe, freedom, seed
         self.random = np.random.RandomState(seed)  # NumPy keeps this stream the same in all versions
 
     def values(self, signature: Prototype) -> tuple[Value, ...]:
@@ -134,17 +134,17 @@ class _Generator:
             element = kind.element or _INT32
             length = max(_ELEMENTS_BEHIND_POINTER, math.ceil(kind.dereferenceable / element.stored.itemsize))
             return element.encode(self._numbers(element, (length,), recipe.elements))
-        shape = self._shape(kind)
+        shape = self._shape(kind.array_shape(rank=self.seed % 4))
         if recipe.has_gaps and kind.strides and kind.strides[-1] is None:
             return self._numbers(kind.element, (*shape, 2), recipe.elements)[..., 0]
         return self._numbers(kind.element, shape, recipe.elements)
 
-    def _shape(self, kind: Buffer) -> tuple[int, ...]:
+    def _shape(self, sizes: Sizes) -> tuple[int, ...]:
         size = self.recipe.size
-        if dynamic := kind.shape.count(None):
+        if dynamic := sizes.count(None):
             size = min(size, max(2, int(_MOST_DYNAMIC_ELEMENTS ** (1 / dynamic))))
         shape = []
-        for axis, stated in enumerate(kind.shape):
+        for axis, stated in enumerate(sizes):
             # Mixed sizes follow the axis, so that arrays that go together still agree.
             own = max(size - axis, 1) if self.recipe.has_mixed_sizes else size
             shape.append(own if stated is None else stated)
@@ -207,9 +207,10 @@ def _can_share(parameter: Parameter, array: Array) -> bool:
     kind = parameter.type
     if parameter.is_noalias or not isinstance(kind, Buffer):
         return not parameter.is_noalias and isinstance(kind, Pointer)
+    if kind.is_tensor or kind.vector or kind.element.stored.itemsize != array.itemsize:
+        return False
     row_major = [stride // array.itemsize for stride in array.strides]
-    fits = all(stated in (None, own) for stated, own in zip(kind.strides or row_major, row_major, strict=True))
-    return fits and not kind.is_tensor and not kind.element.is_bfloat
+    return all(stated in (None, own) for stated, own in zip(kind.strides or row_major, row_major, strict=True))
 
 
 def _into_range(number: int, low: int, high: int, kind: Scalar) -> int:

@@ -23,6 +23,7 @@ from mlirnb.questions.execution.llvm.poison import StrictChecker
 from mlirnb.questions.execution.llvm.rounding import add_noise
 from mlirnb.questions.execution.mlir.lowering import to_llvm
 from mlirnb.questions.execution.pointers import Pointers
+from mlirnb.questions.execution.prototypes import kept_prototype
 from mlirnb.questions.execution.types import Pointer, Prototype, Scalar, llvm_elements
 
 
@@ -96,10 +97,10 @@ class Executable:
 
     @cached_property
     def signature(self) -> Prototype:
-        stated = self.mlir_signature
-        if stated and stated.lowered_count == len(self._function.signature.parameters):
-            return stated
-        own = signature_of(self.module, self._function)
+        function = self._function
+        own = self.mlir_signature or kept_prototype(self.entry, self.module.context.expanded(function.header))
+        if not own or own.lowered_count != len(function.signature.parameters):
+            own = signature_of(self.module, function)
         if self.assume_noalias:
             return replace(own, parameters=tuple(replace(one, is_noalias=True) for one in own.parameters))
         return own
@@ -160,8 +161,7 @@ class Executable:
 
     @cached_property
     def _follows_pointers(self) -> bool:
-        types = (*self.signature.results, *(parameter.type for parameter in self.signature.parameters))
-        return self.checks is not Checks.NONE and any(isinstance(kind, Pointer) for kind in types)
+        return self.checks is not Checks.NONE and any(isinstance(kind, Pointer) for kind in self.signature.types)
 
     @cached_property
     def _stored_element(self) -> Scalar:

@@ -34,7 +34,8 @@ class Record:
 
 def record_of(stages: Sequence[Stage]) -> Record:
     """It lives with the last stage, so another pipeline on the same input starts with an empty one."""
-    return stages[-1].remember(Record, Record)
+    last = stages[-1].parent or stages[-1]
+    return last.remember(Record, Record)
 
 
 def culprit_of(stages: Sequence[Stage]) -> Stage | None:
@@ -46,10 +47,12 @@ def culprit_of(stages: Sequence[Stage]) -> Stage | None:
 
 
 def deciding_stage(stages: Sequence[Stage]) -> int:
-    """The first stage that differs, or else the last that ran."""
+    """The first stage that differs, or else the last that ran. Where steps stand for their stage, it is one of them."""
     verdict = record_of(stages).verdict
     if not verdict:
         return len(stages) - 1
-    if culprit := culprit_of(stages):
-        return stages.index(culprit)
-    return max((at for at, one in enumerate(verdict.stages) if one.outcome == "agrees"), default=0)
+    if verdict.culprit and verdict.culprit in stages:
+        return stages.index(verdict.culprit)
+    ran = [one.stage for one in verdict.stages if one.outcome == "agrees"]
+    deciding = culprit_of(stages) or (ran[-1] if ran else stages[0])
+    return max(at for at, stage in enumerate(stages) if deciding in (stage, stage.parent))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from xdsl.dialects.builtin import AffineMapAttr, MemRefType
+from xdsl.dialects.builtin import AffineMapAttr, MemRefType, ReducedPrecisionFloatType
 from xdsl.ir.affine import AffineMap
 
 from mlirnb.errors import Error
@@ -14,7 +14,6 @@ from mlirnb.ir.attributes import parse_attribute
 from mlirnb.ir.syntax import split_list
 from mlirnb.pipeline.run import Array
 
-"""`None` is a null pointer."""
 Sizes: TypeAlias = tuple[int | None, ...]
 """`None` is MLIR's `?`."""
 
@@ -27,14 +26,14 @@ _DTYPES = {
     "complex<f64>": "complex128",
 }
 _INTEGER = re.compile(r"([su]?)i(\d+)")
-_SHAPED = re.compile(r"(memref|tensor|vector)<((?:(?:\d+|\?)x)*+)(?![*\[])(.*)>")
+_SHAPED = re.compile(r"(memref|tensor|vector)<(\*x|(?:(?:\d+|\?)x)*+)(?!\[)(.*)>")
 _STRIDED = re.compile(r"strided<\[(.*)\](?:, offset: (.*))?>")
 _LLVM_SEQUENCE = re.compile(r"[\[<](\d+) x (.*)[\]>]")
 
 
 @dataclass(frozen=True)
 class Scalar:
-    """A number. NumPy has no `bf16` and no odd widths, so those come and go in the next wider type."""
+    """A number. NumPy has no `bf16`, no `f8` and no odd widths, so those come and go in a wider type."""
 
     text: str
     dtype: np.dtype[np.generic]
@@ -45,6 +44,8 @@ class Scalar:
         if text in _DTYPES:
             dtype = np.dtype(_DTYPES[text])
             return Scalar(text, dtype, 16 if text.startswith("bf") else 8 * dtype.itemsize)
+        if _byte_float(text):
+            return Scalar(text, np.dtype("float32"), 8)
         integer = _INTEGER.fullmatch(text)
         if not integer or not 0 < int(integer[2]) <= 64:
             return None
@@ -61,13 +62,16 @@ class Scalar:
         """How it lies in memory."""
         if self.is_bfloat:
             return np.dtype("uint16")
-        return np.dtype("uint8") if self.bits == 1 else self.dtype
+        return np.dtype("uint8") if self.bits == 1 or _byte_float(self.text) else self.dtype
 
     def encode(self, values: Array) -> Array:
         if self.is_bfloat:
             bits = values.astype("float32").view("uint32")
             rounded: Array = ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).astype("uint16")
             return np.asarray(rounded)
+        if narrow := _byte_float(self.text):
+            distinct, places = np.unique(values.astype("float32").view("uint32"), return_inverse=True)
+            return np.asarray(np.frombuffer(narrow.pack(distinct.view("float32").tolist()), "uint8")[places])
         if self.bits < 8 * self.stored.itemsize:  # LLVM loads an `i4` only from a byte that is zero above it
             return np.asarray(values.astype(self.stored) & ((1 << self.bits) - 1))
         return values
@@ -75,9 +79,17 @@ class Scalar:
     def decode(self, stored: Array) -> Array:
         if self.is_bfloat:
             return np.asarray(stored.astype("uint32") << 16).view("float32")
+        if narrow := _byte_float(self.text):
+            return np.asarray(np.array(narrow.unpack(bytes(range(256)), 256), "float32")[stored.astype("uint8")])
         if spare := 8 * self.stored.itemsize - self.bits:
             return np.asarray(stored << spare >> spare).astype(self.dtype)  # type: ignore[operator]
         return stored.copy()
+
+
+def _byte_float(text: str) -> ReducedPrecisionFloatType | None:
+    """xDSL knows the encodings of the `f8` types."""
+    kind = parse_attribute(text) if text.startswith("f8E") else None
+    return kind if isinstance(kind, ReducedPrecisionFloatType) else None
 
 
 BYTE = Scalar("i8", np.dtype("int8"), 8)
@@ -104,10 +116,32 @@ class Vector:
         """In bytes. Each row is an LLVM vector, whose size is a power of two."""
         return _next_power_of_two(math.ceil(self.lanes * self.element.bits / 8))
 
+    @property
+    def stored(self) -> np.dtype[np.generic]:
+        """The whole vector as one opaque element."""
+        return np.dtype(f"V{self.rows * self.row_size}")
+
+    def encode(self, values: Array) -> Array:
+        """The last axes of `values` are the vector's. Any before them stay."""
+        outer = values.shape[: values.ndim - len(self.shape)]
+        rows = self.element.encode(values).reshape(math.prod(outer) * self.rows, self.lanes)
+        if self.element.bits == 1:
+            rows = np.packbits(rows.astype(bool), axis=1, bitorder="little")
+        data = np.ascontiguousarray(rows).view("uint8")
+        padded = np.pad(data, ((0, 0), (0, self.row_size - data.shape[1])))
+        return padded.ravel().view(self.stored).reshape(outer)
+
+    def decode(self, stored: Array) -> Array:
+        rows: Array = np.frombuffer(stored.tobytes(), "uint8").reshape(stored.size * self.rows, self.row_size)
+        if self.element.bits == 1:
+            rows = np.unpackbits(rows.astype("uint8"), axis=1, bitorder="little")
+        lanes = self.element.decode(rows.view(self.element.stored)[:, : self.lanes])
+        return lanes.reshape((*stored.shape, *self.shape))
+
 
 @dataclass(frozen=True)
 class Buffer:
-    """A ranked memref or tensor."""
+    """A memref or tensor. If it holds vectors, their axes come last in its array."""
 
     text: str
     element: Scalar
@@ -115,6 +149,23 @@ class Buffer:
     strides: Sizes | None = None
     """In elements. `None` is row-major."""
     offset: int | None = 0
+    vector: Vector | None = None
+    is_ranked: bool = True
+
+    @property
+    def cell(self) -> Scalar | Vector:
+        """What an index names."""
+        return self.vector or self.element
+
+    def array_shape(self, rank: int) -> Sizes:
+        """`rank` counts only if it is unranked."""
+        own = self.shape if self.is_ranked else (None,) * rank
+        return (*own, *self.vector.shape) if self.vector else own
+
+    @property
+    def field_count(self) -> int:
+        """In LLVM IR it is a descriptor's fields or, if it is unranked, the rank and a pointer to them."""
+        return 3 + 2 * len(self.shape) if self.is_ranked else 2
 
     @property
     def is_tensor(self) -> bool:
@@ -155,10 +206,14 @@ class Prototype:
     results: tuple[Type, ...]
 
     @property
+    def types(self) -> tuple[Type, ...]:
+        return (*(parameter.type for parameter in self.parameters), *self.results)
+
+    @property
     def lowered_count(self) -> int:
         """How many parameters it has in LLVM IR, where each field of a memref's descriptor is one."""
         types = [parameter.type for parameter in self.parameters]
-        return sum(3 + 2 * len(kind.shape) if isinstance(kind, Buffer) else 1 for kind in types)
+        return sum(kind.field_count if isinstance(kind, Buffer) else 1 for kind in types)
 
 
 def mlir_type(text: str) -> Type:
@@ -167,27 +222,33 @@ def mlir_type(text: str) -> Type:
     if text.startswith("!llvm.ptr"):
         return Pointer()
     shaped = split_shaped(text)
-    element = Scalar.parse(shaped[1]) if shaped else None
-    if not shaped or not element:
+    if not shaped:
         raise _unsupported(text)
-    shape, _, rest = shaped
+    shape, inner, rest = shaped
+    cell = mlir_type(inner) if inner.startswith("vector") else Scalar.parse(inner)
+    if shape is None and isinstance(cell, Scalar):
+        return Buffer(text, cell, (), is_ranked=False)
+    if shape is None or not isinstance(cell, Scalar | Vector):
+        raise _unsupported(text)
+    element, vector = (cell.element, cell) if isinstance(cell, Vector) else (cell, None)
     if text.startswith("vector"):
         return _vector(text, element, tuple(size or 0 for size in shape))
     if text.startswith("tensor") or not rest or not rest[0].startswith(("strided", "affine_map")):
-        return Buffer(text, element, shape)
+        return Buffer(text, element, shape, vector=vector)
     layout = strided_layout(text)
     if not layout:
         raise _unsupported(text)
-    return Buffer(text, element, shape, *layout)
+    return Buffer(text, element, shape, *layout, vector)
 
 
-def split_shaped(text: str) -> tuple[Sizes, str, list[str]] | None:
-    """The shape and element of a ranked type, and what follows them: a layout, a memory space."""
+def split_shaped(text: str) -> tuple[Sizes | None, str, list[str]] | None:
+    """A type's shape, if it is ranked, its element, and what follows them: a layout, a memory space."""
     found = _SHAPED.fullmatch(text)
     if not found:
         return None
     element, *rest = split_list(found[3])
-    return _sizes(found[2].split("x")[:-1]), element, rest
+    shape = None if found[2] == "*x" else _sizes(found[2].split("x")[:-1])
+    return shape, element, rest
 
 
 def strided_layout(memref: str) -> tuple[Sizes, int | None] | None:

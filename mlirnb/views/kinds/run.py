@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlirnb.ir.message import counted
+from mlirnb.pipeline.address import address_of, stages_to
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import Record, record_of
+from mlirnb.questions.execution.verdict import StageVerdict, Verdict
 from mlirnb.views.kinds import changes
 from mlirnb.views.report import Cell, Outline, Panel, Report, Request, Table, Text, Tone
 from mlirnb.views.sheet import Sheet
@@ -24,11 +26,15 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     if verdict.outcome == "same" and len(stages) == 1:
         headline = "It runs."
     evidence = _evidence(record)
-    overview: list[Panel] = [_stage_table(record), *_dropped(record)]
-    if verdict.stages[at].outcome != "differs":
+    overview: list[Panel] = [_stage_table(verdict), *_step_table(verdict), *_dropped(record)]
+    shown, own = stages[at], verdict.of(stages[at])
+    if not own or own.outcome != "differs":
         return Report(headline, verdict.reason, above=evidence + overview)
-    report = changes.build(stages, at, _widened(request, stages[at]))
-    caption = Outline(f"What {stages[at].name} changed", [(0, report.headline)])
+    if verdict.culprit and verdict.culprit.parent is shown:
+        shown = verdict.culprit
+        stages = stages_to(stages, shown)
+    report = changes.build(stages, stages.index(shown), _widened(request, shown))
+    caption = Outline(f"What {shown.name} changed", [(0, report.headline)])
     return replace(report, headline=headline, detail=verdict.reason, above=[*evidence, caption], below=overview)
 
 
@@ -53,14 +59,11 @@ def _evidence(record: Record) -> list[Panel]:
     return panels + difference_panels(verdict.difference, verdict.culprit.name)
 
 
-def _stage_table(record: Record) -> Table:
+def _stage_table(verdict: Verdict) -> Table:
     """Neighbours with the same outcome share a row, so that a long pipeline stays short."""
-    assert record.verdict
     groups: list[tuple[list[str], str, str]] = []
-    for at, one in enumerate(record.verdict.stages):
-        why = f"{one.reason} on line {one.line}" if one.line else one.reason
-        if one.outcome == "differs" and one.stage is not record.verdict.culprit:
-            why = ""  # it may be about another input than the one on show
+    for at, one in enumerate(verdict.stages):
+        why = _why(one, verdict)
         if at > 1 and groups[-1][1:] == (one.outcome, why):
             groups[-1][0].append(one.stage.name)
         else:
@@ -71,6 +74,22 @@ def _stage_table(record: Record) -> Table:
         word = "runs" if not rows and outcome == "agrees" else outcome
         rows.append([label, Cell(word, _TONES[outcome]), why])
     return Table("Each stage against the input", ["stage", "outcome", ""], rows)
+
+
+def _step_table(verdict: Verdict) -> list[Panel]:
+    stages = [one.stage for one in verdict.stages]
+    rows: list[list[Cell | Text]] = []
+    for one in verdict.steps:
+        step = one.stage
+        label = f"{step.name} on @{step.function}" if step.function else step.name
+        rows.append([address_of(stages, step), label, Cell(one.outcome, _TONES[one.outcome]), _why(one, verdict)])
+    return [Table("Steps that the bisection ran", ["step", "pass", "outcome", ""], rows)] if rows else []
+
+
+def _why(one: StageVerdict, verdict: Verdict) -> str:
+    if one.outcome == "differs" and one.stage is not verdict.culprit:
+        return ""  # it may be about another input than the one on show
+    return f"{one.reason} on line {one.line}" if one.line else one.reason
 
 
 def _dropped(record: Record) -> list[Panel]:

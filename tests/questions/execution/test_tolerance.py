@@ -45,9 +45,10 @@ def test_noise_that_outgrows_the_value_is_no_agreement():
     a, b, c = "tensor<2x64xbf16>", "tensor<64x2xbf16>", "tensor<2x2xbf16>"
     product = f"%r = linalg.matmul ins(%a, %b : {a}, {b}) outs(%c : {c}) -> {c}"
     result = edited(mlir(f"%a: {a}, %b: {b}, %c: {c}", c, product), "return %r", "return %c")
-    verdict = result.compare(np.ones((2, 64), "float32"), np.ones((64, 2), "float32"), np.zeros((2, 2), "float32"))
+    thirds = np.full((2, 64), 1 / 3, "float32")
+    verdict = result.compare(thirds, thirds.T, np.zeros((2, 2), "float32"))
     assert verdict.outcome == "unknown" and "rounding alone" in verdict.reason
-    assert result.compare().outcome != "same"
+    assert result.compare().outcome == "differs"
 
 
 PRINTS = llvm(

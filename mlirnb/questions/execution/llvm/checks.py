@@ -10,13 +10,12 @@ from itertools import count
 
 from mlirnb.engines.runner import Cause
 from mlirnb.ir.llvm.form import Slot
-from mlirnb.ir.llvm.syntax import NAME
+from mlirnb.ir.llvm.syntax import NAME, SYMBOL
 from mlirnb.questions.execution.llvm.module import Function, Line, Module
 
 _VECTOR = re.compile(r"<(\d+) x (.*)>")
 _ALIGNMENT = re.compile(r", align (\d+)$")
 _LABELS = re.compile(rf"label %({NAME})")
-_GLOBAL = re.compile(rf"@{NAME}")
 _COPY = re.compile(r"(?:llvm\.)?mem(cpy|move)(?:\.|$)")
 _FILL = re.compile(r"(?:llvm\.)?memset(?:\.|$)")
 _MASKED = re.compile(r"llvm\.masked\.(load|store|gather|scatter)\.")
@@ -205,5 +204,5 @@ def typed(slot: Slot) -> str:
 
 def global_in(constant: str) -> str | None:
     """The variable that a constant address points into."""
-    found = _GLOBAL.search(constant)
+    found = SYMBOL.search(constant)
     return found[0] if found else None

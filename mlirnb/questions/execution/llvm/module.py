@@ -11,7 +11,7 @@ from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.form import Form, Slot
 from mlirnb.ir.llvm.layout import Layout, Measure
 from mlirnb.ir.llvm.signature import Signature
-from mlirnb.ir.llvm.syntax import HOLE, NAME, split_type
+from mlirnb.ir.llvm.syntax import ENTITY, HOLE, LABEL, NAME, RESULT, STATEMENT_START, SYMBOL, split_type
 from mlirnb.ir.syntax import split_list, unquoted
 
 HOST_LAYOUT = "e-i64:64-i128:128-f80:128"
@@ -22,7 +22,6 @@ _LINE = re.compile(r'(?m)^(!\d+) = (?:distinct )?(?:!\{!"mlirnb:|!DILocation\(li
 _DROPPED = re.compile(
     r"(?m)^(?:[!;]|target |source_filename|    #dbg_|.*@llvm\.experimental\.noalias\.scope\.decl\().*\n?"
 )
-_CONTINUATION = re.compile(r"\n(?:    +|  (?=\]))")
 _ATTACHMENTS = re.compile(r"(?:,? ![\w.]+ !\d+)+(?=(?: \{)?$)|(?<=^declare)(?: ![\w.]+ !\d+)+")
 _ATTACHMENT = re.compile(r"!([\w.]+) (!\d+)")
 _TARGET_ATTRIBUTE = re.compile(r'"(?:target-cpu|target-features|tune-cpu|probe-stack)"="[^"]*"')
@@ -30,13 +29,9 @@ _THREAD_LOCAL = re.compile(
     r"(?:tail )?call [^@\n]*@llvm\.threadlocal\.address[\w.]*\(ptr [^@\n]*(@[^)\n]*)\).*?(?=, !|$)", re.M
 )
 _GLOBAL = re.compile(rf"(@{NAME}) = ((?:\S+ )*?)(global|constant) (.*)")
-_RESULT = re.compile(rf"(%{NAME}) = ")
 _INDIRECT_CALLEE = re.compile(rf"%{NAME}(?=\()")
-_LABEL = re.compile(rf"({NAME}):")
-_DEFINITION = re.compile(rf"(?m)^define [^@\n]*@({NAME}).*\n(?:.*\n)*?\}}$")
-_SYMBOL = re.compile(rf"@({NAME})")
 _UNRUNNABLE = re.compile(
-    r' asm (?=(?:\w+ )*")|<vscale'
+    r' asm (?=(?:\w+ )*")|<vscale|\b(?:catchswitch|catchpad|cleanuppad)(?= within )'
     r"|@llvm\.(?:amdgcn|nvvm|r600|coro|experimental\.(?:guard|deoptimize|widenable|gc))[\w.]*"
 )
 _STREAMS = ("@stdout", "@stderr", "@__stdoutp", "@__stderrp")
@@ -124,12 +119,13 @@ class Module:
         self.layout = Layout(HOST_LAYOUT, self.context.types)
         self.variables: list[Variable] = []
         self._source_lines = {reference: int(line) for reference, line in _LINE.findall(text)}
-        text = _CONTINUATION.sub(" ", _DROPPED.sub("", text))
+        text = _DROPPED.sub("", text)
         text = _THREAD_LOCAL.sub(r"getelementptr i8, ptr \1, i64 0", text)  # the program has one thread
-        definitions = {unquoted(found[1]): found[0] for found in _DEFINITION.finditer(text)}
-        rest = _DEFINITION.sub("", text)
+        definitions = {unquoted(Signature.of(found[1]).name): found for found in ENTITY.finditer(text) if found[1]}
+        rest = ENTITY.sub(lambda found: "" if found[1] else found[0], text)
         self._other_lines = [self._outside_functions(_ATTACHMENTS.sub("", line)) for line in rest.split("\n") if line]
-        self.functions = [self._function(definitions[name]) for name in _reached(definitions, entry, rest)]
+        reached = _reached({name: found[0] for name, found in definitions.items()}, entry, rest)
+        self.functions = [self._function(*definitions[name].group(1, 2)) for name in reached]
 
     def instructions(self) -> Iterator[Line]:
         return (instruction for function in self.functions for instruction in function.instructions())
@@ -151,15 +147,14 @@ class Module:
         bodies = ("\n".join([function.header, *body_of(function), "}"]) for function in self.functions)
         return "\n".join([*self._other_lines, *bodies, ""])
 
-    def _function(self, definition: str) -> Function:
-        header, *lines, _ = filter(None, definition.split("\n"))
+    def _function(self, header: str, body: str) -> Function:
         function = Function(_ATTACHMENTS.sub("", header).replace("define available_externally", "define"), [])
-        for line in lines:
-            label = _LABEL.match(line)
+        for line in STATEMENT_START.split(body.strip("\n")):
+            label = LABEL.match(line)
             if label or not function.blocks:
                 function.blocks.append(Block(label[1] if label else ""))
             if not label:
-                function.blocks[-1].instructions.append(self._instruction(line.strip()))
+                function.blocks[-1].instructions.append(self._instruction(" ".join(map(str.strip, line.split("\n")))))
         for block in function.blocks:
             _move_flags_off_phis(block)
         return function
@@ -171,8 +166,9 @@ class Module:
         line = self._source_lines.get(metadata.get("annotation") or metadata.get("dbg", ""), 0)
         if unrunnable := _UNRUNNABLE.search(text):
             raise Error(f"mlirnb cannot run '{unrunnable[0].strip('@< ')}'", line)
-        result = _RESULT.match(text)
-        return Line(result[1] if result else "", text[result.end() if result else 0 :], line, metadata, self.context)
+        if result := RESULT.match(text):
+            return Line(f"%{result[1]}", text[result.end() :], line, metadata, self.context)
+        return Line("", text, line, metadata, self.context)
 
     def _outside_functions(self, line: str) -> str:
         if line.startswith("attributes"):
@@ -227,12 +223,12 @@ def derived_name(purpose: str, value: str) -> str:
 
 def _reached(definitions: dict[str, str], entry: str, outside: str) -> list[str]:
     reached: dict[str, None] = {}
-    pending = [*_SYMBOL.findall(outside), entry]
+    pending = [*SYMBOL.findall(outside), entry]
     while pending:
         name = unquoted(pending.pop())
         if name in definitions and name not in reached:
             reached[name] = None
-            pending += _SYMBOL.findall(definitions[name])
+            pending += SYMBOL.findall(definitions[name])
     return list(reached)
 
 

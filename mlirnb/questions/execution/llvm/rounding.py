@@ -135,6 +135,7 @@ class _Noise:
         if callee.startswith((_FUSABLE, _FUSED)):
             scale = self._value(f"fadd {kind} {scale}, {self._magnitude(operands[3])}")
         elif callee.startswith(_SUM):
+            ulps = max(ulps, (lanes_of(operands[2].type) or 0) // 4)  # in some order, each term is rounded away
             terms = f"{operands[2].type} {self._magnitude(operands[2])}"
             scale = self._value(f"call {kind} @{callee}({kind} {scale}, {terms})")
         elif _APPROXIMATED.match(callee):

@@ -1,14 +1,34 @@
 """Checks for undefined behaviour that can be seen only in MLIR: an index past its dimension, shapes that disagree."""
 
+import math
 import re
+from collections.abc import Sequence
+
+from xdsl.ir.affine import AffineBinaryOpExpr, AffineBinaryOpKind, AffineDimExpr, AffineExpr, AffineSymExpr
 
 from mlirnb.engines.runner import Cause
+from mlirnb.errors import Error
 from mlirnb.ir.syntax import split_list
-from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, dialect_of, element_of, shape_of
+from mlirnb.questions.execution.mlir.statements import (
+    Replacement,
+    Rule,
+    Statement,
+    booleans_like,
+    dialect_of,
+    element_of,
+    shape_of,
+)
 from mlirnb.questions.execution.types import strided_layout
+from mlirnb.semantics.affine_maps import Map, parse_map
 
-_MAP = re.compile(r"affine_map<\(.*?\)(?:\[.*?\])? -> \((.*?)\)>")
-_SYMBOLIC_DIVISOR = re.compile(r"(?:mod|floordiv|ceildiv) s(\d+)")
+_DIVISIONS = (AffineBinaryOpKind.Mod, AffineBinaryOpKind.FloorDiv, AffineBinaryOpKind.CeilDiv)
+
+
+def _affine_map(text: str) -> Map:
+    parsed = parse_map(text)
+    if not parsed:
+        raise Error("mlirnb cannot read an affine map that is nested so deeply")
+    return parsed
 
 
 def _forbid(op: Statement, new: Replacement, cause: Cause, predicate: str, a: str, b: str, kind: str = "index") -> None:
@@ -45,16 +65,16 @@ def _transfer(op: Statement, new: Replacement) -> None:
         return
     lanes = shape_of(op.operand_types[0] if at else op.result_type) or ()
     promises = re.findall(r"true|false", op.properties["in_bounds"])
-    results = split_list(_MAP.findall(op.properties["permutation_map"])[0])
+    results = _affine_map(op.properties["permutation_map"]).results
     extents = dict(zip(results, lanes, strict=False))
     unpromised = {result for result, promise in zip(results, promises, strict=False) if promise == "false"}
     is_masked = bool(op.groups()[-1])
     for axis in range(len(shape_of(kind) or ())):
         index = op.operands[at + 1 + axis]
-        if f"d{axis}" in unpromised or is_masked:
+        if AffineDimExpr(axis) in unpromised or is_masked:
             _forbid(op, new, Cause.OUT_OF_BOUNDS, "slt", index, new.constant(0))
         else:
-            _within(op, new, index, extents.get(f"d{axis}") or 1, new.size(memref, kind, axis))
+            _within(op, new, index, extents.get(AffineDimExpr(axis)) or 1, new.size(memref, kind, axis))
 
 
 def _subview(op: Statement, new: Replacement) -> None:
@@ -109,25 +129,25 @@ def _expand_shape(op: Statement, new: Replacement) -> None:
 
 
 def _copy(op: Statement, new: Replacement) -> None:
-    axes = range(len(shape_of(op.operand_types[0]) or ()))
-    _same_sizes(op, new, [[f"d{axis}" for axis in axes]] * 2)
+    axes = range(min(len(shape_of(kind) or ()) for kind in op.operand_types))
+    _same_sizes(op, new, [[AffineDimExpr(axis) for axis in axes]] * 2)
 
 
 def _structured(op: Statement, new: Replacement) -> None:
     """All operands of a linalg op must agree on the size of each loop. Named ops have been made generic."""
-    maps = _MAP.findall(op.properties.get("indexing_maps", ""))
+    maps = split_list(op.properties.get("indexing_maps", "[]")[1:-1])
     if len(maps) == len(op.operands):
-        _same_sizes(op, new, list(map(split_list, maps)))
+        _same_sizes(op, new, [_affine_map(text).results for text in maps])
 
 
-def _same_sizes(op: Statement, new: Replacement, loops: list[list[str]]) -> None:
+def _same_sizes(op: Statement, new: Replacement, loops: Sequence[Sequence[AffineExpr]]) -> None:
     """`loops` has, for each axis of each operand, the expression that indexes it."""
     if not any("?" in kind.partition(",")[0] for kind in op.operand_types):
         return  # the verifier has compared them
-    sizes: dict[str, str] = {}
+    sizes: dict[AffineExpr, str] = {}
     for operand, kind, expressions in zip(op.operands, op.operand_types, loops, strict=True):
         for axis, expression in enumerate(expressions):
-            if re.fullmatch(r"d\d+", expression):
+            if isinstance(expression, AffineDimExpr):
                 size = new.size(operand, kind, axis)
                 _forbid(op, new, Cause.SHAPE, "ne", sizes.setdefault(expression, size), size)
 
@@ -174,9 +194,22 @@ def _delinearize(op: Statement, new: Replacement) -> None:
 
 def _divisors(op: Statement, new: Replacement) -> None:
     """An affine map may divide only by positive numbers."""
-    dimensions = len(re.findall(r"d\d+", op.properties["map"].partition(" -> ")[0]))
-    for symbol in _SYMBOLIC_DIVISOR.findall(op.properties["map"]):
-        _forbid(op, new, Cause.AFFINE_DIVISOR, "sle", op.operands[dimensions + int(symbol)], new.constant(0))
+    parsed = _affine_map(op.properties["map"])
+    for part in (part for result in parsed.results for part in result.dfs()):
+        if isinstance(part, AffineBinaryOpExpr) and part.kind in _DIVISIONS and isinstance(part.rhs, AffineSymExpr):
+            divisor = op.operands[parsed.dimension_count + part.rhs.position]
+            _forbid(op, new, Cause.AFFINE_DIVISOR, "sle", divisor, new.constant(0))
+
+
+def _clamp(op: Statement, new: Replacement) -> None:
+    """The result is poison unless the bounds are in order."""
+    _, low, high = op.operands
+    crossed = new.value(f"arith.cmpf ugt, {low}, {high} : {op.result_type}")
+    if (shape := shape_of(op.result_type)) is not None:
+        row = f"vector<{math.prod(size or 0 for size in shape)}xi1>"
+        lanes = new.value(f"vector.shape_cast {crossed} : {booleans_like(op.result_type)} to {row}")
+        crossed = new.value(f"vector.reduction <or>, {lanes} : {row} into i1")
+    _forbid_if(op, new, Cause.UNDEFINED_VALUE, crossed)
 
 
 EARLY_CHECKS: dict[str, Rule] = {
@@ -189,7 +222,7 @@ EARLY_CHECKS: dict[str, Rule] = {
     "tensor.expand_shape": _expand_shape,
 }
 """For promises that the first steps of the lowering forget or fold away."""
-NEEDS_EARLY_CHECKS = re.compile(rf"linearize_index|tensor\.(?:extract|insert|cast|expand)|{_SYMBOLIC_DIVISOR.pattern}")
+NEEDS_EARLY_CHECKS = re.compile(r"linearize_index|tensor\.(?:extract|insert|cast|expand)|(?:mod|div) s\d")
 
 CHECKS: dict[str, Rule] = {
     **dict.fromkeys(("memref.load", "memref.store", "memref.atomic_rmw", "vector.load", "vector.store"), _access),
@@ -200,6 +233,7 @@ CHECKS: dict[str, Rule] = {
     "memref.expand_shape": _expand_shape,
     "memref.copy": _copy,
     "linalg.generic": _structured,
+    "math.clampf": _clamp,
     "scf.for": _for,
     "scf.parallel": _parallel,
 }

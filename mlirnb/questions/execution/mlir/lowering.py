@@ -4,15 +4,15 @@ import re
 
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
-from mlirnb.input.source import Source
 from mlirnb.passes.lowering import LINALG_TO_LOOPS, TENSORS, TO_LINALG, Steps, lower, pipeline_for, to_buffers
-from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.mlir.checks import CHECKS, EARLY_CHECKS, NEEDS_EARLY_CHECKS
 from mlirnb.questions.execution.mlir.replacements import REPLACEMENTS
 from mlirnb.questions.execution.mlir.statements import rewrite
+from mlirnb.questions.execution.mlir.tensors import TENSOR_REPLACEMENTS
 
 _ALWAYS = ""
 _BEFORE_REWRITING: Steps = (
+    (r"memref<[\w?]+, affine_map<[^>]*> \([^>]*(?:,|mod|div)", "normalize-memrefs"),
     (r'"bufferization\.dealloc"', "bufferization-lower-deallocations"),
     (r'"memref\.realloc"', "expand-realloc"),
     (r'"scf\.forall"', "func.func(iree-codegen-forall-to-for)"),
@@ -29,6 +29,7 @@ _AFTER_REWRITING: Steps = (
         r'"vector\.',
         "func.func(iree-llvmcpu-virtual-vector-lowering{split-transfers=none},iree-codegen-vector-transfer-lowering)",
     ),
+    (r"f8E\d", "func.func(iree-convert-unsupported-float-arith)"),
     (r"memref\.(?:subview|\w+_shape|extract_strided_metadata)|vector\.", "expand-strided-metadata"),
     (_ALWAYS, "lower-affine,convert-scf-to-cf"),
 )
@@ -36,30 +37,18 @@ _AFTER_REWRITING: Steps = (
 _NEEDS_REWRITING = re.compile(
     "|".join([*map(re.escape, REPLACEMENTS), r"affine\.(?:dma|(?:de)?linearize)|realloc|bufferization\.|scf\.forall"])
 )
-_NAMED_SPACE = re.compile(r", #\w+\.(?:address_space|storage_class|descriptor_type)<\w+>>")
+_NAMED_SPACE = re.compile(
+    r"(memref<(?:->|[^<>]|<(?:->|[^<>])*+>)*?)"
+    r', (?:#\w+\.(?:address_space|storage_class|descriptor_type)<\w+>|"[^"]*")>'
+)
 _NO_FILE = "<mlir>"
-_MODULE_NAME = re.compile(r"\A; ModuleID.*\nsource_filename.*\n+")
 _ILLEGAL = re.compile(r"failed to legalize operation '([\w.]+)'")
-
-
-def continued_in_llvm(stage: Stage, source: Source) -> Source:
-    """The stage as LLVM IR. Its debug info has the lines of `source`, which the pipeline began with."""
-    try:
-        text = to_llvm(stage.exchange_text, file=source.file or _NO_FILE)
-    except Error as error:
-        error.quote(source.text, source.file)
-        raise
-    text = _MODULE_NAME.sub("", text)
-    for name in ("malloc", "free"):  # the lowering declares them in any case
-        if len(re.findall(rf"@{name}\b", text)) == 1:
-            text = re.sub(rf"declare .*@{name}\(.*\n+", "", text)
-    return Source(text)
 
 
 def to_llvm(text: str, entry: str | None = None, is_checked: bool = False, file: str = _NO_FILE) -> str:
     """`text` is in generic form. With an `entry`, only that function and what it uses are lowered."""
     try:
-        return _to_llvm(_NAMED_SPACE.sub(", 1>", text), entry, is_checked, file)
+        return _to_llvm(_NAMED_SPACE.sub(r"\1, 1>", text), entry, is_checked, file)
     except Error as error:
         error.cause = _naming_the_op(error, text)
         raise
@@ -70,6 +59,7 @@ def _to_llvm(text: str, entry: str | None, is_checked: bool, file: str) -> str:
         text = rewrite(_reduce_to(text, entry, ()), EARLY_CHECKS, {})
     if re.search(TENSORS, text):
         text = _reduce_to(text, entry, TO_LINALG)
+        text = rewrite(text, {}, TENSOR_REPLACEMENTS)
         text = lower(text, to_buffers(text))
     if is_checked or _NEEDS_REWRITING.search(text):
         text = rewrite(_reduce_to(text, entry, _BEFORE_REWRITING), CHECKS if is_checked else {}, REPLACEMENTS)

@@ -1,10 +1,10 @@
 """Ops that the embedded MLIR cannot lower, written with ops that it can."""
 
-import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, element_of, shape_of, space_of
-from mlirnb.questions.execution.types import strided_layout
+from mlirnb.questions.execution.mlir.memory import MEMORY_REPLACEMENTS
+from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, booleans_like, element_of, shape_of
 
 _PUNCTUATION = {"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}
 
@@ -13,7 +13,7 @@ def _rounded_division(op: Statement, new: Replacement) -> None:
     """Divides towards zero, then goes one further if that rounded the wrong way."""
     (a, b), kind = op.operands, op.result_type
     sign = "u" if op.name.endswith("ui") else "s"
-    booleans = kind.replace(f"{element_of(kind)}>", "i1>") if shape_of(kind) is not None else "i1"
+    booleans = booleans_like(kind)
     quotient = new.value(f"arith.div{sign}i {a}, {b} : {kind}")
     remainder = new.value(f"arith.rem{sign}i {a}, {b} : {kind}")
     zero = new.constant(0, kind)
@@ -32,16 +32,12 @@ def _per_lane(op: Statement, new: Replacement) -> None:
     """For math that is computed one number at a time."""
     kind, element = op.result_type, element_of(op.result_type)
     compute = _integer_power if op.name == "math.ipowi" else _library_call
-    shape = shape_of(kind)
-    if shape is None:
+    if shape_of(kind) is None:
         result = compute(op, op.operands, element, new)
     else:
-        lanes = []
-        for position in product(*(range(size or 0) for size in shape)):
-            numbers = [new.value(f"vector.extract {v}{list(position)} : {element} from {kind}") for v in op.operands]
-            lanes.append(compute(op, numbers, element, new))
-        result = new.value(f"vector.from_elements {', '.join(lanes)} : {kind}")
-    new.add(f"{op.result} = arith.select {new.value('arith.constant true')}, {result}, {result} : {kind}")
+        operands = ([_lane(vector, kind, position, new) for vector in op.operands] for position in _positions(kind))
+        result = _vector_of([compute(op, numbers, element, new) for numbers in operands], kind, new)
+    new.define(op, [result])
 
 
 def _library_call(op: Statement, numbers: list[str], kind: str, new: Replacement) -> str:
@@ -72,107 +68,44 @@ def _integer_power(op: Statement, numbers: list[str], kind: str, new: Replacemen
     return result
 
 
-def _copy(op: Statement, new: Replacement) -> None:
-    """Only a copy between row-major buffers becomes a `memcpy`."""
-    if not any(map(strided_layout, op.operand_types)):
-        new.add(op.text)
-        return
-    (source, target), (source_type, target_type) = op.operands, op.operand_types
-    zero, one = new.constant(0), new.constant(1)
-    sizes = [new.size(source, source_type, axis) for axis in range(len(shape_of(source_type) or ()))]
-    indices = [new.name() for _ in sizes]
-    for index, size in zip(indices, sizes, strict=True):
-        new.add(f"scf.for {index} = {zero} to {size} step {one} {{")
-    element = new.value(f"memref.load {source}[{', '.join(indices)}] : {source_type}")
-    new.add(f"memref.store {element}, {target}[{', '.join(indices)}] : {target_type}")
-    new.lines += ["}"] * len(sizes)
+def _clamp(op: Statement, new: Replacement) -> None:
+    value, low, high = op.operands
+    capped = new.value(f"arith.minimumf {value}, {high} : {op.result_type}")
+    new.add(f"{op.result} = arith.maximumf {capped}, {low} : {op.result_type}")
 
 
-def _clone(op: Statement, new: Replacement) -> None:
-    source, kind = op.operands[0], op.operand_types[0]
-    shape = shape_of(kind) or ()
-    sizes = [new.size(source, kind, axis) for axis, size in enumerate(shape) if size is None]
-    plain = f"memref<{''.join(f'{size}x'.replace('None', '?') for size in shape)}{element_of(kind)}{space_of(kind)}>"
-    clone = new.value(f"memref.alloc({', '.join(sizes)}) : {plain}")
-    copy = f"memref.copy {source}, {clone} : {kind} to {plain}"
-    _copy(Statement(copy, "", "memref.copy", [source, clone], {}, [kind, plain], "", op.location), new)
-    new.add(f"{op.result} = memref.cast {clone} : {plain} to {op.result_type}")
+def _scan(op: Statement, new: Replacement) -> None:
+    """An inclusive scan starts from the first lane, and an exclusive one from the initial value."""
+    (source, initial), (kind, outer_kind) = op.operands, op.operand_types
+    element, axis = element_of(kind), op.integers("reduction_dim")[0]
+    is_inclusive = op.properties["inclusive"] == "true"
+    combination = op.properties["kind"].removeprefix("#vector.kind")
+    lanes, latest = [], {}
+    for position in _positions(kind):
+        outer, step = position[:axis] + position[axis + 1 :], position[axis]
+        if step:
+            taken = position if is_inclusive else (*position[:axis], step - 1, *position[axis + 1 :])
+            term = new.value(f"vector.broadcast {_lane(source, kind, taken, new)} : {element} to vector<1x{element}>")
+            lane = new.value(
+                f"vector.reduction {combination}, {term}, {latest[outer]} : vector<1x{element}> into {element}"
+            )
+        else:
+            lane = _lane(source, kind, position, new) if is_inclusive else _lane(initial, outer_kind, outer, new)
+        lanes.append(lane)
+        latest[outer] = lane
+    new.define(op, [_vector_of(lanes, kind, new), _vector_of(latest.values(), outer_kind, new)])
 
 
-def _expand_shape(op: Statement, new: Replacement) -> None:
-    """MLIR's own lowering crashes on a group with several dynamic sizes, so this gives the strides."""
-    source, kind = op.operands[0], op.operand_types[0]
-    if len(op.operands) < 3:
-        new.add(op.text)
-        return
-    sizes = new.mixed(op.integers("static_output_shape"), op.operands[1:])
-    buffer, offset, outer_strides = new.layout(source, kind)
-    strides = dict.fromkeys(range(len(sizes)), "")
-    for group, stride in zip(op.reassociation(), outer_strides, strict=True):
-        for axis in reversed(group):
-            strides[axis] = stride
-            stride = new.value(f"arith.muli {stride}, {sizes[axis]} : index")
-    element, space = element_of(kind), space_of(kind)
-    general = f"memref<{'?x' * len(sizes)}{element}, strided<[{', '.join('?' * len(sizes))}], offset: ?>{space}>"
-    layout = f"offset: [{offset}], sizes: [{', '.join(sizes)}], strides: [{', '.join(strides.values())}]"
-    view = new.value(f"memref.reinterpret_cast {buffer} to {layout} : memref<{element}{space}> to {general}")
-    new.add(f"{op.result} = memref.cast {view} : {general} to {op.result_type}")
+def _positions(vector: str) -> Iterator[tuple[int, ...]]:
+    return product(*(range(size or 0) for size in shape_of(vector) or ()))
 
 
-def _dealloc(op: Statement, new: Replacement) -> None:
-    """`free` takes a pointer into the default memory space."""
-    memref, kind = op.operands[0], op.operand_types[0]
-    if space := space_of(kind):
-        plain = kind.removesuffix(f"{space}>") + ">"
-        memref, kind = new.value(f"memref.memory_space_cast {memref} : {kind} to {plain}"), plain
-    new.add(f"memref.dealloc {memref} : {kind}")
+def _lane(vector: str, kind: str, position: Sequence[int], new: Replacement) -> str:
+    return new.value(f"vector.extract {vector}{list(position)} : {element_of(kind)} from {kind}")
 
 
-def _dma_start(op: Statement, new: Replacement) -> None:
-    """Copies at once. A stride applies on the side whose memory space has the lower number."""
-    first, second, tag = (n for n, kind in enumerate(op.operand_types) if kind.startswith("memref"))
-    count = op.operands[tag - 1]
-    striding = op.operands[tag + 1 + len(shape_of(op.operand_types[tag]) or ()) :]
-    slower = min(first, second, key=lambda n: int("".join(re.findall(r"^, (\d+)", space_of(op.operand_types[n]))) or 0))
-    zero, one, step = new.constant(0), new.constant(1), new.name()
-    new.add(f"scf.for {step} = {zero} to {count} step {one} {{")
-    strided = step
-    if striding:
-        stride, chunk = striding
-        start = new.value(f"arith.muli {new.value(f'arith.divsi {step}, {chunk} : index')}, {stride} : index")
-        strided = new.value(f"arith.addi {start}, {new.value(f'arith.remsi {step}, {chunk} : index')} : index")
-    source, target = (_element_after(op, at, strided if at == slower else step, new) for at in (first, second))
-    new.add(f"memref.store {new.value(f'memref.load {source}')}, {target}")
-    new.add("}")
-
-
-def _element_after(op: Statement, at: int, distance: str, new: Replacement) -> str:
-    """The element that lies `distance` after the one that operand `at` and its indices name, as a load writes it."""
-    kind = op.operand_types[at]
-    buffer, offset, strides = new.layout(op.operands[at], kind)
-    offset = new.value(f"arith.addi {offset}, {distance} : index")
-    for index, stride in zip(op.operands[at + 1 :], strides, strict=False):
-        offset = new.value(f"arith.addi {offset}, {new.value(f'arith.muli {index}, {stride} : index')} : index")
-    element, space = element_of(kind), space_of(kind)
-    cell = f"memref<{element}, strided<[], offset: ?>{space}>"
-    cast = f"memref.reinterpret_cast {buffer} to offset: [{offset}], sizes: [], strides: []"
-    return f"{new.value(f'{cast} : memref<{element}{space}> to {cell}')}[] : {cell}"
-
-
-def _nothing(op: Statement, new: Replacement) -> None:
-    """A DMA is done by the time that it is waited for."""
-
-
-def _atomic(op: Statement, new: Replacement) -> None:
-    """LLVM has no atomic product. The program has one thread, so a load and a store will do."""
-    operation = {"12": "mulf", "13": "muli"}.get(op.properties["kind"].partition(" ")[0])
-    if not operation:
-        new.add(op.text)
-        return
-    value, memref, *indices = op.operands
-    place = f"{memref}[{', '.join(indices)}] : {op.operand_types[1]}"
-    new.add(f"{op.result} = memref.load {place}")
-    new.add(f"memref.store {new.value(f'arith.{operation} {op.result}, {value} : {op.result_type}')}, {place}")
+def _vector_of(lanes: Iterable[str], kind: str, new: Replacement) -> str:
+    return new.value(f"vector.from_elements {', '.join(lanes)} : {kind}")
 
 
 def _assert(op: Statement, new: Replacement) -> None:
@@ -200,9 +133,7 @@ def _print_value(value: str, kind: str, position: list[int], new: Replacement) -
     if shape is None:
         _print_number(value, kind, new)
     elif len(position) == max(len(shape), 1):
-        _print_number(
-            new.value(f"vector.extract {value}{position[: len(shape)]} : {element} from {kind}"), element, new
-        )
+        _print_number(_lane(value, kind, position[: len(shape)], new), element, new)
     else:
         new.call("printOpen", {})
         for index in range(shape[len(position)] or 0 if shape else 1):
@@ -229,13 +160,9 @@ def _print_number(value: str, kind: str, new: Replacement) -> None:
 REPLACEMENTS: dict[str, Rule] = {
     **dict.fromkeys(("arith.floordivsi", "arith.ceildivsi", "arith.ceildivui"), _rounded_division),
     **{f"math.{name}": _per_lane for name in ("erf", "erfc", "cbrt", "acosh", "asinh", "atanh", "ipowi")},
-    "memref.copy": _copy,
-    "bufferization.clone": _clone,
-    "memref.expand_shape": _expand_shape,
-    "memref.dealloc": _dealloc,
-    "memref.dma_start": _dma_start,
-    "memref.dma_wait": _nothing,
-    "memref.atomic_rmw": _atomic,
+    "math.clampf": _clamp,
+    "vector.scan": _scan,
+    **MEMORY_REPLACEMENTS,
     "cf.assert": _assert,
     "vector.print": _print,
 }

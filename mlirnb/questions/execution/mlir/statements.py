@@ -4,18 +4,17 @@ The parser takes both forms in one text, so new ops are written in custom form.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from mlirnb.ir.attributes import entries
 from mlirnb.ir.syntax import closing, split_list
 from mlirnb.questions.execution.types import Sizes, split_shaped
+from mlirnb.semantics.shapes import DYNAMIC
 
 _OP = re.compile(r'( *)(?:(%\S+) = )?"([\w.]+)"\(([^)]*)\)(.*)')
 _LINE = re.compile(r'"-":(\d+):')
-_DYNAMIC = -(2**63)
-"""Stands for an operand in a list such as `static_sizes`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Statement:
 
 
 def shape_of(kind: str) -> Sizes | None:
+    """`None` for a number, and for an unranked type."""
     shaped = split_shaped(kind)
     return shaped[0] if shaped else None
 
@@ -63,12 +63,18 @@ def element_of(kind: str) -> str:
     return shaped[1] if shaped else kind
 
 
+def booleans_like(kind: str) -> str:
+    return kind.replace(f"{element_of(kind)}>", "i1>") if shape_of(kind) is not None else "i1"
+
+
 class Replacement:
     """Collects the ops that go in the place of one statement, and the declarations that all of them need."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.symbols: dict[str, str] = {}
+        self.stack_marks: list[str] = []
+        """The stack pointer at the start of each `memref.alloca_scope` that is open."""
         self._numbers = count()
 
     def add(self, text: str) -> None:
@@ -85,16 +91,25 @@ class Replacement:
     def constant(self, number: int, kind: str = "index") -> str:
         return self.value(f"arith.constant {f'dense<{number}>' if shape_of(kind) is not None else number} : {kind}")
 
-    def mixed(self, static: list[int], dynamic: list[str]) -> list[str]:
+    def mixed(self, static: Sequence[int | None], dynamic: list[str]) -> list[str]:
         """The values of a list that is partly in a property and partly in operands."""
         operands = iter(dynamic)
-        return [next(operands) if number == _DYNAMIC else self.constant(number) for number in static]
+        return [next(operands) if number is None or number == DYNAMIC else self.constant(number) for number in static]
 
     def size(self, memref: str, kind: str, axis: int) -> str:
         static = (shape_of(kind) or [None] * (axis + 1))[axis]
         if static is not None:
             return self.constant(static)
         return self.value(f"{dialect_of(kind)}.dim {memref}, {self.constant(axis)} : {kind}")
+
+    def sizes(self, memref: str, kind: str) -> list[str]:
+        return [self.size(memref, kind, axis) for axis in range(len(shape_of(kind) or ()))]
+
+    def define(self, op: Statement, values: list[str]) -> None:
+        """Gives the values the names of the op's results."""
+        self.add(f"{op.result} = scf.execute_region -> {op.result_type} {{")
+        self.add(f"scf.yield {', '.join(values)} : {op.result_type.removeprefix('(').removesuffix(')')}")
+        self.add("}")
 
     def layout(self, memref: str, kind: str) -> tuple[str, str, list[str]]:
         """The memref's buffer, offset and strides."""
@@ -142,7 +157,7 @@ def rewrite(text: str, checks: Mapping[str, Rule], replacements: Mapping[str, Ru
             statement = _statement(found, lines, number)
             for rule in filter(None, (check, replacement)):
                 rule(statement, builder)
-            written += [new if new.endswith("{") else f"{new} {statement.location}" for new in builder.lines]
+            written += [new if new.endswith(("{", ":")) else f"{new} {statement.location}" for new in builder.lines]
             builder.lines = []
         if not replacement:
             written.append(line)
