@@ -117,3 +117,10 @@ def test_counts_say_why_they_are_not_measured():
 def test_measuring_needs_a_comparison():
     with pytest.raises(mlirnb.Error, match="compare"):
         mlirnb.mlir(FILL, "licm").measure()
+
+
+def test_a_fix_has_no_predicted_counts_beside_measured_ones():
+    result = compared(SHIFT, "licm")
+    assert "(checked: 16 → 1)" in result.to_text("hoisting")
+    result.measure()
+    assert "(checked)" in result.to_text("hoisting")

@@ -44,7 +44,7 @@ class Scalar:
         if text in _DTYPES:
             dtype = np.dtype(_DTYPES[text])
             return Scalar(text, dtype, 16 if text.startswith("bf") else 8 * dtype.itemsize)
-        if _byte_float(text):
+        if byte_float(text):
             return Scalar(text, np.dtype("float32"), 8)
         integer = _INTEGER.fullmatch(text)
         if not integer or not 0 < int(integer[2]) <= 64:
@@ -62,14 +62,14 @@ class Scalar:
         """How it lies in memory."""
         if self.is_bfloat:
             return np.dtype("uint16")
-        return np.dtype("uint8") if self.bits == 1 or _byte_float(self.text) else self.dtype
+        return np.dtype("uint8") if self.bits == 1 or byte_float(self.text) else self.dtype
 
     def encode(self, values: Array) -> Array:
         if self.is_bfloat:
             bits = values.astype("float32").view("uint32")
             rounded: Array = ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).astype("uint16")
             return np.asarray(rounded)
-        if narrow := _byte_float(self.text):
+        if narrow := byte_float(self.text):
             distinct, places = np.unique(values.astype("float32").view("uint32"), return_inverse=True)
             return np.asarray(np.frombuffer(narrow.pack(distinct.view("float32").tolist()), "uint8")[places])
         if self.bits < 8 * self.stored.itemsize:  # LLVM loads an `i4` only from a byte that is zero above it
@@ -79,14 +79,14 @@ class Scalar:
     def decode(self, stored: Array) -> Array:
         if self.is_bfloat:
             return np.asarray(stored.astype("uint32") << 16).view("float32")
-        if narrow := _byte_float(self.text):
+        if narrow := byte_float(self.text):
             return np.asarray(np.array(narrow.unpack(bytes(range(256)), 256), "float32")[stored.astype("uint8")])
         if spare := 8 * self.stored.itemsize - self.bits:
             return np.asarray(stored << spare >> spare).astype(self.dtype)  # type: ignore[operator]
         return stored.copy()
 
 
-def _byte_float(text: str) -> ReducedPrecisionFloatType | None:
+def byte_float(text: str) -> ReducedPrecisionFloatType | None:
     """xDSL knows the encodings of the `f8` types."""
     kind = parse_attribute(text) if text.startswith("f8E") else None
     return kind if isinstance(kind, ReducedPrecisionFloatType) else None

@@ -126,6 +126,116 @@ PROGRAMS = {
         (MATRIX,),
         2 * MATRIX,
     ),
+    "exclusive scan": (
+        """(%v: vector<2x3xf32>, %first: vector<2xf32>) -> vector<2x3xf32> {
+          %r:2 = vector.scan <add>, %v, %first {inclusive = false, reduction_dim = 1} : vector<2x3xf32>, vector<2xf32>
+          return %r#0 : vector<2x3xf32> }""",
+        (MATRIX, [10, 20]),
+        [[10, 10, 11], [20, 23, 27]],
+    ),
+    "inclusive scan": (
+        """(%v: vector<3xi32>, %first: vector<i32>) -> vector<i32> {
+          %r:2 = vector.scan <mul>, %v, %first {inclusive = true, reduction_dim = 0} : vector<3xi32>, vector<i32>
+          return %r#1 : vector<i32> }""",
+        ([2, 3, 4], 9),
+        24,
+    ),
+    "clamp": (
+        """(%x: vector<3xf32>, %low: vector<3xf32>, %high: vector<3xf32>) -> vector<3xf32> {
+          %r = math.clampf %x to [%low, %high] : vector<3xf32>
+          return %r : vector<3xf32> }""",
+        ([0, 1.5, 5], [1, 1, 1], [2, 2, 2]),
+        [1, 1.5, 2],
+    ),
+    "gather": (
+        """(%t: tensor<2x3xf32>, %at: tensor<2x1xi32>) -> tensor<2x2xf32> {
+          %r = tensor.gather %t[%at] gather_dims([1]) : (tensor<2x3xf32>, tensor<2x1xi32>) -> tensor<2x2xf32>
+          return %r : tensor<2x2xf32> }""",
+        (MATRIX, [[2], [0]]),
+        MATRIX.T[[2, 0]],
+    ),
+    "pack with padding and a dynamic tile": (
+        """(%t: tensor<?x?xf32>, %out: tensor<?x?x?xf32>, %tile: index, %pad: f32) -> tensor<?x?x?xf32> {
+          %r = linalg.pack %t padding_value(%pad : f32) outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [%tile]
+            into %out : tensor<?x?xf32> -> tensor<?x?x?xf32>
+          return %r : tensor<?x?x?xf32> }""",
+        (MATRIX, np.zeros((2, 2, 2), "float32"), 2, 9),
+        [[[0, 1], [3, 4]], [[2, 9], [5, 9]]],
+    ),
+    "unpack": (
+        """(%packed: memref<2x3xf32>, %m: memref<5xf32>) -> memref<5xf32> {
+          linalg.unpack %packed inner_dims_pos = [0] inner_tiles = [3] into %m : memref<2x3xf32> -> memref<5xf32>
+          return %m : memref<5xf32> }""",
+        (MATRIX, np.zeros(5, "float32")),
+        range(5),
+    ),
+    "f8": (
+        "(%t: tensor<2xf8E4M3FN>) -> tensor<2xf8E4M3FN> { %r = arith.mulf %t, %t : tensor<2xf8E4M3FN> return %r : tensor<2xf8E4M3FN> }",
+        ([1.25, -3],),
+        [1.5, 9],
+    ),
+    "unranked copy": (
+        """(%from: memref<*xf32>, %to: memref<*xf32>) -> memref<*xf32> {
+          memref.copy %from, %to : memref<*xf32> to memref<*xf32>
+          return %to : memref<*xf32> }""",
+        (MATRIX, np.zeros_like(MATRIX)),
+        MATRIX,
+    ),
+    "memory space that is a string": (
+        '(%m: memref<f32, strided<[], offset: ?>, "fast">) -> f32 { %r = memref.load %m[] : memref<f32, strided<[], offset: ?>, "fast"> return %r : f32 }',
+        (3,),
+        3,
+    ),
+    "memref of vectors": (
+        """(%m: memref<?xvector<3xf32>>) -> memref<?xvector<3xf32>> {
+          %last = affine.load %m[1] : memref<?xvector<3xf32>>
+          affine.store %last, %m[0] : memref<?xvector<3xf32>>
+          return %m : memref<?xvector<3xf32>> }""",
+        (MATRIX,),
+        MATRIX[[1, 1]],
+    ),
+    "allocation with strides": (
+        """(%m: memref<2x3xf32>, %stride: index) -> memref<2x3xf32, strided<[1, ?], offset: 2>> {
+          %r = memref.alloc()[%stride] : memref<2x3xf32, strided<[1, ?], offset: 2>>
+          memref.copy %m, %r : memref<2x3xf32> to memref<2x3xf32, strided<[1, ?], offset: 2>>
+          return %r : memref<2x3xf32, strided<[1, ?], offset: 2>> }""",
+        (MATRIX, 4),
+        MATRIX,
+    ),
+    "allocation in tiles": (
+        """(%x: f32) -> f32 {
+          %m = memref.alloc() : memref<8xf32, affine_map<(i) -> (i floordiv 4, i mod 4)>>
+          affine.store %x, %m[5] : memref<8xf32, affine_map<(i) -> (i floordiv 4, i mod 4)>>
+          %r = affine.load %m[5] : memref<8xf32, affine_map<(i) -> (i floordiv 4, i mod 4)>>
+          return %r : f32 }""",
+        (3,),
+        3,
+    ),
+    "vector access in two dimensions": (
+        """(%m: memref<2x3xf32>, %i: index) -> memref<2x3xf32> {
+          %c0 = arith.constant 0 : index
+          %v = vector.load %m[%c0, %i] : memref<2x3xf32>, vector<2x2xf32>
+          vector.store %v, %m[%c0, %c0] : memref<2x3xf32>, vector<2x2xf32>
+          return %m : memref<2x3xf32> }""",
+        (MATRIX, 1),
+        [[1, 2, 2], [4, 5, 5]],
+    ),
+    "a scope that holds a loop and gives back its stack": (
+        """(%x: f32) -> f32 {
+          %sum = affine.for %i = 0 to 100 iter_args(%s = %x) -> f32 {
+            %next = memref.alloca_scope -> f32 {
+              %big = memref.alloca() : memref<200000xf32>
+              affine.for %j = 0 to 2 { affine.store %x, %big[%j] : memref<200000xf32> }
+              %y = affine.load %big[1] : memref<200000xf32>
+              %r = arith.addf %s, %y : f32
+              memref.alloca_scope.return %r : f32
+            }
+            affine.yield %next : f32
+          }
+          return %sum : f32 }""",
+        (1,),
+        101,
+    ),
     "stablehlo": (MATMUL.removeprefix("func.func @f"), (MATRIX, MATRIX.T), MATRIX @ MATRIX.T),
     "tosa": (
         "(%t: tensor<2x3xf32>) -> tensor<2x1xf32> { %r = tosa.reduce_sum %t {axis = 1 : i32} : (tensor<2x3xf32>) -> tensor<2x1xf32> return %r : tensor<2x1xf32> }",
@@ -136,10 +246,14 @@ PROGRAMS = {
 }
 
 
+# `to-loops` cannot bufferize a gather, and `canonicalize` drops a scope that is all of a loop's body.
+OTHER_PASSES = {"gather": "canonicalize", "a scope that holds a loop and gives back its stack": "lower-affine"}
+
+
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_dialect(name):
     text, arguments, expected = PROGRAMS[name]
-    result = mlirnb.mlir(f"func.func @f{text}", passes=["to-linalg", "to-loops", "canonicalize"])
+    result = mlirnb.mlir(f"func.func @f{text}", passes=OTHER_PASSES.get(name, "to-linalg,to-loops,canonicalize"))
     np.testing.assert_allclose(result.stages[0].run(*arguments).values[0], expected, rtol=1e-6)
     verdict = result.compare(*arguments)
     assert verdict.outcome == "same", verdict.reason
@@ -256,6 +370,32 @@ def test_llvm_continues_from_mlir_with_its_lines():
     assert f"{square[1]} = !DILocation(line: 4," in result.ir
     assert "@malloc" not in result.ir
     assert any(remark.verdict == "hoisted" for remark in result.remarks)
+
+
+@pytest.mark.parametrize("name", ["linalg", "strided copy", "stablehlo", "memory space that is a string"])
+def test_a_function_still_takes_arrays_in_llvm(name):
+    text, arguments, expected = PROGRAMS[name]
+    result = mlirnb.llvm(mlirnb.mlir(f"func.func @f{text}"), passes=["licm", "default<O2>"])
+    np.testing.assert_allclose(result.run(*arguments).values[0], expected)
+    assert result.compare().outcome == "same", result.verdict.reason
+
+
+@pytest.mark.parametrize("kind", ["f8E4M3FN", "f8E5M2", "f8E4M3FNUZ", "f8E5M2FNUZ"])
+def test_a_cast_to_f8_rounds_as_an_argument_does(kind):
+    text = f"""func.func @f(%wide: tensor<?xf32>, %given: tensor<?x{kind}>) -> (tensor<?x{kind}>, tensor<?xf32>) {{
+      %cast = arith.truncf %wide : tensor<?xf32> to tensor<?x{kind}>
+      %back = arith.extf %given : tensor<?x{kind}> to tensor<?xf32>
+      return %cast, %back : tensor<?x{kind}>, tensor<?xf32>
+    }}"""
+    numbers = np.concatenate([np.arange(-200, 200, 0.25), np.arange(-64, 64) / 2048, [np.nan]]).astype("float32")
+    np.testing.assert_array_equal(*mlirnb.mlir(text).run(numbers, numbers).values)
+
+
+def test_scanning_and_complex_division_in_c():
+    source = """#include <stdio.h>
+    double f(double x) { int n; sscanf("4", "%d", &n); return __imag__ (n / __builtin_complex(0.0, x)); }"""
+    result = mlirnb.llvm(support.run("clang", "-x", "c", "-g", "-S", "-emit-llvm", "-o-", "-", text=source), "sroa")
+    assert result.run(2).values == (-2,) and result.compare().outcome == "same"
 
 
 def test_an_op_that_cannot_be_lowered_is_named():

@@ -5,12 +5,14 @@ import re
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
 from mlirnb.passes.lowering import LINALG_TO_LOOPS, TENSORS, TO_LINALG, Steps, lower, pipeline_for, to_buffers
+from mlirnb.questions.execution.mlir.byte_floats import BYTE_FLOAT_REPLACEMENTS
 from mlirnb.questions.execution.mlir.checks import CHECKS, EARLY_CHECKS, NEEDS_EARLY_CHECKS
 from mlirnb.questions.execution.mlir.replacements import REPLACEMENTS
 from mlirnb.questions.execution.mlir.statements import rewrite
 from mlirnb.questions.execution.mlir.tensors import TENSOR_REPLACEMENTS
 
 _ALWAYS = ""
+_BYTE_FLOAT = r"f8E\dM\d"
 _BEFORE_REWRITING: Steps = (
     (r"memref<[\w?]+, affine_map<[^>]*> \([^>]*(?:,|mod|div)", "normalize-memrefs"),
     (r'"bufferization\.dealloc"', "bufferization-lower-deallocations"),
@@ -29,7 +31,7 @@ _AFTER_REWRITING: Steps = (
         r'"vector\.',
         "func.func(iree-llvmcpu-virtual-vector-lowering{split-transfers=none},iree-codegen-vector-transfer-lowering)",
     ),
-    (r"f8E\d", "func.func(iree-convert-unsupported-float-arith)"),
+    (_BYTE_FLOAT, "func.func(iree-convert-unsupported-float-arith)"),
     (r"memref\.(?:subview|\w+_shape|extract_strided_metadata)|vector\.", "expand-strided-metadata"),
     (_ALWAYS, "lower-affine,convert-scf-to-cf"),
 )
@@ -61,6 +63,8 @@ def _to_llvm(text: str, entry: str | None, is_checked: bool, file: str) -> str:
         text = _reduce_to(text, entry, TO_LINALG)
         text = rewrite(text, {}, TENSOR_REPLACEMENTS)
         text = lower(text, to_buffers(text))
+    if re.search(_BYTE_FLOAT, text):
+        text = rewrite(_reduce_to(text, entry, ()), {}, BYTE_FLOAT_REPLACEMENTS)
     if is_checked or _NEEDS_REWRITING.search(text):
         text = rewrite(_reduce_to(text, entry, _BEFORE_REWRITING), CHECKS if is_checked else {}, REPLACEMENTS)
         pipeline = pipeline_for(text, _AFTER_REWRITING)

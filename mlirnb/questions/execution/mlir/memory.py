@@ -1,6 +1,8 @@
 """Ops on memrefs that the embedded MLIR cannot lower, written with ops that it can."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, element_of, shape_of, space_of
 from mlirnb.questions.execution.types import strided_layout
@@ -40,14 +42,47 @@ def _with_any_layout(memref: str, rank: int) -> str:
 
 def _copy_elements(memrefs: list[str], kinds: list[str], new: Replacement) -> None:
     (source, target), (source_type, target_type) = memrefs, kinds
+    with _each_position(new.sizes(source, source_type), new) as indices:
+        element = new.value(f"memref.load {source}[{', '.join(indices)}] : {source_type}")
+        new.add(f"memref.store {element}, {target}[{', '.join(indices)}] : {target_type}")
+
+
+@contextmanager
+def _each_position(sizes: list[str], new: Replacement) -> Iterator[list[str]]:
+    """Puts a nest of loops round the ops that are added meanwhile, and gives their indices."""
     zero, one = new.constant(0), new.constant(1)
-    sizes = new.sizes(source, source_type)
     indices = [new.name() for _ in sizes]
     for index, size in zip(indices, sizes, strict=True):
         new.add(f"scf.for {index} = {zero} to {size} step {one} {{")
-    element = new.value(f"memref.load {source}[{', '.join(indices)}] : {source_type}")
-    new.add(f"memref.store {element}, {target}[{', '.join(indices)}] : {target_type}")
+    yield indices
     new.lines += ["}"] * len(sizes)
+
+
+def _packing(op: Statement, new: Replacement) -> None:
+    """A packed buffer has an axis for each of the plain one's, which counts tiles, and then the axes of one tile."""
+    is_pack = op.name == "linalg.pack"
+    buffers = list(zip(op.operands[:2], op.operand_types[:2], strict=True))
+    (plain, plain_type), (packed, packed_type) = buffers if is_pack else reversed(buffers)
+    padding = op.groups()[2] if is_pack else []
+    limits, sizes = new.sizes(plain, plain_type), new.sizes(packed, packed_type)
+    permutation = op.integers("outer_dims_perm") if "outer_dims_perm" in op.properties else []
+    with _each_position(sizes, new) as indices:
+        place = dict(zip(permutation or range(len(limits)), indices, strict=False))
+        is_inside = new.value("arith.constant true")
+        for inner, axis in enumerate(op.integers("inner_dims_pos"), len(limits)):
+            start = new.value(f"arith.muli {place[axis]}, {sizes[inner]} : index")
+            place[axis] = new.value(f"arith.addi {start}, {indices[inner]} : index")
+            fits = new.value(f"arith.cmpi ult, {place[axis]}, {limits[axis]} : index")
+            is_inside = new.value(f"arith.andi {is_inside}, {fits} : i1")
+        in_plain = f"{plain}[{', '.join(place[axis] for axis in sorted(place))}] : {plain_type}"
+        in_packed = f"{packed}[{', '.join(indices)}] : {packed_type}"
+        source, target = (in_plain, in_packed) if is_pack else (in_packed, in_plain)
+        new.add(f"scf.if {is_inside} {{")
+        new.add(f"memref.store {new.value(f'memref.load {source}')}, {target}")
+        if padding:
+            new.add("} else {")
+            new.add(f"memref.store {padding[0]}, {target}")
+        new.add("}")
 
 
 def _clone(op: Statement, new: Replacement) -> None:
@@ -198,6 +233,7 @@ MEMORY_REPLACEMENTS: dict[str, Rule] = {
     "memref.dma_wait": _nothing,
     "memref.atomic_rmw": _atomic,
     **dict.fromkeys(("memref.alloc", "memref.alloca"), _allocation),
+    **dict.fromkeys(("linalg.pack", "linalg.unpack"), _packing),
     "memref.alloca_scope": _open_scope,
     "memref.alloca_scope.return": _close_scope,
     **dict.fromkeys(("vector.load", "vector.store"), _vector_access),

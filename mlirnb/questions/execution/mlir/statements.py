@@ -88,7 +88,7 @@ class Replacement:
         self.add(f"{name} = {text}")
         return name
 
-    def constant(self, number: int, kind: str = "index") -> str:
+    def constant(self, number: float, kind: str = "index") -> str:
         return self.value(f"arith.constant {f'dense<{number}>' if shape_of(kind) is not None else number} : {kind}")
 
     def mixed(self, static: Sequence[int | None], dynamic: list[str]) -> list[str]:

@@ -1,0 +1,41 @@
+"""Rounds to the `f8` types ahead of the embedded MLIR, which flushes to zero what should round up to a normal number."""
+
+from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, booleans_like, element_of
+from mlirnb.questions.execution.types import byte_float
+
+
+def _truncation(op: Statement, new: Replacement) -> None:
+    if byte_float(element_of(op.result_type)):
+        _define_rounded(op, new, op.operands[0], op.operand_types[0])
+    else:
+        new.add(op.text)
+
+
+def _arithmetic(op: Statement, new: Replacement) -> None:
+    element = element_of(op.result_type)
+    if not byte_float(element):
+        new.add(op.text)
+        return
+    wide = op.result_type.replace(element, "f32")
+    left, right = (new.value(f"arith.extf {operand} : {op.result_type} to {wide}") for operand in op.operands)
+    _define_rounded(op, new, new.value(f"{op.name} {left}, {right} : {wide}"), wide)
+
+
+def _define_rounded(op: Statement, new: Replacement, number: str, kind: str) -> None:
+    """Below the least normal number, all values are multiples of one quantum."""
+    narrow = byte_float(element_of(op.result_type))
+    if narrow and narrow.SEMANTICS.has_zero:
+        least_normal = 2.0 ** (1 - narrow.SEMANTICS.exponent_bias)
+        quantum = new.constant(least_normal / 2**narrow.SEMANTICS.mantissa_bits, kind)
+        quanta = new.value(f"math.roundeven {new.value(f'arith.divf {number}, {quantum} : {kind}')} : {kind}")
+        rounded = new.value(f"arith.mulf {quanta}, {quantum} : {kind}")
+        magnitude = new.value(f"math.absf {number} : {kind}")
+        is_subnormal = new.value(f"arith.cmpf olt, {magnitude}, {new.constant(least_normal, kind)} : {kind}")
+        number = new.value(f"arith.select {is_subnormal}, {rounded}, {number} : {booleans_like(kind)}, {kind}")
+    new.add(f"{op.result} = arith.truncf {number} : {kind} to {op.result_type}")
+
+
+BYTE_FLOAT_REPLACEMENTS: dict[str, Rule] = {
+    "arith.truncf": _truncation,
+    **dict.fromkeys(("arith.addf", "arith.subf", "arith.mulf", "arith.divf"), _arithmetic),
+}
