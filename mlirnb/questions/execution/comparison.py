@@ -14,6 +14,7 @@ from mlirnb.errors import Error
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.bisection import bisect_steps
 from mlirnb.questions.execution.differences import Inconclusive
+from mlirnb.questions.execution.dumps import changes_only_others, check_variables, is_partial, symbols_used
 from mlirnb.questions.execution.entry import entry_name, entry_op, is_public
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import generate
@@ -26,6 +27,7 @@ from mlirnb.questions.execution.verdict import Difference, Dropped, StageVerdict
 # Effort is counted in steps and not in seconds, so that a verdict is the same on every machine.
 _STEPS_PER_INPUT = 10_000_000
 _STEPS_IN_ALL = 20_000_000
+_PARTIAL_LOG = " The log lacks metadata and attributes, which may allow that. Print it with -print-module-scope."
 # These may fit a function to the calls that the module makes of it, unless it is public.
 _INTERPROCEDURAL = re.compile(
     r"default<|lto|ipsccp|^sccp|globalopt|deadargelim|argpromotion|function-attrs|attributor|remove-dead-values"
@@ -68,6 +70,8 @@ class _Candidate:
     program: Executable | None = None
     """`None` while no pass has changed anything, and if it cannot be lowered."""
     obstacle: Error | None = None
+    symbols: frozenset[str] | None = None
+    """In a log: those that the entry uses."""
     difference: Difference | None = None
     arguments: Input = ()
     doubt: str = ""
@@ -99,7 +103,7 @@ class _Comparison:
         self.steps = 0
         self.candidates: list[_Candidate] = []
         programs: dict[Executable, Executable] = {}
-        latest = _Candidate(stages[0])
+        latest = _Candidate(stages[0], symbols=symbols_used(stages[0], reference.program))
         for stage in stages[1:]:
             latest = self._prepare(stage, latest)
             if latest.program:  # stages that lower to the same code run once
@@ -107,13 +111,17 @@ class _Comparison:
             self.candidates.append(latest)
 
     def _prepare(self, stage: Stage, previous: _Candidate) -> _Candidate:
-        if not stage.changed or isinstance(previous.obstacle, _FittedToCallers):
-            return _Candidate(stage, previous.program, previous.obstacle)
+        is_same = not stage.changed or changes_only_others(stage, previous.symbols)
+        if is_same or isinstance(previous.obstacle, _FittedToCallers):
+            return _Candidate(stage, previous.program, previous.obstacle, previous.symbols)
         entry = self.reference.program.entry
         try:
-            if _INTERPROCEDURAL.search(str(stage.spec)) and not is_public(entry_op(stage, entry)):
+            if _INTERPROCEDURAL.search(f"{stage.name} {stage.spec}") and not is_public(entry_op(stage, entry)):
                 raise _FittedToCallers(f"@{entry} is not public, so {stage.name} may fit it to its callers")
-            return _Candidate(stage, Executable.of(stage, entry, Checks.FAULTS))
+            program = Executable.of(stage, entry, Checks.FAULTS)
+            symbols = symbols_used(stage, program)
+            check_variables(stage, program, symbols)
+            return _Candidate(stage, program, symbols=symbols)
         except Error as error:
             return _Candidate(stage, obstacle=error)
 
@@ -239,7 +247,8 @@ class _Comparison:
         for before, one in pairwise(_with_steps(stages, steps)):
             if one.outcome == "differs":
                 suspects = " or a skipped pass before it" if before.outcome == "skipped" else ""
-                return f"{_with_place(one.stage)}{suspects} changes what {entry} does: {one.reason}."
+                caveat = _PARTIAL_LOG if is_partial(self.reference.stage) else ""
+                return f"{_with_place(one.stage)}{suspects} changes what {entry} does: {one.reason}.{caveat}"
         inputs = "1 input" if len(self.kept) == 1 else f"{len(self.kept)} inputs"
         if skipped := next((one for one in stages if one.outcome == "skipped"), None):
             return f"The stage after {skipped.stage.name} was skipped: {_placed(skipped)}. No stage that ran differs."

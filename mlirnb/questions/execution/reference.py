@@ -16,6 +16,7 @@ from mlirnb.pipeline.run import Value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import accept
 from mlirnb.questions.execution.differences import first_difference
+from mlirnb.questions.execution.dumps import is_partial
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
 from mlirnb.questions.execution.llvm.module import Function
@@ -76,6 +77,8 @@ class Reference:
         """Why overlapping arguments would prove nothing."""
         if self._uses(_ASSUMES_APART):
             return "has ops that may rely on its arguments not overlapping"
+        if is_partial(self.stage):
+            return "lacks in the log the metadata that may forbid its arguments to overlap"
         functions = self.program.module.functions
         for function in functions:
             name = unquoted(function.signature.name)

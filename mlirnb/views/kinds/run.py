@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlirnb.ir.message import counted
-from mlirnb.pipeline.address import address_of, stages_to
+from mlirnb.pipeline.address import address_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import Record, record_of
 from mlirnb.questions.execution.verdict import StageVerdict, Verdict
@@ -30,10 +30,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     shown, own = stages[at], verdict.of(stages[at])
     if not own or own.outcome != "differs":
         return Report(headline, verdict.reason, above=evidence + overview)
-    if verdict.culprit and verdict.culprit.parent is shown:
-        shown = verdict.culprit
-        stages = stages_to(stages, shown)
-    report = changes.build(stages, stages.index(shown), _widened(request, shown))
+    report = changes.build(stages, at, _widened(request, shown))
     caption = Outline(f"What {shown.name} changed", [(0, report.headline)])
     return replace(report, headline=headline, detail=verdict.reason, above=[*evidence, caption], below=overview)
 

@@ -246,8 +246,12 @@ PROGRAMS = {
 }
 
 
-# `to-loops` cannot bufferize a gather, and `canonicalize` drops a scope that is all of a loop's body.
-OTHER_PASSES = {"gather": "canonicalize", "a scope that holds a loop and gives back its stack": "lower-affine"}
+# `to-loops` takes no gather and no unpack of buffers, and `canonicalize` drops a scope that is all of a loop's body.
+OTHER_PASSES = {
+    "unpack": "canonicalize",
+    "gather": "canonicalize",
+    "a scope that holds a loop and gives back its stack": "lower-affine",
+}
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -51,7 +51,7 @@ def test_the_view_shows_that_step_from_anywhere(result):
     assert result.to_text("run", stage="2.1").startswith("Differs.")
 
 
-def test_a_click_on_that_steps_ops_works(result):
+def test_a_live_view_opens_on_that_step(result):
     session = Session(result, "run", None, "%%llvm --run", has_run_option=True)
     assert session.scene.stage is result.verdict.culprit
 
