@@ -7,6 +7,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.runs import Runs
 from mlirnb.ir.message import Message
+from mlirnb.ir.traverse import walk
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import Counts, record_of
 from mlirnb.semantics.registry import model_of
@@ -33,7 +34,7 @@ class Measured:
     def work_saved(self, sheet: Sheet) -> Message:
         assert self.stage.previous
         ops, earlier = sheet.ops(), self.stage.lineage.earlier
-        before = _work(self.stage.previous, [earlier[op] for op in ops if op in earlier], self.counts.before)
+        before = _work(self.stage.previous, walk(earlier[sheet.root]), self.counts.before)
         after = _work(self.stage, ops, self.counts.after)
         return Message("Ops executed in loops: {} → {}", str(Runs(before)), str(Runs(after)))
 

@@ -1,7 +1,7 @@
 """Runs all stages on the same inputs, and finds the first that differs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from mlirnb.questions.execution.dumps import changes_only_others, check_variable
 from mlirnb.questions.execution.entry import entry_name, entry_op, is_public
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import generate
-from mlirnb.questions.execution.program import Attempt, Checks, Executable
+from mlirnb.questions.execution.program import Checks, Executable
 from mlirnb.questions.execution.reference import ProvesNothing, Reference, Trial
 from mlirnb.questions.execution.running import check_timeout, is_c_main, values_for
 from mlirnb.questions.execution.shrinking import Input, shrink
@@ -161,18 +161,21 @@ class _Comparison:
         return trial
 
     def _differences(self, trial: Trial, candidates: Sequence[_Candidate]) -> list[tuple[_Candidate, Difference]]:
-        attempts: dict[Executable, Attempt] = {}
-        found = []
+        """Candidates with the same code are run and judged once."""
+        groups: defaultdict[Executable, list[_Candidate]] = defaultdict(list)
         for candidate in candidates:
             if candidate.program and candidate.is_open:
-                try:
-                    if candidate.program not in attempts:
-                        attempts[candidate.program] = trial.attempt(candidate.program)
-                    if difference := trial.judge(candidate.stage, attempts[candidate.program]):
-                        found.append((candidate, difference))
-                except Inconclusive as subject:
+                groups[candidate.program].append(candidate)
+        found = []
+        for program, group in groups.items():
+            try:
+                if difference := trial.judge(group[0].stage, trial.attempt(program)):
+                    found += [(candidate, difference) for candidate in group]
+            except Inconclusive as subject:
+                for candidate in group:
                     candidate.doubt = f"{subject} is not the same, but rounding alone may move it that far"
-                except Error as error:
+            except Error as error:
+                for candidate in group:
                     candidate.obstacle = error
         return found
 

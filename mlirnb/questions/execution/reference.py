@@ -9,6 +9,7 @@ from itertools import combinations, takewhile
 
 import numpy as np
 
+from mlirnb.analysis.memory.aliases import AliasVerdict
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
 from mlirnb.ir.syntax import unquoted
@@ -17,13 +18,14 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import accept
 from mlirnb.questions.execution.differences import first_difference
 from mlirnb.questions.execution.dumps import is_partial
+from mlirnb.questions.execution.entry import entry_op, is_public
 from mlirnb.questions.execution.faults import describe
 from mlirnb.questions.execution.inputs import Freedom
 from mlirnb.questions.execution.llvm.module import Function
 from mlirnb.questions.execution.llvm.rounding import has_loose_ops, has_narrow_floats
 from mlirnb.questions.execution.mlir.lowering import used_by
 from mlirnb.questions.execution.program import Attempt, Checks, Executable, Noise
-from mlirnb.questions.execution.types import Buffer, Scalar, Type, Vector
+from mlirnb.questions.execution.types import Buffer, Pointer, Scalar, Type, Vector
 from mlirnb.questions.execution.verdict import Difference
 
 # These ops leave open the order of a sum, or the formula of a function.
@@ -77,6 +79,8 @@ class Reference:
         """Why overlapping arguments would prove nothing."""
         if self._uses(_ASSUMES_APART):
             return "has ops that may rely on its arguments not overlapping"
+        if self._is_only_called_with_arguments_apart():
+            return "is not public, and no call in the module lets its arguments overlap"
         if is_partial(self.stage):
             return "lacks in the log the metadata that may forbid its arguments to overlap"
         functions = self.program.module.functions
@@ -86,6 +90,16 @@ class Reference:
                 return f"may pass its overlapping arguments to a noalias parameter of @{name}"
         tags = {tag for function in functions for tag in _tags_on_arguments(function)}
         return "has TBAA tags that may forbid its arguments to overlap" if len(tags) > 1 else None
+
+    def _is_only_called_with_arguments_apart(self) -> bool:
+        """A pass may rely on what holds at every call of a function that is not public."""
+        function = entry_op(self.stage, self.program.entry)
+        if is_public(function):
+            return False
+        pairs = zip(self.program.signature.parameters, function.regions[0].blocks[0].args, strict=False)
+        buffers = [value for one, value in pairs if isinstance(one.type, Buffer | Pointer) and not one.is_noalias]
+        aliases = self.stage.analyses.aliases
+        return any(aliases.of_values(*pair).verdict is AliasVerdict.NO for pair in combinations(buffers, 2))
 
     def _uses(self, pattern: re.Pattern[str]) -> bool:
         """Whether the entry has such an op. Functions that it does not use have no say."""

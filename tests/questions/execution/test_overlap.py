@@ -48,3 +48,14 @@ def test_a_callee_with_a_noalias_parameter_keeps_them_apart():
     callee = RELOAD.replace("@f(ptr %a", "@g(ptr noalias %a")
     caller = "define i32 @f(ptr %a, ptr %b) {\n %r = call i32 @g(ptr %a, ptr %b)\n ret i32 %r\n}"
     assert edited(caller + callee, *FORWARD).compare(function="f").outcome == "same"
+
+
+def test_the_calls_of_a_private_function_keep_them_apart():
+    caller = """func.func @caller() {
+      %a = memref.alloca() : memref<6xi32>
+      %b = memref.alloca() : memref<6xi32>
+      call @broadcast(%a, %b) : (memref<6xi32>, memref<6xi32>) -> ()
+      return
+    }"""
+    result = mlirnb.mlir(BROADCAST.replace("func @", "func private @") + caller, passes="licm")
+    assert result.stages[1].changed and result.compare(function="broadcast").outcome == "same"

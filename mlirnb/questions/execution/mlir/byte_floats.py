@@ -1,4 +1,4 @@
-"""Rounds to the `f8` types ahead of the embedded MLIR, which flushes to zero what should round up to a normal number."""
+"""Rounds to `f8` ahead of the embedded MLIR, which gives zero for what should round up to the least normal number."""
 
 from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, booleans_like, element_of
 from mlirnb.questions.execution.types import byte_float

@@ -80,7 +80,8 @@ def _scan(op: Statement, new: Replacement) -> None:
     element, axis = element_of(kind), op.integers("reduction_dim")[0]
     is_inclusive = op.properties["inclusive"] == "true"
     combination = op.properties["kind"].removeprefix("#vector.kind")
-    lanes, latest = [], {}
+    lanes = []
+    latest: dict[tuple[int, ...], str] = {}
     for position in _positions(kind):
         outer, step = position[:axis] + position[axis + 1 :], position[axis]
         if step:
