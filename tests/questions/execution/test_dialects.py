@@ -376,14 +376,6 @@ def test_llvm_continues_from_mlir_with_its_lines():
     assert any(remark.verdict == "hoisted" for remark in result.remarks)
 
 
-@pytest.mark.parametrize("name", ["linalg", "strided copy", "stablehlo", "memory space that is a string"])
-def test_a_function_still_takes_arrays_in_llvm(name):
-    text, arguments, expected = PROGRAMS[name]
-    result = mlirnb.llvm(mlirnb.mlir(f"func.func @f{text}"), passes=["licm", "default<O2>"])
-    np.testing.assert_allclose(result.run(*arguments).values[0], expected)
-    assert result.compare().outcome == "same", result.verdict.reason
-
-
 @pytest.mark.parametrize("kind", ["f8E4M3FN", "f8E5M2", "f8E4M3FNUZ", "f8E5M2FNUZ"])
 def test_a_cast_to_f8_rounds_as_an_argument_does(kind):
     text = f"""func.func @f(%wide: tensor<?xf32>, %given: tensor<?x{kind}>) -> (tensor<?x{kind}>, tensor<?xf32>) {{

@@ -140,7 +140,7 @@ ZEROS = np.zeros(4, "int32")
         ("memref<?x?xi32>", (ZEROS,), "has the shape"),
         ("memref<4xf32>", (ZEROS,), r"holds int32. Convert it with .astype\('float32'\)"),
         ("memref<2xi32>", ([1, "a"],), "given a str"),
-        ("memref<*xi32>", (ZEROS,), r"1:1: a value of type memref<\*xi32> cannot go into a run"),
+        ("memref<memref<i32>>", (ZEROS,), r"1:1: a value of type memref<memref<i32>> cannot go into a run"),
         ("i128", (1,), "a value of type i128"),
     ],
 )
