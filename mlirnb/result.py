@@ -17,7 +17,7 @@ from mlirnb.pipeline.logs import DumpStage, notes_on, notes_on_log
 from mlirnb.pipeline.lookup import find_function, find_value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
-from mlirnb.views.overview import stage_for
+from mlirnb.views.overview import opening_stage, stage_for
 from mlirnb.views.render import json, text
 from mlirnb.views.render.folding import FIRST_ROWS, Window
 from mlirnb.views.render.frame import static_html, with_style
@@ -153,9 +153,9 @@ class Result(HoldsIr):
         return self._reports[key]
 
     def _shown(self, view: str, stage: Address | None) -> tuple[Sequence[Stage], int]:
-        if stage is None:
-            return self.stages, stage_for(view, self.stages)
-        return self.locate(stage)
+        shown = opening_stage(view, self.stages) if stage is None else self.stage(stage)
+        stages = stages_to(self.stages, shown)
+        return stages, stages.index(shown)
 
     def to_text(
         self,

@@ -13,6 +13,7 @@ from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
 from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.logs import log_stages
+from mlirnb.pipeline.probing import ask_engine
 from mlirnb.pipeline.reading import accept_within_limits, engine_text
 from mlirnb.pipeline.required import RequiredAnalyses
 from mlirnb.pipeline.stage import Stage
@@ -92,6 +93,8 @@ def run_step(stage: Stage, step: Step) -> Stage:
     # Others' passes may leave any amount of garbage, so they keep the collector.
     with collector_paused() if step.is_own else nullcontext():
         module = stage.fresh_module()
+        if step.is_own:
+            ask_engine(module, stage.language)
         outcome = step.core_pass.run(module, given)
     result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
     if outcome.changed is None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.execution.record import record_of
 from mlirnb.views.table import VIEWS, Shown
 
 
@@ -16,6 +17,14 @@ def stage_for(view: str, stages: Sequence[Stage]) -> int:
             return at - 1
     owners = _stages_that_own(view, stages)
     return owners[-1] if owners else len(stages) - 1
+
+
+def opening_stage(view: str, stages: Sequence[Stage]) -> Stage:
+    """As `stage_for`, but the Run view opens on the very step that it blames."""
+    verdict = record_of(stages).verdict
+    if view == "run" and verdict and verdict.culprit:
+        return verdict.culprit
+    return stages[stage_for(view, stages)]
 
 
 def stage_after_tab(view: str, stages: Sequence[Stage], at: int) -> int:
