@@ -2,16 +2,17 @@
 
 import random
 
-from tests.programs.c import nests, traps
+from tests.programs.c import accumulators, nests, traps
 from tests.programs.c.kernel import Kernel
 
-# `nests` may exit, so it comes last.
+# Those that may exit come last.
 KINDS = {
     "stencils": traps.stencils,
     "casts": traps.casts,
     "divisions": traps.divisions,
     "counters": traps.counters,
     "carried": traps.carried,
+    "accumulators": accumulators.accumulators,
     "nests": nests.nests,
 }
 PRELUDE = """
@@ -23,6 +24,8 @@ _Alignas(16) unsigned flat[16] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3
 unsigned total, *kept = flat;
 struct pair pair = {1, 2.0f, {3, 4, 5, 6}};
 volatile unsigned port;
+unsigned apart[2];
+const unsigned frozen = 7;
 static unsigned pure(unsigned x) { return x * x + 1; }
 static unsigned peek(const unsigned *p) { return p[1]; }
 static void poke(unsigned *p, unsigned v) { p[2] = v; }

@@ -2,7 +2,18 @@
 
 import random
 
-from tests.programs.mlir import aliases, arguments, buffers, counters, nests, promises, ranges, stencils
+from tests.programs.mlir import (
+    accumulators,
+    aliases,
+    arguments,
+    buffers,
+    counters,
+    nests,
+    promises,
+    ranges,
+    scratch,
+    stencils,
+)
 from tests.programs.mlir.buffers import FLAT, LOCAL, SQUARE
 from tests.programs.mlir.kernel import TRIPS, Kernel
 
@@ -18,11 +29,14 @@ KINDS = {
     "counters": counters.counters,
     "carried": arguments.carried,
     "exits": arguments.exits,
+    "accumulators": accumulators.accumulators,
+    "scratch": scratch.scratch,
 }
 PRELUDE = f"""
 memref.global "private" @flat : {FLAT} = dense<{list(range(3, 51, 3))}> {{alignment = 64}}
 memref.global "private" @square : {SQUARE} = dense<{[[7 * r + c for c in range(4)] for r in range(4)]}> {{alignment = 64}}
 memref.global "private" @bytes : memref<64xi8> = dense<{list(range(64))}> {{alignment = 64}}
+memref.global "private" constant @frozen : {FLAT} = dense<{list(range(16))}>
 memref.global "private" @quads : memref<4xvector<4xi32>> = uninitialized
 func.func private @fold(%m: {FLAT}, %seed: i32) -> i32 {{
   %k = arith.constant 31 : i32
