@@ -17,6 +17,7 @@ from mlirnb.passes.licm.outcome import LicmOutcome
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.rounds import scopes_in
 from mlirnb.passes.licm.work import compare_work, work_in_loops
+from mlirnb.semantics.registry import share_engine_models
 
 
 class Help(NamedTuple):
@@ -58,6 +59,7 @@ class LoopRewrite(Pass):
     ) -> Helped:
         """What the pass would take out of the function's loops, perhaps after an edit. It works on a copy."""
         copies = copy_op(function)
+        share_engine_models(copies)
         copy = copies[function]
         originals: dict[Atom, Atom] = {twin: original for original, twin in copies.items()}
         helped: Helped = {}

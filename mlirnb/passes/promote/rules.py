@@ -27,7 +27,8 @@ from xdsl.ir import Block, Operation, SSAValue
 from mlirnb.analysis.memory.aliases import AliasVerdict
 from mlirnb.analysis.memory.conflicts import AccessIndex, Conflict
 from mlirnb.analysis.memory.effects import Access, Finding
-from mlirnb.ir.message import Message, mention, sentences
+from mlirnb.analysis.memory.validity import Destination
+from mlirnb.ir.message import Message, Reworded, mention, only_in_ir, sentences
 from mlirnb.ir.traverse import blocks_of
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.exits import Exit, exits_of
@@ -35,6 +36,7 @@ from mlirnb.passes.licm.judge import Judge
 from mlirnb.passes.licm.loops import BranchLoop, Loop, NotSureToRun, StructuredLoop
 from mlirnb.passes.licm.rules import Decision
 from mlirnb.passes.licm.sequence import refusal_of_loop
+from mlirnb.passes.promote.accesses import LoopAccesses
 from mlirnb.passes.promote.locations import Addresses, Location, plain_access
 from mlirnb.passes.promote.versions import Tracker, Version
 from mlirnb.semantics.memory import Kind, Root, Storage
@@ -70,7 +72,7 @@ class Rules:
     ) -> None:
         self.loop, self.judge, self.addresses, self.built = loop, judge, addresses, built
         self.effects = judge.analyses.effects
-        self.exits = exits_of(loop)
+        self.exits, self.accesses = exits_of(loop), LoopAccesses(loop, self.effects)
 
     def decide(self, location: Location) -> tuple[Promotion | None, Decision | None]:
         """What can be done, and why any stores have to stay."""
@@ -134,11 +136,15 @@ class Rules:
             return None
         doubt = doubt or self._may_not_run
         assert doubt
-        return Decision(False, Message("a load before the loop {}, and {}.", risk, doubt.reason), doubt.blocker)
+        reason = Message("a load before the loop {}, and {}.", Reworded(risk, "might fault"), doubt.reason)
+        return Decision(False, reason, doubt.blocker)
 
     def _risk_of_loading(self, access: Operation) -> Message | None:
+        destination = Destination(self.loop.on_entry, speculated=self._positions)
+        if invalid := self.judge.validity_at(access).may_trap(access, destination):
+            return invalid
         finding = self.effects.may_trap(access)
-        return self.judge.validity_at(access).may_trap(access) or (finding.what if finding else None)
+        return finding.what if finding else None
 
     def _may_not_reach(self, access: Operation | None) -> NotSureToRun | None:
         """Why a first trip may not get as far as the access."""
@@ -150,22 +156,23 @@ class Rules:
         return None
 
     def _other_write(self, location: Location) -> Decision | None:
-        for access, conflict in self._conflicts(location, self._writers):
+        for access, conflict in self._conflicts(location, self.accesses.writers):
             reason = reasons.blocked_by(access._replace(kind=Kind.WRITE), conflict)
             return Decision(False, reason, conflict.access.op, reasons.argument_to_mark(conflict))
         return None
 
     def _other_read(self, location: Location) -> Decision | None:
-        for _, conflict in self._conflicts(location, self._readers):
+        for _, conflict in self._conflicts(location, self.accesses.readers):
             reader = conflict.access.op
             reads = Message("{} may read that memory, which must then be up to date.", mention(reader))
-            return Decision(False, sentences(reads, conflict.alias.reason), reader, reasons.argument_to_mark(conflict))
+            reason = sentences(reads, only_in_ir(conflict.alias.reason))
+            return Decision(False, reason, reader, reasons.argument_to_mark(conflict))
         return None
 
     def _conflicts(self, location: Location, others: AccessIndex) -> Iterator[tuple[Access, Conflict]]:
         own = set(location.ops)
-        # All have one address, so only their tags can make a difference.
-        for access in {access.tag: access for access in self.effects.within(location.ops)}.values():
+        # All have one address, so only their tags and scopes can make a difference.
+        for access in {(access.tag, access.scopes): access for access in self.effects.within(location.ops)}.values():
             if conflict := others.conflict(access, lambda other: other.op not in own):
                 yield access, conflict
 
@@ -193,11 +200,16 @@ class Rules:
         for op in self._ops_before:
             access = model_of(op).plain_access(op)
             if access and access.is_store and self.addresses.location_key(access) == key:
-                return self._alignment(op) >= self._alignment(pattern)
+                return self._alignment(op) >= self._alignment(pattern) and self._lasts_through_loop(op, location)
             changes = (other.place for other in self.effects.own(op) if other.kind in (Kind.WRITE, Kind.FREE))
             if any(self.effects.aliases.of(place, other).verdict is not AliasVerdict.NO for other in changes):
                 return False
         return False
+
+    def _lasts_through_loop(self, store: Operation, location: Location) -> bool:
+        """The tags and scopes of the loop's own accesses promise nothing where none of them runs."""
+        own, write = set(location.ops), self.effects.own(store)[0]._replace(scopes=None)
+        return not self.accesses.writers.conflict(write, lambda other: other.op not in own)
 
     def _least_aligned(self, accesses: Sequence[Operation]) -> Operation:
         """Its alignment holds whichever of them ran."""
@@ -249,19 +261,6 @@ class Rules:
     @cached_property
     def _positions(self) -> dict[Operation, int]:
         return {op: position for position, op in enumerate(self.loop.ops)}
-
-    @cached_property
-    def _accesses(self) -> list[Access]:
-        return self.effects.within(self.loop.ops)
-
-    @cached_property
-    def _writers(self) -> AccessIndex:
-        changes = (access for access in self._accesses if access.kind in (Kind.WRITE, Kind.FREE))
-        return AccessIndex(changes, self.effects.aliases)
-
-    @cached_property
-    def _readers(self) -> AccessIndex:
-        return AccessIndex((access for access in self._accesses if access.kind is Kind.READ), self.effects.aliases)
 
 
 def _is_structure(op: Operation) -> bool:

@@ -11,7 +11,6 @@ from functools import cached_property
 
 from xdsl.ir import Block, Operation
 
-from mlirnb.analysis.memory.conflicts import AccessIndex
 from mlirnb.analysis.memory.effects import Effects
 from mlirnb.ir.build import erase, insert_before, ops_in, replace_uses
 from mlirnb.ir.message import Message, mention
@@ -23,6 +22,7 @@ from mlirnb.passes.licm.loops import BranchLoop, Loop
 from mlirnb.passes.licm.remarks import Blocked
 from mlirnb.passes.licm.rules import Decision
 from mlirnb.passes.licm.sequence import refusal_of_loop
+from mlirnb.passes.promote.accesses import LoopAccesses
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.model import Forwarding
 from mlirnb.semantics.registry import model_of
@@ -50,6 +50,7 @@ class Sinking:
 
     def __init__(self, loop: BranchLoop, effects: Effects, journal: Journal) -> None:
         self.loop, self.effects, self.journal = loop, effects, journal
+        self.accesses = LoopAccesses(loop, effects)
         self.sunk: dict[Operation, BranchExit] = {}
         """Users come before the ops that they use."""
         self._notes_left_behind: list[Operation] = []
@@ -102,7 +103,7 @@ class Sinking:
     def _overwritten(self, op: Operation) -> Decision | None:
         for read in self.effects.own(op):
             anywhere = read._replace(place=self.effects.places.over_all_runs(read.place, self.loop.blocks))
-            if conflict := self._writers.conflict(anywhere, lambda write: True):
+            if conflict := self.accesses.writers.conflict(anywhere, lambda write: True):
                 return Decision(False, reasons.blocked_by(read, conflict), conflict.access.op)
         return None
 
@@ -143,11 +144,6 @@ class Sinking:
     @cached_property
     def _loop_refusal(self) -> Decision | None:
         return refusal_of_loop(self.loop)
-
-    @cached_property
-    def _writers(self) -> AccessIndex:
-        accesses = self.effects.within(self.loop.ops)
-        return AccessIndex((one for one in accesses if one.kind in (Kind.WRITE, Kind.FREE)), self.effects.aliases)
 
 
 def _all_users(op: Operation) -> dict[Operation, None]:

@@ -16,13 +16,17 @@ _GUARDED = Message("The loop may run zero times, so it now stands in an `if` on 
 def promoted(plan: Promotion, remark: Replaced) -> Message:
     """The reason for the remark, of which `plan` was the last step."""
     subject = accessed(remark.subject, _location(remark.subject))
-    holder = Reworded(Message("a value"), "a register")
-    kept = Message("Keeps {} in {} through {}", subject, holder, loop_names(remark.loops))
+    loops = loop_names(remark.loops)
     if plan.at_exits:
-        done = Message("{}, and stores it once afterwards. Nothing else in the loop touches it.", kept)
+        in_ir = "Keeps {} in a value through {}, and stores it once afterwards."
+        in_source = "{} stays in a register through {}, and is stored once afterwards."
+        why = Message("Nothing else in the loop touches it.")
     else:
-        done = Message("{}, in place of loading it. Nothing else in the loop writes there.", kept)
-    return sentences(done, only_in_ir(_GUARDED) if plan.needs_guard else None)
+        in_ir = "Keeps {} in a value through {}, in place of loading it."
+        in_source = "{} stays in a register through {}, so it is not loaded there."
+        why = Message("Nothing else in the loop writes there.")
+    done = Reworded(Message(in_ir, subject, loops), Message(in_source, subject, loops))
+    return sentences(done, why, only_in_ir(_GUARDED) if plan.needs_guard else None)
 
 
 def _location(op: Operation) -> Message:
