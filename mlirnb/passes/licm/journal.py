@@ -83,6 +83,7 @@ class Journal:
         self.note_move(ruling.op, loop, "hoisted", reason or ruling.decision.reason, is_plain)
 
     def note_move(self, op: Operation, loop: Loop, verdict: str, reason: Message, is_plain: bool = False) -> None:
+        self._blocked.pop(op, None)
         past = self._pasts.get(op)
         if not past:
             return

@@ -27,6 +27,8 @@ from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.model import Forwarding
 from mlirnb.semantics.registry import model_of
 
+_NO_EXIT = Decision(False, Message("no single exit both follows it and leads to all its uses."))
+
 
 def remove_unused_loads(loop: Loop, journal: Journal) -> int:
     """Such a load would keep the stores that it may read in the loop. Gives how many there were."""
@@ -88,8 +90,10 @@ class Sinking:
         if way_out and not refusal:
             self.sunk[op] = way_out
             self._notes_left_behind += [note for note in _debug_notes(op) if not self._is_served_by(way_out, note, op)]
-            return
-        refusal = refusal or Decision(False, Message("no one exit both follows it and leads to all its uses."))
+        elif self.effects.own(op):  # arithmetic that stays is not worth a remark
+            self._refuse(op, refusal or _NO_EXIT)
+
+    def _refuse(self, op: Operation, refusal: Decision) -> None:
         cause = Message("only the code after the loop uses its result, but {}", refusal.reason)
         self.journal.note_refusal(Blocked(op, "blocked", reasons.stays(op, self.loop.name, cause), refusal.blocker))
 
