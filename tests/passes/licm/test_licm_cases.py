@@ -14,7 +14,7 @@ from mlirnb.ir.traverse import walk
 from mlirnb.semantics import dialects
 from mlirnb.semantics.model import Safe
 from mlirnb.semantics.pure import Pure
-from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.registry import key_for, model_of, split_name
 from tests.support import CASES, program
 
 MLIR_AND_LLVM = sorted([*CASES.glob("licm/*"), *CASES.glob("masks/*")])
@@ -63,13 +63,11 @@ class Entries(NamedTuple):
 
 def entries_in_cases(dialect, models):
     def entry(op):
-        prefix, _, name = op.name.partition(".") if "." in op.name else ("llvm_ir", "", op.name)
-        if prefix != dialect:
-            return None
-        return name if name in models else "*"
+        prefix, name = split_name(op.name)
+        return key_for(name, models) if prefix == dialect else None
 
     entries = Entries(set(), set())
-    for path in FIR if dialect == "fir" else MLIR_AND_LLVM:
+    for path in FIR if dialect in ("fir", "hlfir", "omp") else MLIR_AND_LLVM:
         result = result_of(path)
         for remark in result.remarks:
             (entries.move if remark.verdict == "hoisted" else entries.stay).add(entry(remark.subject))
@@ -77,7 +75,7 @@ def entries_in_cases(dialect, models):
             if is_literal(op):  # LLVM's constants have no place
                 entries.stay.add(entry(op))
                 entries.move.add(entry(op))
-            elif model_of(op).fixed:
+            elif model_of(op).fixed or model_of(op).wrappers(op):
                 entries.stay.add(entry(op))
             elif path.name == "safe_instructions.ll" and result.stages[-1].analyses.runs.of_op(op).in_loop:
                 entries.stay.add(entry(op))  # these have no attributes, so only an operand can hold them back

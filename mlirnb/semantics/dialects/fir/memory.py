@@ -1,20 +1,22 @@
-"""FIR's addresses, boxes, loads and stores. A `Box` is `()` for a whole variable, and otherwise unknown."""
+"""FIR's addresses, boxes, loads and stores. `fortran_types.py` says what a `Box` is here."""
 
 import re
 from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.attributes import symbol_name, text_of
+from mlirnb.ir.attributes import attribute_text, symbol_name, text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.arithmetic import SIGNED_CAST
 from mlirnb.semantics.buffers import Allocator, PlainAccessor, Reinterpreter, Toucher
+from mlirnb.semantics.dialects.fir.fields import selected_field
 from mlirnb.semantics.dialects.fir.variables import declaration_of, variable_of
 from mlirnb.semantics.dialects.memref import is_constant_global
+from mlirnb.semantics.fortran_types import extent_of, scalar_record, whole_variable
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import HIDDEN, Effect, Facts, Kind, Provenance, Root, Storage
+from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Provenance, Root, Storage, View
 from mlirnb.semantics.model import PlainAccess
 from mlirnb.semantics.shapes import grouped, integer_width, is_address, segments, within
 
@@ -29,7 +31,7 @@ class Allocation(Allocator):
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         is_surely_there = self.storage is Storage.STACK and not definer(value).operands
-        return Root(self.storage, value, () if is_surely_there else None)
+        return Root(self.storage, value, extent_of(value) if is_surely_there else None)
 
 
 class AddressOf(Reinterpreter):
@@ -43,7 +45,8 @@ class AddressOf(Reinterpreter):
         definition = facts.symbol(definer(value), name)
         if definition and definition.name != "fir.global":  # its own dialect describes it in other units
             return Root(Storage.UNKNOWN, value)
-        return Root(Storage.GLOBAL, name, (), constant=is_constant_global(definer(value), name, facts))
+        is_constant = is_constant_global(definer(value), name, facts)
+        return Root(Storage.GLOBAL, name, extent_of(value), constant=is_constant)
 
 
 class Part(Reinterpreter):
@@ -54,6 +57,33 @@ class Part(Reinterpreter):
             if not _is_present(box):
                 return Message("uses the descriptor {}, which may be absent", box)
         return None
+
+
+class Selector(Part):
+    """A part of a variable. If that is all of one field of a scalar, its place in the variable is known."""
+
+    def source(self, value: SSAValue, facts: Facts) -> Provenance:
+        op = definer(value)
+        if not _is_whole_field(op):
+            return super().source(value, facts)
+        field = selected_field(op)
+        assert field
+
+        def lift(box: Box) -> Box | None:
+            if len(box) != len(extent_of(value)):
+                return None
+            within_field = box[0] if box else Linear()
+            return (within_field + field.first_leaf,)
+
+        return View(op.operands[0], lift, contained=False)
+
+    def is_always_valid(self, op: Operation, facts: Facts) -> bool:
+        return _is_whole_field(op)
+
+
+def _is_whole_field(op: Operation) -> bool:
+    has_subscripts = len(op.operands) > 1 or attribute_text(op, "complex_part") is not None
+    return not has_subscripts and scalar_record(op.operands[0]) is not None and selected_field(op) is not None
 
 
 def _is_present(box: SSAValue) -> bool:
@@ -138,11 +168,11 @@ class LoadOrStore(PlainAccessor):
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         address = op.operands[self.position]
-        own = Effect(self.kinds[0], address, lambda facts: (), tag=variable_of(address))
+        own = Effect(self.kinds[0], address, lambda facts: whole_variable(address), tag=variable_of(address))
         return [own, Effect(Kind.WRITE, HIDDEN)] if self.must_not_move(op) else [own]
 
     def must_not_move(self, op: Operation) -> Message | None:
-        return _volatility(op.operands[self.position])
+        return volatility(op.operands[self.position])
 
     def plain_access(self, op: Operation) -> PlainAccess | None:
         if is_box(self.value(op)):
@@ -154,10 +184,10 @@ class Copy(Toucher):
     """Copies one whole variable to another."""
 
     def must_not_move(self, op: Operation) -> Message | None:
-        return _volatility(op.operands[0]) or _volatility(op.operands[1])
+        return volatility(op.operands[0]) or volatility(op.operands[1])
 
 
-def _volatility(address: SSAValue) -> Message | None:
+def volatility(address: SSAValue) -> Message | None:
     """Why an access to the address must not move, if its type or its variable says so."""
     variable = variable_of(address)
     attributes = variable.attributes if variable else declaration_of(address).attributes
