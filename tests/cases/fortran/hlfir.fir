@@ -59,7 +59,7 @@ func.func @frees(%e: !hlfir.expr<8xf32>, %t: !fir.ref<f32>, %flag: i1) {
   return
 }
 
-func.func @may_not_run(%a: !vector, %m: !matrix, %l: !mask, %c: !text, %e: !hlfir.expr<8xf32>, %box: !fir.box<!fir.array<?xf32>>, %shape: !fir.shape<1>, %n: index) {
+func.func @may_not_run(%a: !vector, %m: !matrix, %l: !mask, %c: !text, %e: !hlfir.expr<8xf32>, %box: !fir.box<!fir.array<?xf32>>, %shape: !fir.shape<1>, %n: index, %by: i32) {
   %c1 = arith.constant 1 : index
   %c8 = arith.constant 8 : index
   %sizes = fir.alloca !fir.array<1xi32>
@@ -81,8 +81,8 @@ func.func @may_not_run(%a: !vector, %m: !matrix, %l: !mask, %c: !text, %e: !hlfi
     %10 = hlfir.char_extremum max, %c, %c : (!text, !text) -> !hlfir.expr<!fir.char<1,8>>  // blocked: makes a temporary
     %11 = hlfir.char_trim %c : (!text) -> !hlfir.expr<!fir.char<1,?>>  // blocked: makes a temporary
     %12 = hlfir.concat %c, %c len %n : (!text, !text, index) -> !hlfir.expr<!fir.char<1,16>>  // blocked: makes a temporary
-    %13 = hlfir.cshift %a %n : (!vector, index) -> !hlfir.expr<8xf32>  // blocked: makes a temporary
-    %14 = hlfir.eoshift %a %n : (!vector, index) -> !hlfir.expr<8xf32>  // blocked: makes a temporary
+    %13 = hlfir.cshift %a %by : (!vector, i32) -> !hlfir.expr<8xf32>  // blocked: makes a temporary
+    %14 = hlfir.eoshift %a %by : (!vector, i32) -> !hlfir.expr<8xf32>  // blocked: makes a temporary
     %15 = hlfir.matmul %m %m : (!matrix, !matrix) -> !hlfir.expr<8x8xf32>  // blocked: makes a temporary
     %16 = hlfir.matmul_transpose %m %m : (!matrix, !matrix) -> !hlfir.expr<8x8xf32>  // blocked: makes a temporary
     %17 = hlfir.maxloc %a : (!vector) -> !hlfir.expr<1xi32>  // blocked: makes a temporary
