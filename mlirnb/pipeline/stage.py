@@ -17,6 +17,8 @@ from mlirnb.ir.listing import Listing
 from mlirnb.ir.message import ListedMessage
 from mlirnb.ir.pickling import Fields, HoldsIr
 from mlirnb.passes.base import Outcome, Pass, Remark
+from mlirnb.passes.licm.outcome import LicmOutcome
+from mlirnb.passes.review import has_moved_ops, is_hoister, review
 from mlirnb.pipeline.probing import ask_engine
 
 if TYPE_CHECKING:
@@ -74,6 +76,8 @@ class Stage(HoldsIr):
         self.parent: Stage | None = None
         """The stage that this is a step of."""
         self.interior: Interior | None = None
+        self.is_reviewed = False
+        """Whether `remarks` has those of `hoisting` too. That parses two stages, so most passes wait to be asked."""
 
     def followed_by(
         self, spec: PassSpec, content: str | Operation | Deferred, outcome: Outcome, view: str = Pass.view
@@ -81,6 +85,8 @@ class Stage(HoldsIr):
         stage = Stage(self.language, content, self.assume_noalias)
         stage.previous, stage.spec, stage.outcome, stage.view = self, spec, outcome, view
         stage.source = self.source
+        if is_hoister(spec.name):
+            stage.view = "hoisting"
         return stage
 
     def left_alone_by(self, spec: PassSpec) -> "Stage":
@@ -119,6 +125,21 @@ class Stage(HoldsIr):
 
     @cached_property
     def remarks(self) -> Sequence[Remark]:
+        if self.is_reviewed and self.hoisting:
+            return [*self._own_remarks(), *self.hoisting.remarks]
+        return self._own_remarks()
+
+    @cached_property
+    @collector_paused()
+    def hoisting(self) -> LicmOutcome | None:
+        """What the pass took out of loops: by its own account if it is ours, and else by `licm`'s review of it."""
+        if isinstance(self.outcome, LicmOutcome):
+            return self.outcome
+        if not self.previous or self.has_steps or not (is_hoister(self.name) or has_moved_ops(self.lineage)):
+            return None
+        return review(self.name, self.lineage, self.previous.analyses, self.analyses)
+
+    def _own_remarks(self) -> Sequence[Remark]:
         if self.interior:
             return self.interior.remarks(self)
         # Ops that an earlier pass derived from one op share its name, which only a listing tells apart.

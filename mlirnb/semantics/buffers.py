@@ -25,6 +25,7 @@ from mlirnb.semantics.memory import (
     touches,
     unknown_lift,
 )
+from mlirnb.semantics.memory_spaces import memory_space
 from mlirnb.semantics.model import Model, PlainAccess, Safe
 from mlirnb.semantics.shapes import integer_width, is_memref, shape_of
 
@@ -44,7 +45,8 @@ class Accessor(Model):
 
     def effects(self, op: Operation) -> Sequence[Effect]:
         buffer = operands_of(op)[self.position]
-        return [Effect(kind, buffer, lambda facts: self.box(op, facts)) for kind in self.kinds]
+        space = memory_space(buffer)
+        return [Effect(kind, buffer, lambda facts: self.box(op, facts), tag=space) for kind in self.kinds]
 
     def captures(self, op: Operation) -> Sequence[SSAValue]:
         return operands_of(op)[: self.position]

@@ -7,6 +7,7 @@ from xdsl.ir import Attribute, Operation
 
 from mlirnb.ir.build import insert_before
 from mlirnb.ir.copy import Copies, copy_op
+from mlirnb.semantics.registry import share_engine_models
 
 
 class Promises(NamedTuple):
@@ -27,6 +28,7 @@ class Move(NamedTuple):
 def copy_before(moves: Sequence[Move], function: Operation) -> Copies:
     """A copy of the function with the moves undone. New preheaders stay, since an empty one changes nothing."""
     copies = copy_op(function)
+    share_engine_models(copies)
     for move in reversed(moves):
         twin = copies[move.op]
         insert_before(twin, copies[move.old_next])

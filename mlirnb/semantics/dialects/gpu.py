@@ -55,7 +55,7 @@ class Launch(Team):
 
 
 MODELS: dict[str, Model] = {
-    **dict.fromkeys(_IDS.split(), TOTAL.considering("dimension", "upper_bound")),
+    **dict.fromkeys(_IDS.split(), TOTAL.considering("dimension")),
     **dict.fromkeys(_CONVERGENT.split(), CONVERGENT),
     "subgroup_mma_load_matrix": Convergent((Kind.READ, 0)),
     "subgroup_mma_store_matrix": Convergent((Kind.WRITE, 1)),

@@ -13,49 +13,67 @@ from mlirnb.ir.message import Code, Message, counted, first_few, mention, senten
 from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.passes.base import Remark
-from mlirnb.passes.licm import LicmOutcome
 from mlirnb.passes.licm.journal import Past, Replaced, total_of
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.work import Work
 from mlirnb.passes.predicted import without_predictions
+from mlirnb.passes.review.remarks import Left, Unproven
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
+from mlirnb.semantics.vouched import Vouched
 from mlirnb.views.measured import Measured, measured_at, why_not_measured
-from mlirnb.views.report import Note, Report, Request, Row, Text
+from mlirnb.views.report import Note, Report, Request, Row, Text, Tone
 from mlirnb.views.sheet import Sheet
 
 _BLOCKED_LINKS = 2
-_PURPOSE = Message("This view shows what `--pass licm` does, and `promote` and `hoist-allocs`.")
+_PURPOSE = Message("This view shows what `--pass licm` does, and any other pass that takes ops out of loops.")
+_UNPROVEN = Message(
+    "An unproven move may be wrong, or rest on more than `licm` knows. `--run` looks for an input on which it is wrong."
+)
 _UNITS = {"promoted": "location", "hoisted": "op", "sunk": "op", "removed": "unused load"}
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
     sheet = Sheet(stage, request.function)
-    if not isinstance(stage.outcome, LicmOutcome):
-        return sheet.report("Nothing was hoisted at this stage.", _PURPOSE)
-    remarks = [remark for remark in stage.remarks if sheet.holds(_home(remark))]
+    outcome = stage.hoisting
+    if outcome is None:
+        return _without_moves(sheet, stage)
+    is_reviewed = outcome is not stage.outcome
+    remarks = [remark for remark in (outcome if is_reviewed else stage).remarks if sheet.holds(_home(remark))]
     blocked = [remark for remark in remarks if isinstance(remark, Blocked)]
+    left = [remark for remark in remarks if isinstance(remark, Left)]
+    unproven = [remark for remark in remarks if isinstance(remark, Unproven)]
     measured = measured_at(stages, at)
     arrows = _draw_changes(sheet, stage, remarks, measured)
     _draw_blocked(sheet, blocked, measured)
-    work = [work for function, work in stage.outcome.work.items() if sheet.holds(function)]
+    _draw_left(sheet, left, measured)
+    _draw_blockers(sheet, blocked, "blocks")
+    _draw_blockers(sheet, unproven, "in the way of")
+    work = [work for function, work in outcome.work.items() if sheet.holds(function)]
     owners = [op for op in sheet.ops() if op.regions]
     unexplored = _unexplored(owners, stage)
-    if len(remarks) > len(blocked):
+    if len(remarks) > len(blocked) + len(left):
         summary = measured.work_saved(sheet) if measured else _work_saved(work)
-    elif blocked:
+    elif remarks:
         summary = None
     elif work:
-        summary = stage.outcome.if_silent
+        summary = outcome.if_silent
     elif unexplored:
         summary = None
     else:
         summary = _no_loops(owners, stage)
-    detail = sentences(unexplored, summary, why_not_measured(stages, at))
-    return sheet.report(_headline(stage, remarks), detail, arrows=arrows, above=[measured.caption] if measured else [])
+    detail = sentences(unexplored, _UNPROVEN if unproven else None, summary, why_not_measured(stages, at))
+    headline = _review_headline(remarks) if is_reviewed else _headline(stage, remarks)
+    return sheet.report(headline, detail, arrows=arrows, above=[measured.caption] if measured else [])
+
+
+def _without_moves(sheet: Sheet, stage: Stage) -> Report:
+    if stage.has_steps:
+        return sheet.report("This stage is a whole pipeline.", Message("Open one of its steps, such as its `licm`."))
+    return sheet.report("No op was moved out of a loop at this stage.", _PURPOSE)
 
 
 def _home(remark: Remark) -> Operation:
@@ -73,6 +91,16 @@ def _headline(stage: Stage, remarks: list[Remark]) -> str:
     return f"{', '.join(done)}, {counts['blocked']:,} blocked."
 
 
+def _review_headline(remarks: list[Remark]) -> str:
+    counts = Counter(remark.verdict for remark in remarks)
+    parts = [f"{counted(counts['hoisted'] + counts['unproven'], 'op')} hoisted"]
+    if counts["unproven"]:
+        parts.append(f"{counts['unproven']:,} of them unproven")
+    if counts["left"]:
+        parts.append(f"{counts['left']:,} left that could go")
+    return f"{', '.join(parts)}."
+
+
 def _work_saved(work: list[Work]) -> Message | None:
     exact = all(each.exact for each in work)
     before, after = Runs(sum(each.before for each in work), exact), Runs(sum(each.after for each in work), exact)
@@ -84,13 +112,15 @@ def _no_loops(owners: list[Operation], stage: Stage) -> Message:
     implicit = next((op for op in owners if model_of(op).has_implicit_loops), None)
     if implicit:
         text = "The only loops are inside ops such as {}, which {} does not enter."
-        return Message(text, mention(implicit), Code(stage.name))
+        return Message(text, mention(implicit), _judge_of(stage))
+    if any(isinstance(model_of(op), Vouched) for op in owners):
+        return Message("There are no loops that {} can enter.", _judge_of(stage))
     return Message("There are no loops.")
 
 
 def _unexplored(owners: list[Operation], stage: Stage) -> Message | None:
     """Names what may repeat without being a loop that the pass knows."""
-    name, unknown = Code(stage.name), [op for op in owners if _may_be_a_loop(op)]
+    name, unknown = _judge_of(stage), [op for op in owners if _may_be_a_loop(op)]
     if len(unknown) == 1:
         return Message("{} does not understand {}, which may be a loop.", name, mention(unknown[0]))
     if unknown:
@@ -101,6 +131,11 @@ def _unexplored(owners: list[Operation], stage: Stage) -> Message | None:
             if region.first_block is not region.last_block and stage.analyses.program.flow(region).is_irreducible:
                 return Message("{} leaves a cycle in {} alone, since it has several entries.", name, mention(op))
     return None
+
+
+def _judge_of(stage: Stage) -> Code:
+    """The pass whose knowledge the view shows: the stage's own, or `licm` for a pass that is not ours."""
+    return Code(stage.name if stage.hoisting is stage.outcome else "licm")
 
 
 def _may_be_a_loop(op: Operation) -> bool:
@@ -135,8 +170,9 @@ def _draw_changes(
 def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> _Ghost:
     """Marks the op at its new place, and repeats it for its old one."""
     op, rows = remark.subject, sheet.rows_of(remark.subject)
+    tone: Tone = "bad" if isinstance(remark, Unproven) else "good"
     for row in rows:
-        row.tone = "good"
+        row.tone = tone
     new, left = rows[0], loop_names(remark.loops)
     before, after = remark.runs_before, remark.runs_after
     if measured:
@@ -145,7 +181,7 @@ def _draw_move(sheet: Sheet, remark: Hoisted, measured: Measured | None) -> _Gho
     new.numbered, new.mark = False, "+"
     new.margin = f"{before} → {after}" if known else Message("from {}", op)
     if not remark.plain:
-        new.notes += (Note("good", [remark.reason]),)
+        new.notes += (Note(tone, [remark.reason]),)
     position, indent = _old_place(sheet, remark.old_block, remark.old_neighbour)
     shift = indent_of(new.text)
     ghosts = [Row(" " * indent + row.text[shift:], tone="ghost", original=row) for row in rows]
@@ -210,20 +246,35 @@ def _old_place(sheet: Sheet, block: Block, neighbour: Operation | None) -> tuple
 
 
 def _draw_blocked(sheet: Sheet, remarks: list[Blocked], measured: Measured | None) -> None:
-    """Marks each op that stays, and each op that keeps another in its loop."""
-    blocked_by: defaultdict[Operation, list[Operation]] = defaultdict(list)
+    """Marks each op that stays."""
     for remark in remarks:
         row = sheet.row(remark.subject)
         if row.tone != "good":
             runs = measured.runs_after(remark.subject) if measured else remark.runs
             sheet.paint(remark.subject, "warn", "■", "" if runs.number is None else str(runs))
         row.notes += (Note("warn", partial(_why_it_stays, remark, measured)),)
+
+
+def _draw_left(sheet: Sheet, remarks: list[Left], measured: Measured | None) -> None:
+    for remark in remarks:
+        row = sheet.row(remark.subject)
+        if not row.tone:
+            runs = measured.runs_after(remark.subject) if measured else remark.runs
+            sheet.paint(remark.subject, "warn", "■", "" if runs.number is None else str(runs))
+        row.notes += (Note("warn", [remark.reason]),)
+
+
+def _draw_blockers(sheet: Sheet, remarks: Sequence[Blocked | Unproven], verb: str) -> None:
+    """Marks each op that keeps another in its loop, or would in `licm`."""
+    blocked_by: defaultdict[Operation, list[Operation]] = defaultdict(list)
+    for remark in remarks:
         if remark.blocker:
             blocked_by[remark.blocker].append(remark.subject)
     for blocker, ops in blocked_by.items():
         row = sheet.row(blocker)
         links = first_few(ops, _BLOCKED_LINKS if len(ops) <= _BLOCKED_LINKS else 1)
-        row.margin = Message("{} · blocks {}", row.margin, links) if row.margin else Message("blocks {}", links)
+        blocks = Message("{} {}", verb, links)
+        row.margin = Message("{} · {}", row.margin, blocks) if row.margin else blocks
         if not row.tone:
             row.tone, row.mark = "bad", "✕"
 

@@ -29,8 +29,16 @@ func.func @stay(%p: tensor<i1>, %k: tensor<i32>, %d: tensor<?xf32>, %x: tensor<4
   %c8 = arith.constant 8 : index
   scf.for %i = %c0 to %c8 step %c1 {
     %w = stablehlo.while(%go = %p) : tensor<i1> cond { stablehlo.return %go : tensor<i1> } do { stablehlo.return %go : tensor<i1> }  // blocked: for ever
-    %f = "stablehlo.if"(%p) ({ stablehlo.return %d : tensor<?xf32> }, { %m = stablehlo.add %d, %d : tensor<?xf32> stablehlo.return %m : tensor<?xf32> }) : (tensor<i1>) -> tensor<?xf32>  // blocked blocked: not known to be safe
-    %c = "stablehlo.case"(%k) ({ %m = stablehlo.add %d, %d : tensor<?xf32> stablehlo.return %m : tensor<?xf32> }) : (tensor<i32>) -> tensor<?xf32>  // blocked blocked: not known to be safe
+    %f = "stablehlo.if"(%p) ({  // blocked: runs the stablehlo.add
+      stablehlo.return %d : tensor<?xf32>
+    }, {
+      %m = stablehlo.add %d, %d : tensor<?xf32>  // blocked: may skip it
+      stablehlo.return %m : tensor<?xf32>
+    }) : (tensor<i1>) -> tensor<?xf32>
+    %c = "stablehlo.case"(%k) ({  // blocked: runs the stablehlo.add
+      %m = stablehlo.add %d, %d : tensor<?xf32>  // blocked: may skip it
+      stablehlo.return %m : tensor<?xf32>
+    }) : (tensor<i32>) -> tensor<?xf32>
     %r = stablehlo.rng %s, %s, %shape, distribution = UNIFORM : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<4xf32>  // blocked: other numbers
     %0 = "stablehlo.all_gather"(%x) {all_gather_dim = 0 : i64, replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<8xf32>  // blocked: other processes
     %1 = "stablehlo.all_reduce"(%x) ({ ^bb0(%u: tensor<f32>, %v: tensor<f32>): stablehlo.return %u : tensor<f32> }) {replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>  // blocked: other processes

@@ -40,7 +40,7 @@ module attributes {gpu.container_module} {
 }
 func.func @a_launch(%n: index, %v: i32) {
   affine.for %i = 0 to 4 {
-    gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n) threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) { // blocked: has no description
+    gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n) threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) { // blocked: starts other threads
       affine.for %j = 0 to 4 {
         gpu.thread_id x // hoisted: Leaves the %j loop.
       }

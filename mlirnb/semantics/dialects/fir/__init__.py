@@ -11,7 +11,7 @@ _PURE = """absent addc cmpc divc extract_value field_index insert_on_range inser
 shape_shift shift slice string_lit subc undefined zero_bits"""
 _PURE_ATTRIBUTES = "fastmath predicate coor field_id on_type value size xlist"
 _DECLARED = "uniq_name fortran_attrs storage_offset dummy_arg_no"
-_FIXED = "dummy_scope global has_value type_info dt_entry dt_component select select_case unreachable"
+_FIXED = "global has_value type_info dt_entry dt_component select select_case unreachable"
 _CONCURRENT = "do_concurrent local declare_reduction yield"
 _PARTS = "array_coor box_addr emboxchar unboxchar"
 _INQUIRIES = "box_elesize box_isalloc box_isarray box_isptr box_rank boxchar_len"
@@ -26,6 +26,7 @@ MODELS: dict[str, Model] = {
     "rebox": memory.Section(),
     "box_dims": memory.Dimensions(),
     "coordinate_of": memory.Selector().considering("baseType", "field_indices"),
+    "dummy_scope": memory.DummyScope(),
     "is_present": Inquiry(),
     "declare": Renamer().considering(*_DECLARED.split()),
     "volatile_cast": Renamer(),

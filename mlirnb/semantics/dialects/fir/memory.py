@@ -17,7 +17,7 @@ from mlirnb.semantics.dialects.memref import is_constant_global
 from mlirnb.semantics.fortran_types import extent_of, scalar_record, whole_variable
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import HIDDEN, Box, Effect, Facts, Kind, Provenance, Root, Storage, View
-from mlirnb.semantics.model import PlainAccess
+from mlirnb.semantics.model import Fixed, PlainAccess
 from mlirnb.semantics.shapes import grouped, integer_width, is_address, segments, within
 
 
@@ -32,6 +32,13 @@ class Allocation(Allocator):
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         is_surely_there = self.storage is Storage.STACK and not definer(value).operands
         return Root(self.storage, value, extent_of(value) if is_surely_there else None)
+
+
+class DummyScope(Fixed):
+    """Stands for one call of a procedure, so that the dummy arguments of inlined calls can be told apart."""
+
+    def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue]:
+        return ()
 
 
 class AddressOf(Reinterpreter):
