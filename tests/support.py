@@ -69,6 +69,29 @@ subroutine damp(wave, rate, n)
   end do
 end subroutine
 """
+_LOOP = """\
+define void @NAME(ptr %out, float %by, i64 %n) {
+entry:
+  %counter = alloca i64
+  store i64 0, ptr %counter
+  br label %test
+test:
+  %i = load i64, ptr %counter
+  %more = icmp slt i64 %i, %n
+  br i1 %more, label %body, label %done
+body:
+  %at = getelementptr float, ptr %out, i64 %i
+  %as_float = sitofp i64 %i to float
+  %product = fmul float %as_float, %by
+  store float %product, ptr %at
+  %next = add nsw i64 %i, 1
+  store i64 %next, ptr %counter
+  br label %test
+done:
+  ret void
+}
+"""
+TWO_LOOPS = _LOOP.replace("NAME", "first") + _LOOP.replace("NAME", "second").replace("fmul", "fadd")
 LOWERING = (
     "--convert-linalg-to-loops --convert-vector-to-scf --expand-strided-metadata --lower-affine --arith-expand "
     "--convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts"
@@ -95,6 +118,16 @@ def execute(mlir):
 
 def many_functions(count):
     return "".join(SCALE.replace("@scale", f"@scale{n}") for n in range(count))
+
+
+def long_log(dumps):
+    """What `-print-changed` prints for a pipeline in which each pass changes one constant."""
+    function = "define i32 @count(i32 %x) {{\n  %y = add i32 %x, {}\n  ret i32 %y\n}}\n"
+    start = f"*** IR Dump At Start ***\n; ModuleID = 'count'\n{function.format(0)}"
+    names = ("InstCombinePass", "GVNPass", "SCCPPass")
+    return start + "".join(
+        f"*** IR Dump After {names[n % 3]} on count ***\n{function.format(n)}" for n in range(1, dumps + 1)
+    )
 
 
 def load(path, passes=()):

@@ -6,37 +6,17 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from IPython.core.completer import provisionalcompleter
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from jupyter_client.manager import run_kernel
 from nbclient import NotebookClient
-from traitlets.config import Config
 from xdsl.passes import ModulePass
 
 import mlirnb
+from tests.frontends.support import completed, run
 from tests.pausing import pausing_pass
 from tests.support import RATIO, SCALE, STRIDES, many_functions
 
 UNBUFFERIZABLE = """%t = "test.make"() : () -> tensor<4xf32>\n"""
-
-
-@pytest.fixture
-def shell(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("k.mlir").write_text(SCALE)
-    Path("my kernels").mkdir()
-    Path("my kernels/ratio.mlir").write_text(RATIO)
-    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.run_line_magic("load_ext", "mlirnb")
-    yield shell
-    InteractiveShell.clear_instance()
-
-
-def run(shell, cell):
-    with capture_output() as captured:
-        error = shell.run_cell(cell).error_in_exec
-    return [output.data for output in captured.outputs], error, captured.stdout
 
 
 def test_a_cell_shows_text_and_html_with_the_editors_line_numbers(shell):
@@ -248,11 +228,6 @@ def test_listing_passes(shell):
 )
 def test_tab_completes(shell, line, wanted):
     assert wanted in completed(shell, line)
-
-
-def completed(shell, before, after=""):
-    with provisionalcompleter():
-        return [before[: each.start] + each.text for each in shell.Completer.completions(before + after, len(before))]
 
 
 def test_tab_offers_the_functions_of_the_cell_and_nothing_else(shell):
