@@ -114,7 +114,7 @@ def test_an_ops_history_names_steps_and_goes_on_after_them():
     html = press(session, "stage", step_of(session, "sroa"))
     number = re.search(r'data-id="(\d+)"(?:(?!<div).)*<b>fmul', html)[1]
     history = re.sub("<.*?>", "", press(session, "select", number))
-    assert "sroa rewrote it" in history and "reg2mem removes" not in history
+    assert "Later, instcombine rewrote it" in history and "reg2mem removes" not in history
     for address in (step_of(session, "loop-rotate"), "0"):
         press(session, "stage", address)
         assert session.request.op in session.stage.listing.starts and "fmul" in session.request.op.name
