@@ -19,7 +19,7 @@ export const underlines = [
 
 /** How an `mlirnb.Error` gives a place: `line:column: cause`, then part of that line, then `^~~` under the fault. */
 const PLACE = /^(\d+):(\d+): (.*)\n +\d+ \| (.*)\n +\| ( *)(\^~*)/gm;
-const TOKEN = /^(?:[%@^!#]?[\w$.-]+|.?)/u;
+const TOKEN = /^(?:[%@^!#]?[\w$.-]*[\w$]|.?)/u;
 
 function withPlainSpaces(text: string): string {
   return text.replace(/\s/g, ' ');

@@ -9,8 +9,8 @@ from mlirnb.input.source import SourceFile
 # -O2 makes the IR that the optimizer gets: with type-based alias info and lifetimes, and without `optnone`.
 # The last flag keeps that so after a user's -O0.
 _UNOPTIMIZED = ("-O2", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone")
-# With `.` as its folder, the debug info has no path of this machine.
-_READABLE = ("-g", "-fdebug-compilation-dir=.", "-fno-discard-value-names", "-fno-caret-diagnostics")
+# Standalone debug info has the fields of every class. With `.` as its folder, it has no path of this machine.
+_READABLE = ("-g", "-fstandalone-debug", "-fdebug-compilation-dir=.", "-fno-discard-value-names")
 _SUFFIXES = {"c": ".c", "c++": ".cpp", "hip": ".hip", "cuda": ".cu", "cl": ".cl"}
 _KNOWN_SUFFIXES = {*_SUFFIXES.values(), ".cc", ".cxx", ".c++", ".C", ".i", ".ii", ".m", ".mm"}
 
@@ -29,7 +29,8 @@ class Clang(Compiler):
         return _SUFFIXES.get(self._source_language(), ".c")
 
     def arguments(self, file: SourceFile, scratch: str) -> list[str]:
-        ours = ["-S", "-emit-llvm", "-o", "-", f"-fcrash-diagnostics-dir={scratch}", *_UNOPTIMIZED, *_READABLE]
+        ours = ["-S", "-emit-llvm", "-o", "-", *_UNOPTIMIZED, *_READABLE]
+        ours += ["-fno-caret-diagnostics", f"-fcrash-diagnostics-dir={scratch}"]
         suffix = Path(file.path or "").suffix
         is_hip = self._source_language() == "hip" or suffix == ".hip"
         if is_hip:

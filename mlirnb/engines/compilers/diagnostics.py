@@ -96,7 +96,7 @@ class Diagnostics:
         error = CompilerError(f"{program}: {cause}", own.line, own.column)
         if not self.file.name.endswith(".rs"):  # rustc alone counts characters
             error.count_in_characters(self.file.text)
-        error.quote(self.file.text, self.file.path)
+        error.quote(self.file.text, self.file.path, _width_at(self.file.text, own.line, error.column))
         return error
 
     def _is_own(self, remark: _Remark) -> bool:
@@ -107,3 +107,10 @@ class Diagnostics:
     def _told(self, remark: _Remark) -> str:
         place = f"line {remark.line}" if self._is_own(remark) else f"{remark.file}:{remark.line}:{remark.column}"
         return f"{place}: {remark.text}"
+
+
+def _width_at(text: str, line: int, column: int) -> int:
+    """The length of the name or number that starts there, or 1."""
+    written = "".join(text.split("\n")[line - 1 : line])
+    word = re.match(r"\w+", written[column - 1 :])
+    return len(word[0]) if word else 1
