@@ -12,9 +12,10 @@ import mlirnb
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
 from mlirnb.frontends.loading import load_script
-from mlirnb.frontends.options import parse_options
+from mlirnb.frontends.options import parse_options, picks_of
 from mlirnb.input.dumps import log_language
 from mlirnb.input.source import MAX_BYTES, Source, check_size, is_bitcode, looks_like_llvm, read_file
+from mlirnb.views.table import METADATA
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -55,6 +56,9 @@ def _run(options: argparse.Namespace) -> int:
             if options.run:
                 run_stages(result, arguments, options.function, options.timeout)
                 _tell_unseen_verdict(result, form, options)
+            if form == "ir" and not options.quiet:  # the other formats have these notes
+                for note in result.notes:
+                    _say(note)
             outputs[number] = _render(result, form, options)
             results.append(result)
         except Error as error:
@@ -107,12 +111,13 @@ def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> 
     views = result.views(options.show, options.stage)
     match form:
         case "text":
-            return result.to_text(views, options.function, stage=options.stage)
+            return result.to_text(views, options.function, **picks_of(options))
         case "html":
             opening = None if options.stage is None else result.stage(options.stage)
-            return article(result.stages, result.job.source, views[0], Request(options.function), opening)
+            request = Request(options.function, settings={METADATA: int(options.metadata)}, line=options.line)
+            return article(result.stages, result.job.source, views[0], request, opening)
         case "json":
-            return result.to_dict(views, options.function, stage=options.stage)
+            return result.to_dict(views, options.function, **picks_of(options))
     if options.function and not options.run:
         raise Error("--function picks what a view shows: add --show or --format text")
     return printed_ir(result, options.stage)

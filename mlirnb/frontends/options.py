@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cache
-from typing import NoReturn
+from typing import NoReturn, TypedDict
 
 from mlirnb.errors import Error
 from mlirnb.input.source import looks_like_file_name
@@ -26,6 +26,18 @@ class OptionError(Error):
     def __init__(self, cause: str, flags: Sequence[str] = ()) -> None:
         super().__init__(cause)
         self.flags = flags
+
+
+class Picks(TypedDict):
+    """What the options ask of the views, beside a function. These are keywords of `Result.to_text` and its kin."""
+
+    stage: str | None
+    metadata: bool
+    line: int | None
+
+
+def picks_of(options: argparse.Namespace) -> Picks:
+    return Picks(stage=options.stage, metadata=options.metadata, line=options.line)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,6 +66,8 @@ def option_parser(for_magic: bool) -> argparse.ArgumentParser:
         add(flag, dest="passes", action="append", help=argparse.SUPPRESS)
     add("--show", metavar="VIEW,...", help=f"any of {', '.join(VIEWS)}")
     add("--stage", metavar="NAME|N", help="the stage or step to show, print or check, such as cse, 2 or 1.15")
+    add("--line", type=int, metavar="N", help="in the Pipeline view, only the passes that touched this line")
+    add("--metadata", action="store_true", help="also list metadata, attribute groups and debug records")
     add("--assume-noalias", action="store_true", help="distinct arguments never overlap")
     add("--tool", metavar="PROGRAM", help="an *-opt program, or xdsl, as the engine")
     add("--compile", metavar="COMMAND", help="the input is source code for this clang, clang++, rustc or flang")
@@ -101,8 +115,23 @@ def parse_options(words: list[str], for_magic: bool) -> argparse.Namespace:
         raise OptionError(f"there is no option '{word}'.{_advice(unknown[0], for_magic)}", [word])
     if options.check_prefix is not None:
         options.check = True
+    _settle_line(options)
     _settle_run(options)
     return options
+
+
+def _settle_line(options: argparse.Namespace) -> None:
+    if options.line is None:
+        return
+    options.show = options.show or "pipeline"
+    if options.line < 1:
+        raise OptionError("--line: lines count from 1", ["--line"])
+    if not _shows(options, "pipeline"):
+        raise OptionError("--line filters the Pipeline view: add it to --show", ["--line"])
+
+
+def _shows(options: argparse.Namespace, view: str) -> bool:
+    return view in map(str.strip, (options.show or "").split(","))
 
 
 def _settle_run(options: argparse.Namespace) -> None:
@@ -115,7 +144,7 @@ def _settle_run(options: argparse.Namespace) -> None:
         raise OptionError("--timeout limits the calls of --run: add --run", ["--timeout"])
     elif options.args is not None:
         raise OptionError("--args gives the arguments for --run: add --run", ["--args"])
-    elif "run" in map(str.strip, (options.show or "").split(",")):
+    elif _shows(options, "run"):
         raise OptionError("the view 'run' shows what --run finds: add --run", ["--show"])
 
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from mlirnb.ir.origin import line_of
+from mlirnb.pipeline.logs import DumpStage
 from mlirnb.pipeline.lookup import follow, function_name, functions_in, locate_function
 from mlirnb.pipeline.stage import Stage
 
-_MAX_FOLLOWED = 24
-"""Following an op parses each stage on the way, so in a longer pipeline a function is known by its name."""
+
+def _can_follow(stages: Sequence[Stage]) -> bool:
+    """Following an op parses each stage on the way. Steps and dumps are many, so there a function goes by its name."""
+    return not any(stage.parent or isinstance(stage, DumpStage) for stage in stages)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class FunctionChoice:
         return function_name(stages[at].module, twin) if twin else None
 
     def _goes_by_name(self, stages: Sequence[Stage]) -> bool:
-        return any(len(each) > _MAX_FOLLOWED or any(stage.parent for stage in each) for each in (stages, self.stages))
+        return not (_can_follow(stages) and _can_follow(self.stages))
 
     def in_other_run(self, stages: Sequence[Stage]) -> "FunctionChoice":
         """The same function among the stages of another pipeline on the same input. If they lack it, this choice."""
@@ -67,7 +70,7 @@ class FunctionChoice:
         return self.name
 
     def absence(self, stages: Sequence[Stage], at: int) -> str:
-        """Says that a stage lacks it and, in a short pipeline, after which pass it is gone."""
+        """Says that a stage lacks it and, where it can be followed, after which pass it is gone."""
         label = self.label(stages[at])
         if not self._goes_by_name(stages):
             for earlier in reversed(range(at)):

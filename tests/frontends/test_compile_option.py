@@ -88,8 +88,8 @@ def test_neither_a_click_nor_tab_compiles(shell, clang, monkeypatch):
     run(shell, f"%%llvm --compile {clang} --pass sroa --pass licm -o kept\n{DAMP_C}")
     monkeypatch.setattr(Compiler, "call", lambda *given: pytest.fail("compiled again"))
     session = Session(shell.user_ns["kept"], "source", None)
-    assert "may" in session.html()
-    assert "may" not in session.handle({"action": "set", "key": "assume-noalias", "value": 1})["html"]
+    assert "restrict" in session.html()
+    assert "restrict" not in session.handle({"action": "set", "key": "assume-noalias", "value": 1})["html"]
     completed(shell, f"%%llvm --compile {clang} --function ", f"\n{DAMP_C}")
 
 

@@ -71,11 +71,11 @@ def test_check_reads_the_stage(command):
     assert command(checked, *LOWER, "--check")[0] == 1
 
 
-@pytest.mark.parametrize(("stage", "cause"), [("lower-afine", "Did you mean 'lower-affine'"), ("9", "the last is 4"), ("cse", "1 or 4")])  # fmt: skip
+@pytest.mark.parametrize(("stage", "cause"), [("lower-afine", "Did you mean 'lower-affine'"), ("9", "the last is 5"), ("symbol-dce", "4 or 5")])  # fmt: skip
 def test_an_unknown_or_ambiguous_stage(command, shell, stage, cause):
-    status, printed, complaint = command(SCALE, *LOWER, "-p", "cse", "--stage", stage)
+    status, printed, complaint = command(SCALE, *LOWER, "-p", "symbol-dce,symbol-dce", "--stage", stage)
     assert status == 1 and not printed and cause in complaint
-    line = f"%%mlir {' '.join(LOWER)} -p cse --quiet --stage "
+    line = f"%%mlir {' '.join(LOWER)} -p symbol-dce,symbol-dce --quiet --stage "
     _, error, _ = run(shell, f"{line}{stage}\n{SCALE}")
     assert cause in error.cause and (error.line, error.column) == (1, len(line) + 1)
 
@@ -170,3 +170,27 @@ def test_a_page_of_a_long_log_has_the_stages_near_its_own(command):
     page = command(long_log(200), "--format", "html", "--stage", "100")[1]
     stages = set(map(int, re.findall(r'<section data-stage="(\d+)"', page)))
     assert {0, 99, 100, 101} <= stages and len(stages) < 30
+
+
+def test_line_filters_the_pipeline_view(command):
+    line = str(TWO_LOOPS.split("\n").index("  %product = fadd float %as_float, %by") + 1)
+    whole = command(TWO_LOOPS, "-p", "default<O2>", "--show", "pipeline")[1]
+    filtered = command(TWO_LOOPS, "-p", "default<O2>", "--line", line)[1]
+    assert "loop-rotate" in whole and "instcombine" in filtered and len(filtered) < len(whole) / 2
+    assert "filters the Pipeline view" in command(TWO_LOOPS, "--line", line, "--show", "ir")[2]
+
+
+def test_the_pipeline_view_offers_a_function_that_a_pass_removed():
+    session = Session(mlirnb.llvm(TWO_LOOPS.replace("define", "define internal", 1), ["default<O2>"]), "pipeline", None)
+    assert '<option value="first">' in session.html()
+    assert "not available" not in press(session, "function", "first")
+    press(session, "line", "5")
+    magic = session.handle({"action": "copy", "value": "magic"})["copy"]
+    assert magic.endswith("--show pipeline --function first --line 5")
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_metadata_is_listed_when_asked_for(command, form):
+    tagged = TWO_LOOPS.replace("ptr %at\n", "ptr %at, !note !0\n") + '!0 = !{!"a remark of ours"}\n'
+    assert "a remark of ours" not in command(tagged, "--format", form)[1]
+    assert "a remark of ours" in command(tagged, "--format", form, "--metadata")[1]

@@ -1,15 +1,16 @@
 """Draws a live view with its controls."""
 
+from collections import Counter
 from html import escape
 
 from mlirnb.frontends.notebook.scene import Scene
-from mlirnb.pipeline.lookup import functions_in
+from mlirnb.ir.demangle import demangled
 from mlirnb.views.identity import Ids, NameResolver
 from mlirnb.views.render.folding import Window
 from mlirnb.views.render.frame import button, framed, notice, tabs
 from mlirnb.views.render.html import Drawing, Links
 from mlirnb.views.render.html_listing import ListingDrawing
-from mlirnb.views.render.stage_bar import Mode, stage_bar
+from mlirnb.views.render.stage_bar import PIPELINE_VIEW, Mode, stage_bar
 from mlirnb.views.report import Setting
 from mlirnb.views.table import VIEWS
 
@@ -89,7 +90,9 @@ def _pass_switches(scene: Scene) -> str:
 
 
 def _finder(scene: Scene, listing: ListingDrawing) -> str:
-    """The function picker and the search box, which a short listing does without."""
+    """The function picker and the search box, which a short listing does without. The Pipeline view has its own."""
+    if scene.view == PIPELINE_VIEW:
+        return _function_picker(scene) + _line_picker(scene)
     is_long = max(scene.job.source.text.count("\n"), len(scene.report.rows)) >= _LONG
     if not scene.is_readable or not (is_long or scene.picked_function or listing.window.search):
         return ""
@@ -98,20 +101,34 @@ def _finder(scene: Scene, listing: ListingDrawing) -> str:
 
 def _function_picker(scene: Scene) -> str:
     picked, shown = scene.picked_function, scene.request.function
-    names = functions_in(scene.stage.module)
+    names = scene.function_names
     if len(names) < 2 and not picked:
         return ""
     options = [
         '<option value="">All functions</option>' if picked else '<option value="" selected>All functions</option>'
     ]
-    for name in names:
+    for name, label in zip(names, _labels(names), strict=True):
         selected = " selected" if name == shown else ""
-        options.append(f'<option value="{escape(name)}"{selected}>{escape(name)}</option>')
+        options.append(f'<option value="{escape(name)}"{selected}>{escape(label)}</option>')
     if picked and not shown:
         options.append(
             f"<option selected disabled>All functions (no {escape(picked.label(scene.stage))} here)</option>"
         )
     return f'<select data-action="function" aria-label="Function">{"".join(options)}</select>'
+
+
+def _labels(symbols: list[str]) -> list[str]:
+    """The names in the source program. Overloads have their symbols too."""
+    names = [demangled(symbol) for symbol in symbols]
+    counts = Counter(names)
+    return [name if counts[name] == 1 else f"{name} ({symbol})" for name, symbol in zip(names, symbols, strict=True)]
+
+
+def _line_picker(scene: Scene) -> str:
+    return (
+        f'<label>Line <input data-action="line" type="number" aria-label="Line" placeholder="any" '
+        f'value="{scene.line or ""}" min="1" max="{MAX_SETTING}"></label>'
+    )
 
 
 def _missing_function(scene: Scene) -> str:

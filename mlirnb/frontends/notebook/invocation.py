@@ -17,7 +17,7 @@ from mlirnb.frontends.notebook.inputs import Input, evaluate_arguments, read_inp
 from mlirnb.frontends.notebook.magic_line import MagicLine, Word
 from mlirnb.frontends.notebook.progress import progress_line
 from mlirnb.frontends.notebook.session import Session
-from mlirnb.frontends.options import PASS_FLAGS, option_parser
+from mlirnb.frontends.options import PASS_FLAGS, Picks, option_parser, picks_of
 from mlirnb.frontends.running import Arguments, run_stages
 from mlirnb.input.spec import PassSpec, parse_pipeline
 from mlirnb.ir.language import Language
@@ -145,7 +145,7 @@ class Invocation:
 
     def _run_job(self, job: Job, arguments: Arguments, links: dict[str, object]) -> Result:
         """Runs one section and shows its views. If a pass fails, it shows the stages before that pass."""
-        options = self.options
+        options, picks = self.options, picks_of(self.options)
         try:
             with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
                 result = Result(job, run_job(job, progress))
@@ -158,24 +158,23 @@ class Invocation:
                     run_stages(result, arguments, options.function, options.timeout)
                 progress("drawing")
                 views = [] if options.quiet else result.views(options.show, options.stage)
-                bundles = [_bundle(result, view, options.function, options.stage) for view in views]
+                bundles = [_bundle(result, view, options.function, picks) for view in views]
         except PassError as error:
             if len(error.stages) > 1 and not options.quiet:
                 partial = Result(job, error.stages)
-                self._show(partial, partial.views()[0], _bundle(partial, None, None, None), links, None)
+                view, picks = partial.views()[0], Picks(stage=None, metadata=options.metadata, line=None)
+                self._show(partial, view, _bundle(partial, view, None, picks), links, picks)
             raise
         for view, bundle in zip(views, bundles, strict=True):
-            self._show(result, view, bundle, links, options.stage)
+            self._show(result, view, bundle, links, picks)
         return result
 
-    def _show(
-        self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object], stage: str | None
-    ) -> None:
+    def _show(self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object], picks: Picks) -> None:
         display(bundle, raw=True, metadata=links)
         if self.wants_widgets and hasattr(self.shell, "kernel"):
             from mlirnb.frontends.notebook.widget import go_live
 
-            session = Session(result, view, self.options.function, self._other_options(), self.options.run, stage)
+            session = Session(result, view, self.options.function, self._other_options(), self.options.run, **picks)
             go_live(session, self.shell.get_parent().get("metadata", {}).get("cellId"), self.shell.execution_count)
 
     def _other_options(self) -> str:
@@ -203,8 +202,8 @@ class Invocation:
         return text
 
 
-def _bundle(result: Result, view: str | None, function: str | None, stage: str | None) -> dict[str, str]:
+def _bundle(result: Result, view: str, function: str | None, picks: Picks) -> dict[str, str]:
     return {
-        "text/plain": result.to_text(view, function, FIRST_ROWS, stage=stage),
-        "text/html": result.to_html(view, function, FIRST_ROWS, stage=stage),
+        "text/plain": result.to_text(view, function, FIRST_ROWS, **picks),
+        "text/html": result.to_html(view, function, FIRST_ROWS, **picks),
     }

@@ -10,6 +10,7 @@ from mlirnb.errors import Error
 from mlirnb.frontends.notebook.selection import followed
 from mlirnb.pipeline.address import address_of, stages_to
 from mlirnb.pipeline.job import Job
+from mlirnb.pipeline.lookup import functions_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.result import Result
 from mlirnb.views.function_choice import FunctionChoice
@@ -32,6 +33,8 @@ class Scene:
     picked_function: FunctionChoice | None
     settings: Mapping[str, int]
     selected: Subject | None = None
+    line: int | None = None
+    """The line by which the Pipeline view is filtered."""
     off: frozenset[int] = frozenset()
     failure: str = ""
     """Why the pipeline stopped early, once the switches had changed it."""
@@ -73,6 +76,7 @@ class Scene:
             op=self.selected if isinstance(self.selected, Operation) else None,
             value=self.selected if isinstance(self.selected, SSAValue) else None,
             settings=self.settings,
+            line=self.line if self.view == PIPELINE_VIEW else None,
         )
 
     @cached_property
@@ -85,19 +89,24 @@ class Scene:
         except Error as error:
             return unavailable(str(error))
 
-    @cached_property
+    @property
     def is_readable(self) -> bool:
-        """A log may have a dump that does not parse. Its neighbours must stay within reach."""
-        try:
-            return self.stage.module is not None
-        except Error:
-            return False
+        return _functions_of(self.stage) is not None
+
+    @property
+    def function_names(self) -> list[str]:
+        """Those that the reader may pick. The Pipeline view has the input's too, which a pass may have removed."""
+        stages = [self.result.stages[0], self.stage] if self.view == PIPELINE_VIEW else [self.stage]
+        return list(dict.fromkeys(name for stage in stages for name in _functions_of(stage) or ()))
 
     def _function_name(self) -> str | None:
         """What this stage calls the picked function, if it has it."""
         if not self.picked_function or not self.is_readable:
             return None
-        return self.picked_function.name_at(self.stages, self.at)
+        name = self.picked_function.name_at(self.stages, self.at)
+        if self.view == PIPELINE_VIEW:  # it is about all stages
+            return name or self.picked_function.name
+        return name
 
     def with_function(self, name: str | None) -> "Scene":
         return replace(self, picked_function=FunctionChoice.named(name, self.stages, self.at), selected=None)
@@ -153,6 +162,14 @@ class Scene:
         if parent and [step.name for step in outer.steps] == [step.name for step in parent.steps]:
             return outer.steps[parent.steps.index(self.stage)]
         return outer
+
+
+def _functions_of(stage: Stage) -> list[str] | None:
+    """`None` for a dump of a log that does not parse. Its neighbours must stay within reach."""
+    try:
+        return list(functions_in(stage.module))
+    except Error:
+        return None
 
 
 def opening_stage(view: str, result: Result) -> Stage:

@@ -20,6 +20,7 @@ from mlirnb.views.identity import Ids
 from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows
 from mlirnb.views.render.html_listing import UNFOLD_ROWS
 from mlirnb.views.report import Report, Request
+from mlirnb.views.table import METADATA
 
 _ROWS_AROUND_LINE = 10
 _ADDRESS = re.compile(r"([0-9]{1,9})(?:\.[0-9]{1,9})?")
@@ -40,9 +41,12 @@ class Session:
         other_options: str = "",
         has_run_option: bool = False,
         stage: str | None = None,
+        metadata: bool = False,
+        line: int | None = None,
     ) -> None:
         shown = opening_stage(view, result) if stage is None else result.stage(stage)
-        self.scene = Scene(result.job, result, view, shown, None, {}).with_function(function)
+        settings = {METADATA: 1} if metadata else {}
+        self.scene = Scene(result.job, result, view, shown, None, settings, line=line).with_function(function)
         self.window = Window(FIRST_ROWS)
         self.ids = Ids()
         self._other_options = other_options or f"%%{result.job.language.name}"
@@ -93,6 +97,8 @@ class Session:
                 self._turn_to(scene.with_steps_toggled(stage))
             case "function":
                 self._turn_to(scene.with_function(value))
+            case "line":
+                self._turn_to(replace(scene, line=number or None))
             case "set" if number is not None:
                 self._set(key, min(number, MAX_SETTING))
             case "reset":
@@ -195,6 +201,10 @@ class Session:
         function = scene.request.function
         if function and not self._has_run_option:
             words += ["--function", function]
+        if scene.request.line:
+            words += ["--line", str(scene.line)]
+        if scene.settings.get(METADATA):
+            words.append("--metadata")
         magic, _, rest = self._other_options.partition(" ")
         return " ".join(filter(None, (magic, shlex.join(words), rest)))
 

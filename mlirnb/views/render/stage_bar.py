@@ -6,6 +6,7 @@ from enum import Enum, auto
 from html import escape
 from itertools import groupby
 
+from mlirnb.ir.demangle import demangled
 from mlirnb.pipeline.address import closed
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import culprit_of, record_of
@@ -130,4 +131,4 @@ class _Row:
 
 
 def _title(stage: Stage) -> str:
-    return f"{stage.name} on {stage.function}" if stage.function else stage.name
+    return f"{stage.name} on {demangled(stage.function)}" if stage.function else stage.name
