@@ -2,7 +2,7 @@
 
 const GROUPS = ".listing, .panel";
 const LINES = "[data-row], .note, .fold, tr, .item, .title";
-const STOPS = `[data-row], .mlirnb-live [data-row][data-id] b, ${NAMES}, .to, td[data-action], .fold button`;
+const STOPS = `[data-row], .mlirnb-live [data-row][data-id] b, ${NAMES}, .to, td[data-action], .fold button, .timeline button`;
 const STEPS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
 function reachable(root) {
