@@ -70,6 +70,10 @@ def explain_compiler_slip(error: Error, source: str) -> None:
         error.cause = "this looks like IR, which needs no compiler: leave out --compile"
     elif "unknown type name '__global__'" in error.cause:
         error.cause = f"this looks like HIP: add `-x hip` to the compiler's flags\n{error.cause}"
+    elif re.search(r"undeclared identifier '(?:threadIdx|blockIdx|blockDim|gridDim|__syncthreads)'", error.cause):
+        error.cause += (
+            "\nHIP declares it in <hip/hip_runtime.h>, which needs ROCm. Without that, use __builtin_amdgcn_*."
+        )
 
 
 def _file_advice(name: str, expected: str) -> str:

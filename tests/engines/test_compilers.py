@@ -105,6 +105,7 @@ def test_includes_and_modules_are_found_beside_the_source(folder):
     assert "ret i32 17" in compiled("mod sizes; pub fn size() -> i32 { sizes::SIZE }", "rustc").ir
 
 
+@pytest.mark.filterwarnings("ignore:.*no function has IR")
 def test_fortran_modules(folder):
     module = "module sizes\n integer, parameter :: width = 17\nend module\n"
     user = "integer function f()\n use sizes\n include 'more.inc'\n f = width + more\nend function\n"
@@ -146,10 +147,24 @@ def test_each_error_is_listed_with_its_notes():
 def test_an_error_in_a_header_stands_at_the_line_that_led_there():
     Path("bad.h").write_text("int a = b;\n")
     error = failure('\n#include "bad.h"\n', "clang")
-    assert error.line == 2 and "bad.h:1:9: use of undeclared identifier 'b'" in error.cause
+    assert error.line == 2 and "bad.h:1: use of undeclared identifier 'b'" in error.cause
     Path("twice.h").write_text("template <class T> T twice(T t) { return t + t; }\n")
     error = failure('#include "twice.h"\nstruct S {};\nS s = twice(S());\n', "clang++")
     assert error.line == 3 and "twice.h:1" in error.cause
+
+    Path("bad.inc").write_text("real :: a = b\n")
+    error = failure("subroutine f\n include 'bad.inc'\nend", "flang")
+    assert error.line == 2 and "bad.inc:1" in error.cause
+
+
+def test_colours_do_not_hide_an_errors_place():
+    assert failure("\nint a = b;", "clang", "-fcolor-diagnostics").line == 2
+
+
+@pytest.mark.parametrize(("compiler", "text"), [("clang++", "template <class T> T same(T t) { return t; }"), ("rustc", "pub fn same<T>(t: T) -> T { t }")])  # fmt: skip
+def test_source_that_gives_no_function_says_why(compiler, text):
+    with pytest.warns(CompilerWarning, match="only where it is used"):
+        compiled(text, compiler)
 
 
 def test_warnings_are_kept():
@@ -209,7 +224,9 @@ def test_what_is_no_source_code():
 
 
 def test_no_shell_reads_the_command(folder):
-    assert "$HOME; touch x" in compiled("char *text = TEXT;", "clang", """'-DTEXT="$HOME; touch x"'""").ir
+    assert (
+        "$HOME; touch x" in compiled("char *text(void) { return TEXT; }", "clang", """'-DTEXT="$HOME; touch x"'""").ir
+    )
     assert not list(folder.iterdir())
 
 

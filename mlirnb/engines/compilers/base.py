@@ -18,6 +18,10 @@ from mlirnb.input.slips import explain_compiler_slip
 from mlirnb.input.source import Source, SourceFile, check_size
 
 STDIN = "-"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MODULE = re.compile(r'(?m)^(?:; ModuleID = |module\b|"builtin\.module")')
+_DEFINITION = re.compile(r"(?m)^define |^ *func\.func .*\{$")
+_NO_FUNCTION = "no function has IR. One that is static, inline, a template or generic has it only where it is used."
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,11 @@ class Compiler(ABC):
         with tempfile.TemporaryDirectory(prefix="mlirnb-") as scratch:
             ir, log = self.call(file, self.arguments(file, scratch))
         check_size(len(ir))
-        if not re.search(r'(?m)^(?:; ModuleID = |module\b|"builtin\.module")', ir):
+        if not _MODULE.search(ir):
             cause = f"{self.program.name} printed no IR. Remove any flag that chooses its output, such as -o or -E."
             raise CompilerError(f"{cause}\n{log}".strip())
+        if not _DEFINITION.search(ir):
+            log += f"{file.name}: warning: {_NO_FUNCTION}"
         file = replace(file, warnings=Diagnostics(log, file, self.stdin_name).as_warnings())
         return Source(self.named(ir, file), f"{file.name} (as IR)", file)
 
@@ -76,6 +82,7 @@ class Compiler(ABC):
             status, output, log = run_to_end([str(self.program.path), *arguments], "" if file.path else file.text)
         except OSError as error:
             raise CompilerError(f"cannot run the compiler '{self.program.name}': {error.strerror}") from None
+        log = _COLOUR.sub("", log)
         if status:
             failure = Diagnostics(log, file, self.stdin_name).as_error(self.program.name, status)
             explain_compiler_slip(failure, file.text)

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from mlirnb.engines.processes import exit_reason
 from mlirnb.errors import Error
@@ -76,7 +77,7 @@ class Diagnostics:
                 includes.append(_Remark(included["file"], int(included["line"]), 1, ""))
             elif found := _PLACED.fullmatch(line):
                 remark = _Remark(found["file"], int(found["line"]), int(found["column"]), found["text"])
-                if found["severity"] == "error":
+                if found["severity"] == "error" and remark.text != "included here":  # flang's note
                     faults.append(_Fault(remark, includes))
                     is_in_error = True
                 elif found["severity"] in ("warning", "portability", "remark"):
@@ -89,7 +90,9 @@ class Diagnostics:
     def _placed(self, fault: _Fault, program: str) -> CompilerError:
         """An error in a header stands at the line of the user's file that led there."""
         cause = fault.error.text if self._is_own(fault.error) else self._told(fault.error)
-        cause += "".join(f"\n  {self._told(note)}" for note in fault.notes[:_MAX_NOTES])
+        # Of the chain of templates that led to an error, only the user's own line tells something.
+        notes = [note for note in fault.notes if self._is_own(note) or not note.text.startswith("in instantiation")]
+        cause += "".join(f"\n  {self._told(note)}" for note in notes[:_MAX_NOTES])
         own = next(filter(self._is_own, [fault.error, *fault.notes, *fault.includes]), None)
         if not own:
             return CompilerError(f"{program}: {cause}")
@@ -105,7 +108,7 @@ class Diagnostics:
         return remark.file == self.stdin_name
 
     def _told(self, remark: _Remark) -> str:
-        place = f"line {remark.line}" if self._is_own(remark) else f"{remark.file}:{remark.line}:{remark.column}"
+        place = f"line {remark.line}" if self._is_own(remark) else f"{Path(remark.file).name}:{remark.line}"
         return f"{place}: {remark.text}"
 
 
