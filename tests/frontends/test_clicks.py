@@ -157,9 +157,9 @@ def test_a_random_tour_of_what_is_drawn_always_gives_a_view(language, source, pa
     session, rng = Session(getattr(mlirnb, language)(source, passes), "ir", None), random.Random(0)
     html = html_of(session)
     for _ in range(150):
-        turns = re.findall(r'data-action="(view|stage)" data-value="(\w+)"', html)
+        turns = re.findall(r'data-action="(view|stage|step)" data-value="(\w+)"', html)
         clicks = [("select", number) for number in re.findall(r'data-id="(\d+)"', html)]
-        action, value = rng.choice(rng.choice([turns, clicks]))
+        action, value = rng.choice(rng.choice([turns, clicks or turns]))
         html = session.handle({"action": action, "value": value})["html"]
         assert "not available" not in html
         if action != "select" and session.request.value:

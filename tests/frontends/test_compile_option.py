@@ -85,7 +85,7 @@ def test_check_lines_are_the_sources(shell, clang):
 
 
 def test_neither_a_click_nor_tab_compiles(shell, clang, monkeypatch):
-    run(shell, f"%%llvm --compile {clang} --pass sroa --pass licm -o kept\n{DAMP_C}")
+    run(shell, f"%%llvm --compile {clang} --pass sroa,loop-rotate,licm -o kept\n{DAMP_C}")
     monkeypatch.setattr(Compiler, "call", lambda *given: pytest.fail("compiled again"))
     session = Session(shell.user_ns["kept"], "source", None)
     assert "restrict" in session.html()

@@ -101,9 +101,9 @@ class Scene:
 
     def _function_name(self) -> str | None:
         """What this stage calls the picked function, if it has it."""
-        if not self.picked_function or not self.is_readable:
+        if not self.picked_function:
             return None
-        name = self.picked_function.name_at(self.stages, self.at)
+        name = self.picked_function.name_at(self.stages, self.at) if self.is_readable else None
         if self.view == PIPELINE_VIEW:  # it is about all stages
             return name or self.picked_function.name
         return name
