@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 
 Show = str | Iterable[str] | None
 
+_VIEWS_OF_ALL_PASSES = frozenset({"pipeline", "run", "source"})
+"""These hide no pass, so their text needs no summary."""
+
 
 class Result(HoldsIr):
     """The stages of one pipeline, and the questions that can be asked of the last. Treat its IR as read-only."""
@@ -171,7 +174,7 @@ class Result(HoldsIr):
 
         views = self.views(show, stage)
         reports = [self.report(view, function, stage, metadata, line) for view in views]
-        if len(self.stages) > 2 and stage is None and "pipeline" not in views:
+        if len(self.stages) > 2 and stage is None and _VIEWS_OF_ALL_PASSES.isdisjoint(views):
             reports.insert(0, summary(self.stages))
         return "\n".join(text.to_text(report, Window(rows)) for report in reports)
 

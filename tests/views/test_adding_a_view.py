@@ -37,7 +37,7 @@ def new_view(tmp_path, monkeypatch):
 
 def test_python_has_it():
     result = mlirnb.mlir(SCALE, ["cse", "licm"])
-    assert result.to_text("loops").startswith("The loops of stage 1.") and ">Loops<" in result.to_html("loops")
+    assert "\nThe loops of stage 1." in result.to_text("loops") and ">Loops<" in result.to_html("loops")
 
 
 def test_the_command_and_its_page_have_it(tmp_path, capsys):
