@@ -3,12 +3,25 @@
 from mlirnb.questions.execution.mlir.statements import Replacement, Rule, Statement, booleans_like, element_of
 from mlirnb.questions.execution.types import byte_float
 
+_WIDER = ("f64", "f80", "f128")
 
-def _truncation(op: Statement, new: Replacement) -> None:
-    if byte_float(element_of(op.result_type)):
-        _define_rounded(op, new, op.operands[0], op.operand_types[0])
-    else:
+
+def _cast(op: Statement, new: Replacement) -> None:
+    """The embedded MLIR casts these only from and to `f32`, so others go that way."""
+    (number,), (kind,) = op.operands, op.operand_types
+    source, target = element_of(kind), element_of(op.result_type)
+    if not byte_float(source) and not byte_float(target):
         new.add(op.text)
+        return
+    single = kind.replace(source, "f32")
+    if source != "f32":
+        number = new.value(f"arith.{'truncf' if source in _WIDER else 'extf'} {number} : {kind} to {single}")
+    if target == "f32":
+        new.define(op, [number])
+    elif target in _WIDER:
+        new.add(f"{op.result} = arith.extf {number} : {single} to {op.result_type}")
+    else:
+        _define_rounded(op, new, number, single)
 
 
 def _arithmetic(op: Statement, new: Replacement) -> None:
@@ -36,6 +49,6 @@ def _define_rounded(op: Statement, new: Replacement, number: str, kind: str) -> 
 
 
 BYTE_FLOAT_REPLACEMENTS: dict[str, Rule] = {
-    "arith.truncf": _truncation,
+    **dict.fromkeys(("arith.extf", "arith.truncf"), _cast),
     **dict.fromkeys(("arith.addf", "arith.subf", "arith.mulf", "arith.divf"), _arithmetic),
 }

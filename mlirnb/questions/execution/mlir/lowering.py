@@ -12,7 +12,7 @@ from mlirnb.questions.execution.mlir.statements import rewrite
 from mlirnb.questions.execution.mlir.tensors import TENSOR_REPLACEMENTS
 
 _ALWAYS = ""
-_BYTE_FLOAT = r"f8E\dM\d"
+_SMALL_FLOAT = r"f[468]E\dM\d"
 _BEFORE_REWRITING: Steps = (
     (r"memref<[\w?]+, affine_map<[^>]*> \([^>]*(?:,|mod|div)", "normalize-memrefs"),
     (r'"bufferization\.dealloc"', "bufferization-lower-deallocations"),
@@ -31,7 +31,7 @@ _AFTER_REWRITING: Steps = (
         r'"vector\.',
         "func.func(iree-llvmcpu-virtual-vector-lowering{split-transfers=none},iree-codegen-vector-transfer-lowering)",
     ),
-    (_BYTE_FLOAT, "func.func(iree-convert-unsupported-float-arith)"),
+    (_SMALL_FLOAT, "func.func(iree-convert-unsupported-float-arith)"),
     (r"memref\.(?:subview|\w+_shape|extract_strided_metadata)|vector\.", "expand-strided-metadata"),
     (_ALWAYS, "lower-affine,convert-scf-to-cf"),
 )
@@ -43,6 +43,7 @@ _NAMED_SPACE = re.compile(
     r"(memref<(?:->|[^<>]|<(?:->|[^<>])*+>)*?)"
     r', (?:#\w+\.(?:address_space|storage_class|descriptor_type)<\w+>|"[^"]*")>'
 )
+_ELIDED = re.compile(r'"([\w.]+)"\(.*dense_resource<__elided__>.* loc\((?:"-":(\d+))?')
 _NO_FILE = "<mlir>"
 _ILLEGAL = re.compile(r"failed to legalize operation '([\w.]+)'")
 
@@ -57,14 +58,16 @@ def to_llvm(text: str, entry: str | None = None, is_checked: bool = False, file:
 
 
 def _to_llvm(text: str, entry: str | None, is_checked: bool, file: str) -> str:
+    if "__elided__" in text and (elided := _ELIDED.search(_reduce_to(text, entry, ()))):
+        raise Error(f"mlirnb cannot lower '{elided[1]}', whose data is elided", int(elided[2] or 0))
     if is_checked and NEEDS_EARLY_CHECKS.search(text):
         text = rewrite(_reduce_to(text, entry, ()), EARLY_CHECKS, {})
     if re.search(TENSORS, text):
         text = _reduce_to(text, entry, TO_LINALG)
         text = rewrite(text, {}, TENSOR_REPLACEMENTS)
         text = lower(text, to_buffers(text))
-    if re.search(_BYTE_FLOAT, text):
-        text = rewrite(_reduce_to(text, entry, ()), {}, BYTE_FLOAT_REPLACEMENTS)
+    if re.search(_SMALL_FLOAT, text):
+        text = rewrite(_reduce_to(text, entry, _BEFORE_REWRITING), {}, BYTE_FLOAT_REPLACEMENTS)
     if is_checked or _NEEDS_REWRITING.search(text):
         text = rewrite(_reduce_to(text, entry, _BEFORE_REWRITING), CHECKS if is_checked else {}, REPLACEMENTS)
         pipeline = pipeline_for(text, _AFTER_REWRITING)
