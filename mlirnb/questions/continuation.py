@@ -11,6 +11,7 @@ from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import walk
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.mlir.lowering import to_llvm
+from mlirnb.questions.execution.prototypes import with_prototypes
 
 _NO_FILE = "<mlir>"
 _MODULE_NAME = re.compile(r"\A; ModuleID.*\nsource_filename.*\n+")
@@ -19,7 +20,7 @@ _MODULE_NAME = re.compile(r"\A; ModuleID.*\nsource_filename.*\n+")
 def continued(stage: Stage, source: Source, language: str) -> Source:
     """The stage as input in that language. `source` is what its pipeline began with."""
     if (stage.language.name, language) == ("mlir", "llvm"):
-        text = _without_extras(_lowered(stage, source))
+        text = with_prototypes(_without_extras(_lowered(stage, source)), stage)
     else:
         text = stage.language.print_with_places(stage.module)
     return Source(text, compiled_from=source.compiled_from, earlier_folder=source.folder)

@@ -376,6 +376,14 @@ def test_llvm_continues_from_mlir_with_its_lines():
     assert any(remark.verdict == "hoisted" for remark in result.remarks)
 
 
+@pytest.mark.parametrize("name", ["linalg", "strided copy", "stablehlo", "memory space that is a string"])
+def test_a_function_still_takes_arrays_in_llvm(name):
+    text, arguments, expected = PROGRAMS[name]
+    result = mlirnb.llvm(mlirnb.mlir(f"func.func @f{text}"), passes=["licm", "default<O2>"])
+    np.testing.assert_allclose(result.run(*arguments).values[0], expected)
+    assert result.compare().outcome == "same", result.verdict.reason
+
+
 @pytest.mark.parametrize("kind", ["f8E4M3FN", "f8E5M2", "f8E4M3FNUZ", "f8E5M2FNUZ"])
 def test_a_cast_to_f8_rounds_as_an_argument_does(kind):
     text = f"""func.func @f(%wide: tensor<?xf32>, %given: tensor<?x{kind}>) -> (tensor<?x{kind}>, tensor<?xf32>) {{
@@ -385,6 +393,19 @@ def test_a_cast_to_f8_rounds_as_an_argument_does(kind):
     }}"""
     numbers = np.concatenate([np.arange(-200, 200, 0.25), np.arange(-64, 64) / 2048, [np.nan]]).astype("float32")
     np.testing.assert_array_equal(*mlirnb.mlir(text).run(numbers, numbers).values)
+
+
+@pytest.mark.parametrize("wide", ["f16", "bf16", "f64"])
+def test_f8_is_cast_from_and_to_any_float(wide):
+    casts = f"%n = arith.truncf %x : {wide} to f8E4M3FN %r = arith.extf %n : f8E4M3FN to {wide}"
+    assert mlirnb.mlir(f"func.func @f(%x: {wide}) -> {wide} {{ {casts} return %r : {wide} }}").run(1.3).values == (
+        1.25,
+    )
+
+
+def test_an_elided_constant_is_named():
+    text = "func.func @f() -> tensor<4xf32> {\n%r = arith.constant dense_resource<__elided__> : tensor<4xf32>\nreturn %r : tensor<4xf32> }"
+    assert "'arith.constant', whose data is elided on line 2" in mlirnb.mlir(text).compare().reason
 
 
 def test_scanning_and_complex_division_in_c():

@@ -43,7 +43,7 @@ _NAMED_SPACE = re.compile(
     r"(memref<(?:->|[^<>]|<(?:->|[^<>])*+>)*?)"
     r', (?:#\w+\.(?:address_space|storage_class|descriptor_type)<\w+>|"[^"]*")>'
 )
-_ELIDED = re.compile(r'"([\w.]+)"\(.*dense_resource<__elided__>.* loc\((?:"-":(\d+))?')
+_ELIDED = re.compile(r'"([\w.]+)"\(.*dense_resource<__elided__>.* loc\((?:.*"-":(\d+))?')
 _NO_FILE = "<mlir>"
 _ILLEGAL = re.compile(r"failed to legalize operation '([\w.]+)'")
 
