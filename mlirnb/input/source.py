@@ -4,12 +4,18 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from typing import BinaryIO
 
 from mlirnb.errors import Error
 from mlirnb.input.dumps import log_language
 
 MAX_BYTES = 100_000_000
+MAX_LOG_BYTES = 500_000_000
+"""A log repeats its module, and only one dump of it is parsed at a time."""
 MAX_NESTING = 200
+
+_HEAD = 1_000_000
+"""A large input is a log if it has a banner this near its start."""
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
@@ -58,7 +64,8 @@ class Source:
     @staticmethod
     def of(text: str, file: str | None = None) -> "Source":
         """Text as people paste it: with a byte-order mark, any line ends, colour codes or a page's spaces."""
-        check_size(len(text))
+        if len(text) > MAX_BYTES:
+            _check_large_input(text[:_HEAD], len(text))
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         if "\x1b" in text:
             text = re.sub(r"\x1b\[[\d;]*m", "", text)
@@ -108,11 +115,30 @@ def _unwrapped(text: str) -> str:
 def read_file(path: Path) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return read_within_limit(file)
     except OSError as error:
         raise Error(f"cannot read {path}: {error.strerror}") from None
-    check_size(len(content))
+
+
+def read_within_limit(file: BinaryIO) -> bytes:
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        head = content[:_HEAD].decode("latin-1")
+        _check_large_input(head, len(content))
+        content += file.read(MAX_LOG_BYTES - MAX_BYTES)
+        _check_large_input(head, len(content))
     return content
+
+
+def _check_large_input(head: str, size: int) -> None:
+    """Only a log may be larger than `MAX_BYTES`."""
+    if not log_language(head):
+        check_size(size)
+    if size > MAX_LOG_BYTES:
+        raise Error(
+            f"the log is larger than the limit of {MAX_LOG_BYTES // 1_000_000} MB. Print only what changes, with "
+            "-print-changed or --mlir-print-ir-after-change, or keep the log's start with `head -c`."
+        )
 
 
 def is_bitcode(content: bytes) -> bool:
