@@ -86,6 +86,13 @@ def test_a_sunk_instruction_is_not_called_hoisted():
     assert verdicts(result.stages[1].hoisting.remarks) == {6: "hoisted"}
 
 
+def test_a_promoted_location_is_no_unproven_move():
+    counts = LLVM.replace("store i32 %v, ptr %at", "%sum = add i32 %v, 1\n  store i32 %sum, ptr %k")
+    result = mlirnb.llvm(counts, ["engine:licm"], tool=program("opt"))
+    assert ".promoted" in result.ir
+    assert not result.stages[1].hoisting.remarks
+
+
 @pytest.mark.parametrize("name", ["affine-loop-unroll{unroll-factor=-1}", "lower-affine", "cse"])
 def test_a_pass_that_hoists_nothing_gets_no_review(name):
     result = mlirnb.mlir(TWO_NAMES, [name])

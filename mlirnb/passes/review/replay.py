@@ -9,6 +9,7 @@ from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.lineage import Lineage
 from mlirnb.ir.copy import Copies
 from mlirnb.ir.message import Atom, Message
+from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import values_of, walk
 from mlirnb.passes.licm.hoister import Hoister
 from mlirnb.passes.licm.loops import Loop
@@ -22,7 +23,8 @@ from mlirnb.passes.review.remarks import Unproven
 
 def replayed_moves(copies: Copies, analyses: Analyses, lineage: Lineage, after: Analyses) -> Iterator[Hoisted]:
     """A remark on each op that the pass hoisted, about the ops of its output. `analyses` are those of the copy."""
-    heirs = {copies[old]: new for old, new in lineage.later.items()}
+    # A lineage also pairs ops that only look alike, such as a load and the one that promotion puts before the loop.
+    heirs = {copies[old]: new for old, new in lineage.later.items() if place_of(old) == place_of(new)}
     replay = _Replay(analyses, heirs, after)
     replay.hoist(walk(analyses.program.module))
     twins = _with_values(heirs)
