@@ -9,8 +9,8 @@ from tests.support import CASES, program, run
 PASSES = ["set-runtime-call-attrs", "licm"]
 
 
-def emit_fir(path, folder):
-    subprocess.run([program("flang"), "-fc1", "-emit-fir", path, "-o", "in.fir"], cwd=folder, check=True)
+def emit_fir(path, folder, flags=("-emit-fir",)):
+    subprocess.run([program("flang"), "-fc1", *flags, path, "-o", "in.fir"], cwd=folder, check=True)
     return (folder / "in.fir").read_text()
 
 
@@ -36,6 +36,14 @@ def test_programs_print_the_same_and_get_flangs_attributes(path, tmp_path):
         assert output(result.ir, tmp_path) == expected
         assert attributes(result.stages[1].ir) == attributes(run("fir-opt", "--set-runtime-call-attrs", text=fir))
         assert result.to_text("effects,aliases,changes")
+
+
+@pytest.mark.parametrize("flags", [["-emit-hlfir"], ["-emit-hlfir", "-fopenmp-simd"]], ids=" ".join)
+def test_hlfir_prints_the_same(flags, tmp_path):
+    hlfir = emit_fir(CASES / "fortran/modern.f90", tmp_path, flags)
+    result = mlirnb.mlir(hlfir, ["licm"], tool=program("fir-opt"))
+    assert result.stages[1].changed
+    assert output(result.ir, tmp_path) == output(hlfir, tmp_path)
 
 
 def test_which_variables_loads_leave_their_loops(tmp_path):
