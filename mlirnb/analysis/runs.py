@@ -59,6 +59,15 @@ class RunCounts:
         """How often the block runs to its end."""
         return self.of_op(block.last_op) if block and block.last_op else Runs()
 
+    def is_in_loop(self, block: Block) -> bool:
+        """As `of(block).in_loop`, without the work of counting."""
+        region, op = block.parent, block.parent_op()
+        if region and region.first_block is not region.last_block and self.program.flow(region).innermost.get(block):
+            return True
+        if op is None or op.parent is None or model_of(op).is_function:
+            return False
+        return model_of(op).is_loop or self.is_in_loop(op.parent)
+
     def _of_entry(self, block: Block) -> Runs:
         """How often the block is entered."""
         if block not in self._blocks:
