@@ -19,7 +19,7 @@ from mlirnb.analysis.control.poison import Poison
 from mlirnb.analysis.control.trips import may_cycle_for_ever
 from mlirnb.analysis.memory.accesses import Accesses
 from mlirnb.ir.build import ops_in
-from mlirnb.ir.message import Code, Message
+from mlirnb.ir.message import Code, Message, Reworded
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import MODEST_WORK, is_memref, is_tensor
@@ -82,6 +82,10 @@ class Speculation:
         if op not in self._exits or (known and known.op.parent is not known.block):
             self._exits[op] = known = self._first_exit(op)
         return known.finding if known else None
+
+    def may_unwind(self, op: Operation) -> Finding | None:
+        """An op, in `op` or a callee, that may let an exception out."""
+        return self._may_unwind(_parts(op))
 
     def _first_exit(self, op: Operation) -> _Exit | None:
         if finding := self._may_diverge((op,)) or self._may_unwind((op,)):
@@ -217,6 +221,11 @@ def _parts(op: Operation) -> Sequence[Operation]:
 
 
 def _uses_poison(operand: SSAValue, source: SSAValue) -> Message:
+    in_source = Message("may be undefined where its operands were not meant to be used")
+    return Reworded(_uses_poison_in_ir(operand, source), in_source)
+
+
+def _uses_poison_in_ir(operand: SSAValue, source: SSAValue) -> Message:
     if is_memref(source) or is_tensor(source):
         return Message("relies on {} being valid, which is not known to hold everywhere", source)
     if source is operand:

@@ -22,6 +22,7 @@ class Effects:
 
         speculation = Speculation(accesses)
         self.may_not_return = speculation.may_not_return
+        self.may_unwind = speculation.may_unwind
         self.may_trap = speculation.may_trap
         self.must_not_move = speculation.must_not_move
         self.depends_on_thread = speculation.depends_on_thread

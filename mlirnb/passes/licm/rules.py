@@ -94,10 +94,12 @@ class Rules:
     def _refusal_to_stop_early(
         self, op: Operation, stop: Finding, accesses: list[Access], not_sure_to_run: NotSureToRun | None
     ) -> Decision | None:
-        """For an op that may not return."""
-        said = reasons.said_of(op, stop)
-        if not model_of(op).call(op) or any(access.kind is not Kind.READ for access in accesses):
+        """For an op that may not return. As in LLVM, of the calls that may unwind only a guard moves."""
+        model, said = model_of(op), reasons.said_of(op, stop)
+        if not model.call(op) or any(access.kind is not Kind.READ for access in accesses):
             return Decision(False, Message("{}.", said))
+        if not model.asserted(op) and (unwinds := self.effects.may_unwind(op)):
+            return Decision(False, Message("{}.", reasons.said_of(op, stop if stop.op is unwinds.op else unwinds)))
         if not_sure_to_run:
             return Decision(False, Message("{}, and {}.", said, not_sure_to_run.reason), not_sure_to_run.blocker)
         if earlier := self._effect_before(op):
@@ -175,7 +177,9 @@ class Rules:
             if invalid := self.facts.validity_at(op).may_trap(accessor, self._destination):
                 return reasons.may_fault(op, Finding(accessor, invalid))
         finding = self.effects.may_trap(op)
-        return reasons.said_of(op, finding) if finding else None
+        if not finding:
+            return None
+        return reasons.may_fault(op, finding) if accesses else reasons.said_of(op, finding)
 
     def _why_undisturbed(self, op: Operation, accesses: list[Access]) -> Message:
         """Why every run of an op that passed the rules does the same to memory."""

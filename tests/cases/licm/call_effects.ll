@@ -123,19 +123,15 @@ pad:
 fine:
   ret void
 }
-define void @unwinding(i32 %x, ptr %p, ptr noalias %log, i1 %c) personality ptr @personality {
+define void @unwinding(i32 %x, ptr %p, i1 %c) personality ptr @personality {
 entry:
   br label %one
 one:
-  %first = phi i32 [ 0, %entry ], [ 1, %one ]
-  store i32 %first, ptr %log
-  call i32 @may_throw(i32 %x) ; blocked: it may unwind, since it is not nounwind, and the store
+  call i32 @may_throw(i32 %x) ; blocked: it may unwind, since it is not nounwind.
   store i32 %x, ptr %p ; blocked: comes first, which may unwind
   call i32 @may_do_either(i32 %x) ; blocked: may not return or may unwind
   br i1 %c, label %one, label %two
 two:
-  %again = phi i32 [ 0, %one ], [ 1, %two ]
-  store i32 %again, ptr %log
   call void @catches(i32 %x) ; hoisted
   call void @rethrows(i32 %x) ; blocked: it runs the resume ... passes an exception on
   br i1 %c, label %two, label %three

@@ -1,5 +1,6 @@
 ; A call that may not return leaves only if it only reads, and nothing that could be seen comes before it.
 declare i32 @search(ptr) nounwind memory(argmem: read)
+declare i32 @parse(ptr) willreturn memory(argmem: read)
 declare void @update(ptr) nounwind nosync nofree memory(argmem: write)
 declare void @llvm.experimental.guard(i1, ...)
 
@@ -27,7 +28,10 @@ overwritten:
   br i1 %more, label %overwritten, label %writing
 writing:
   call void @update(ptr %out) ; blocked: may not return
-  br i1 %more, label %writing, label %test
+  br i1 %more, label %writing, label %throwing
+throwing:
+  call i32 @parse(ptr %table) ; blocked: may unwind
+  br i1 %more, label %throwing, label %test
 test:
   br i1 %c, label %body, label %exit
 body:
