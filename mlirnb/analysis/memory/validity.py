@@ -77,17 +77,16 @@ class Validity:
 
     def missing_promise(self, op: Operation) -> MissingPromise | None:
         """For a read through a pointer argument: the least promise about that argument which would cover it."""
-        effects = model_of(op).effects(op)
-        if len(effects) != 1 or not effects[0].size or effects[0].kind is not Kind.READ:
+        reads = self.effects.own(op)
+        if len(reads) != 1 or not reads[0].size or reads[0].kind is not Kind.READ:
             return None
-        place = self._places.of_effect(effects[0])
-        root, box = place.base, place.box
+        root, box = reads[0].place.base, reads[0].place.box
         if not isinstance(root, Root) or root.storage is not Storage.ARGUMENT or not box:
             return None
         if not isinstance(root.subject, BlockArgument) or not within(box, (_MAX_PROMISED,)):
             return None
         size = max(box[0].high + 1, (root.shape[0] or 0) if root.shape else 0)
-        return MissingPromise(root.subject, Dereferenceable(size, max(effects[0].alignment, root.alignment)))
+        return MissingPromise(root.subject, Dereferenceable(size, max(reads[0].alignment, root.alignment)))
 
     def _may_be_invalid(self, op: Operation, effect: Effect, destination: Destination | None) -> Message | None:
         place = self._places.of_effect(effect)

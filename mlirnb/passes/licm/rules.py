@@ -52,6 +52,14 @@ _IS_HARMLESS = Message("It has no effects and cannot trap, and its operands do n
 HARMLESS = Decision(True, Reworded(_IS_HARMLESS, ""))
 
 
+class _Risk(NamedTuple):
+    """What could go wrong if an op ran where it did not before."""
+
+    what: Message
+    edit: Edit | None = None
+    """A change to the input that may rule it out."""
+
+
 class FunctionFacts(Protocol):
     """What the rules ask about the function that an op is in."""
 
@@ -87,8 +95,8 @@ class Rules:
         if not accesses and not self.effects.may_trap(op):
             return HARMLESS
         if not_sure_to_run and (risk := self._risk_of_speculation(op, accesses)):
-            reason = Message("{}, and {}.", risk, not_sure_to_run.reason)
-            return Decision(False, reason, not_sure_to_run.blocker, not_sure_to_run.unguarded or self._promise_for(op))
+            reason = Message("{}, and {}.", risk.what, not_sure_to_run.reason)
+            return Decision(False, reason, not_sure_to_run.blocker, not_sure_to_run.unguarded or risk.edit)
         return Decision(True, self._why_undisturbed(op, accesses))
 
     def _refusal_to_stop_early(
@@ -112,12 +120,6 @@ class Rules:
         while effectful and effectful[0] in self.gone:
             effectful.popleft()
         return effectful[0] if effectful and self._positions[effectful[0]] < self._positions[op] else None
-
-    def _promise_for(self, op: Operation) -> Edit | None:
-        """The edit that would show a read to be valid wherever it runs."""
-        validity = self.facts.validity_at(op)
-        missing = validity.missing_promise(op)
-        return missing if missing and validity.may_trap(op, self._destination) else None
 
     def _memory_refusal(self, op: Operation, parts: Sequence[Operation], accesses: list[Access]) -> Decision | None:
         if not accesses:
@@ -168,18 +170,18 @@ class Rules:
         text = "its result may depend on the thread, and the code after {} may run on another."
         return Decision(False, Message(text, mention(switch)), switch)
 
-    def _risk_of_speculation(self, op: Operation, accesses: list[Access]) -> Message | None:
-        """What could go wrong if the op ran where it did not before."""
+    def _risk_of_speculation(self, op: Operation, accesses: list[Access]) -> _Risk | None:
         for access in accesses:
             if access.kind is Kind.WRITE:
-                return reasons.writes(access)
+                return _Risk(reasons.writes(access))
         for accessor in dict.fromkeys(access.op for access in accesses):
-            if invalid := self.facts.validity_at(op).may_trap(accessor, self._destination):
-                return reasons.may_fault(op, Finding(accessor, invalid))
+            validity = self.facts.validity_at(op)
+            if invalid := validity.may_trap(accessor, self._destination):
+                return _Risk(reasons.may_fault(op, Finding(accessor, invalid)), validity.missing_promise(accessor))
         finding = self.effects.may_trap(op)
         if not finding:
             return None
-        return reasons.may_fault(op, finding) if accesses else reasons.said_of(op, finding)
+        return _Risk(reasons.may_fault(op, finding) if accesses else reasons.said_of(op, finding))
 
     def _why_undisturbed(self, op: Operation, accesses: list[Access]) -> Message:
         """Why every run of an op that passed the rules does the same to memory."""

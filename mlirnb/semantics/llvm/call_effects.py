@@ -25,7 +25,7 @@ def effects_of_call(op: Operation, site: CallSite) -> list[Effect]:
     effects = _effects_on_arguments(op, site)
     elsewhere = READ_WRITE if site.may_acquire else site.memory("")
     effects += _effects_on(VISIBLE, elsewhere, site.may_free)
-    effects += _effects_on_errno(op, site.memory("errnomem") - elsewhere)
+    effects += _effects_on_errno(op, site.memory("errnomem") - elsewhere, touches_nothing_else=not effects)
     effects += _effects_on(HIDDEN, site.memory("inaccessiblemem", "target_mem0", "target_mem1"), may_free=False)
     if site.is_allocator:
         effects += [Effect(Kind.ALLOCATE, result) for result in op.results]
@@ -40,12 +40,13 @@ def invariant_range(op: Operation, site: CallSite) -> Effect:
     return Effect(Kind.READ, pointer, lambda facts: (Linear.span(length),), certain=False)
 
 
-def _effects_on_errno(op: Operation, kinds: Set[Kind]) -> list[Effect]:
-    """Clang puts the TBAA tag of `errno` on each call of the maths library."""
-    if not kinds:
-        return []
+def _effects_on_errno(op: Operation, kinds: Set[Kind], touches_nothing_else: bool) -> list[Effect]:
+    """Clang puts the TBAA tag of `errno` on the maths library's calls. On others a tag may be about other memory."""
+    effects = _effects_on(ERRNO, kinds, may_free=False)
+    if not effects or not touches_nothing_else:
+        return effects
     tag = AccessTag(reader_of(op).type_tag(op), space=None)
-    return [effect._replace(tag=tag) for effect in _effects_on(ERRNO, kinds, may_free=False)]
+    return [effect._replace(tag=tag) for effect in effects]
 
 
 def arguments_of(op: Operation, site: CallSite) -> Sequence[SSAValue]:

@@ -15,6 +15,7 @@ declare ptr @same(ptr returned)
 declare ptr @some(ptr)
 declare ptr @llvm.threadlocal.address.p0(ptr)
 declare float @logf(float) nounwind willreturn nofree memory(errnomem: write)
+declare float @parse(ptr) nounwind willreturn memory(argmem: read, errnomem: write)
 declare void @keep(ptr)
 
 define void @wide_store(ptr %p, i1 %more) {
@@ -90,7 +91,17 @@ exit:
   ret void
 }
 
-!llvm.errno.tbaa = !{!3}
+define void @tag_of_other_memory(ptr %p, ptr noalias %text, i1 %more) {
+entry:
+  br label %loop
+loop:
+  load i32, ptr %p, !tbaa !3 ; blocked: It can reach errno
+  call float @parse(ptr %text), !tbaa !4 ; blocked: cannot be seen from here
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 !0 = !{!"C"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!"float", !0, i64 0}

@@ -18,6 +18,7 @@ from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import Form, form_of
 from mlirnb.ir.llvm.layout import Layout
+from mlirnb.ir.llvm.metadata import Metadata
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import NAME, split_type
 from mlirnb.semantics.llvm.attributes import CallSite, Header, Passed, alignment_in, is_block_intrinsic
@@ -39,28 +40,48 @@ _HARMLESS_METADATA = re.compile(r", !(?:dbg|annotation|range|nonnull|align|fpmat
 _STRING_OR_PROMISE = re.compile(r'("[^"]*")| (?:noundef|dereferenceable(?:_or_null)?\(\d+\))(?= )')
 
 
+class _MetadataTypes:
+    """TBAA's types, known by references such as `!3`. Each is `!{name, member, offset, member, offset, ...}`."""
+
+    def __init__(self, metadata: Metadata) -> None:
+        self.metadata = metadata
+        self._members: dict[str, list[Member]] = {}
+        self._tags: dict[str, TypeTag | None] = {}
+
+    def name(self, node: str) -> str:
+        return self.metadata.operands(node)[0].removeprefix("!")
+
+    def members(self, node: str) -> list[Member]:
+        if node not in self._members:
+            operands = self.metadata.operands(node)
+            offsets = [_number_in(operand) for operand in operands[2::2]] or [0]
+            self._members[node] = list(map(Member, operands[1::2], offsets))
+        return self._members[node]
+
+    def tag(self, reference: str) -> TypeTag | None:
+        if reference not in self._tags:
+            self._tags[reference] = self._read_tag(self.metadata.operands(reference))
+        return self._tags[reference]
+
+    def _read_tag(self, operands: list[str]) -> TypeTag | None:
+        if len(operands) < 3:
+            return None
+        base, access, offset, *immutable = operands
+        for node in map(self.metadata.operands, (base, access)):
+            if not node or not node[0].startswith('!"'):
+                return None  # the newer format, with sizes
+        is_immutable = any(_number_in(flag) == 1 for flag in immutable)
+        return TypeTag(self, base, access, _number_in(offset), is_immutable)
+
+
 @dataclass
 class _Known:
     """What has been read in one module, by the text that it was read from."""
 
+    types: _MetadataTypes
     headers: dict[str, Header] = field(default_factory=dict)
     call_sites: dict[str, CallSite] = field(default_factory=dict)
     scope_lists: dict[str, tuple[Scope, ...]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class _MetadataTypes:
-    """TBAA's types, known by references such as `!3`. Each is `!{name, member, offset, member, offset, ...}`."""
-
-    context: ModuleContext
-
-    def name(self, node: str) -> str:
-        return self.context.node(node)[0].removeprefix("!")
-
-    def members(self, node: str) -> list[Member]:
-        operands = self.context.node(node)
-        offsets = [_number_in(operand) for operand in operands[2::2]] or [0]
-        return list(map(Member, operands[1::2], offsets))
 
 
 class FormReader:
@@ -120,7 +141,7 @@ class FormReader:
 
     def type_tag(self, op: Operation) -> TypeTag | None:
         reference = _attachments(op).get("tbaa")
-        return _type_tag(reference, form_of(op).context) if reference else None
+        return self._known_in(form_of(op).context).types.tag(reference) if reference else None
 
     def target(self, op: Operation) -> str:
         return form_of(op).context.triple
@@ -207,7 +228,7 @@ class FormReader:
     def _known_in(self, context: ModuleContext) -> _Known:
         known = self._known.get(context)
         if known is None:
-            known = self._known[context] = _Known()
+            known = self._known[context] = _Known(_MetadataTypes(context.metadata))
         return known
 
     def _scopes(self, reference: str, op: Operation) -> tuple[Scope, ...]:
@@ -268,24 +289,17 @@ def _metadata(op: Operation) -> str:
 
 def _attachments(op: Operation) -> dict[str, str]:
     """The reference of each kind of metadata that the op has."""
-    return dict(_ATTACHMENT.findall(_metadata(op)))
+    return _attachments_in(_metadata(op))
+
+
+@lru_cache(maxsize=4096)
+def _attachments_in(metadata: str) -> dict[str, str]:
+    return dict(_ATTACHMENT.findall(metadata))
 
 
 def _definition(symbol: Operation) -> tuple[str, str, str]:
     """The keywords of a variable or alias, its type, and what follows."""
     return split_type(form_of(symbol).text.partition(" = ")[2])
-
-
-def _type_tag(reference: str, context: ModuleContext) -> TypeTag | None:
-    operands = context.node(reference)
-    if len(operands) < 3:
-        return None
-    base, access, offset, *immutable = operands
-    for node in map(context.node, (base, access)):
-        if not node or not node[0].startswith('!"'):
-            return None  # the newer format, with sizes
-    is_immutable = any(_number_in(flag) == 1 for flag in immutable)
-    return TypeTag(_MetadataTypes(context), base, access, _number_in(offset), is_immutable)
 
 
 def _real(text: str) -> float | None:
