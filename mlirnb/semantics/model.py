@@ -162,6 +162,10 @@ class Model:
         """What the op promises about a pointer that it defines. `drop_promises` may take that back."""
         return None
 
+    def bytes_before(self, value: SSAValue, facts: Facts) -> int:
+        """How far at least a pointer that it defines is from the start of the object that it points into."""
+        return 0
+
     def made_constant(self, op: Operation) -> Effect | None:
         """A read of the memory that never changes once the op has run."""
         return None
@@ -309,6 +313,9 @@ class Model:
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds] | None:
         """For a counted loop: the range of each induction variable. Any other loop runs its first region."""
         return None
+
+    counts_upwards = False
+    """Its trips run in order from the lower bound. That is not so of a parallel loop, or of one that counts down."""
 
     def wrappers(self, op: Operation) -> Sequence[Operation]:
         """For a loop: the ops around it, from the inside out, that belong to it and cannot hold what leaves it."""

@@ -2,7 +2,7 @@
 
 Only whole roots are compared, since a callee may reach all of the memory that it is given a part of. A caller may hand
 on its own arguments, and then the question goes to its callers. A pair that comes up again in a recursion is taken to
-be apart, which holds by induction on the depth of the calls, as long as some call starts the recursion.
+be apart, which holds by induction on the depth of the calls, as long as a call from outside starts the recursion.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.analysis.control.callers import Callers
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.memory.places import Places
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.memory import Root, Storage
@@ -36,22 +37,24 @@ class PassedArguments:
 
     def _search(self, start: Pair) -> bool:
         pending, seen = [start], {start}
-        budget, is_ever_called = _MAX_PAIRS, False
+        budget = _MAX_PAIRS
+        callees: set[Operation] = set()
+        callers: set[Operation] = set()
         for pair in pending:
             function = _function_taking(pair)
             calls = self.callers.of(function) if function else None
-            if not calls:
+            if not function or not calls:
                 return False
+            callees.add(function)
+            callers.update(map(function_of, calls[:budget]))
             for passed in self._passed_by(calls, pair):
                 budget -= 1
                 if budget < 0:
                     return False
-                if self.are_apart(*passed):
-                    is_ever_called = True
-                elif passed not in seen:
+                if passed not in seen and not self.are_apart(*passed):
                     seen.add(passed)
                     pending.append(passed)
-        return is_ever_called
+        return not callers <= callees
 
     def _passed_by(self, calls: list[Operation], pair: Pair) -> Iterator[Pair]:
         for call in calls:

@@ -114,7 +114,7 @@ class AccessIndex:
                         other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
                     )
                 may_overlap = self.aliases.of(access.place, other.place).verdict is not AliasVerdict.NO
-                if may_overlap and not apart_by_sizes(access, other):
+                if may_overlap and not apart_by_sizes(access, other, self.aliases.places.program):
                     return Conflict(other, self._explained(access, other))
         return None
 

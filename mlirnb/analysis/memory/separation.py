@@ -7,14 +7,17 @@ show it to be false: the user is better served by being told.
 
 from collections.abc import Mapping
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, OpResult
 
 from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.control.trips import is_counted_exactly
 from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.indices import never_meet
+from mlirnb.analysis.memory.places import Place
 from mlirnb.analysis.memory.wording import describe_roots
-from mlirnb.ir.message import Message, Reworded, mention
+from mlirnb.ir.message import Message, Reworded, counted, mention
+from mlirnb.semantics.memory import Root, Storage
+from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.scopes import Scope
 
 DeclaredScopes = Mapping[Scope, Operation]
@@ -48,13 +51,33 @@ def why_scopes_fall_short(first: Access, second: Access, declared: DeclaredScope
     return None
 
 
-def apart_by_sizes(first: Access, second: Access) -> Message | None:
-    """An access cannot be to an object that is smaller than itself."""
-    for wide, other in ((first, second), (second, first)):
-        roots = other.place.roots
-        if wide.place.roots != roots and all(root.capacity and root.capacity < wide.size for root in roots):
-            return Message("An access of {} bytes does not fit in {}.", wide.size, describe_roots(roots, " or "))
+def apart_by_sizes(first: Access, second: Access, program: Program) -> Message | None:
+    """An access cannot be to an object that is smaller than itself, nor one to a later field to an object's start."""
+    for one, other in ((first, second), (second, first)):
+        if not one.size or one.place.roots == other.place.roots:
+            continue
+        if reason := _too_wide(one, other.place) or _too_far_in(one, other, program):
+            return reason
     return None
+
+
+def _too_wide(access: Access, other: Place) -> Message | None:
+    if all(root.capacity and root.capacity < access.size for root in other.roots):
+        return Message("An access of {} bytes does not fit in {}.", access.size, describe_roots(other.roots, " or "))
+    return None
+
+
+def _too_far_in(access: Access, other: Access, program: Program) -> Message | None:
+    pointer, root, box = access.place.value, other.place.base, other.place.box
+    if not (pointer and box and other.size and isinstance(root, Root)):
+        return None
+    if root.storage not in (Storage.STACK, Storage.GLOBAL) or not isinstance(pointer, OpResult):
+        return None
+    distance = model_of(pointer.op).bytes_before(pointer, program)
+    if distance <= 0 or box[0].high >= distance:
+        return None
+    text = "{} is at least {} into its object, and the other access ends before that in {}."
+    return Message(text, pointer, counted(distance, "byte"), describe_roots([root]))
 
 
 def addresses_meet(first: Access, second: Access, program: Program) -> bool:

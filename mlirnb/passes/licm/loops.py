@@ -111,6 +111,8 @@ class StructuredLoop(Loop):
         return {op.parent for op in self.ops} | {block for wrapper in self.wrappers for block in blocks_of(wrapper)}
 
     def start_of(self, value: SSAValue) -> Linear | None:
+        if not model_of(self.op).counts_upwards:
+            return None
         for bounds in self.program.bounds(self.op) or ():
             if bounds.variable is value and len(bounds.lower) == 1:
                 return bounds.lower[0]

@@ -31,7 +31,7 @@ from mlirnb.ir.traverse import walk
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.loops import Loop, NotSureToRun
 from mlirnb.passes.licm.remarks import Edit
-from mlirnb.semantics.memory import HIDDEN, Kind
+from mlirnb.semantics.memory import HIDDEN, Kind, Storage
 from mlirnb.semantics.registry import model_of
 
 _FEW_WRITES = 16
@@ -78,7 +78,7 @@ class Rules:
     ) -> None:
         self.loop, self.gone, self.speculated = loop, gone, speculated
         self.facts, self.effects = facts, facts.effects
-        self._relied_on_constancy: set[Operation] = set()
+        self._constancy_relied_on: dict[Operation, Message] = {}
 
     def decide(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Decision:
         parts = walk(op) if op.regions else (op,)
@@ -142,17 +142,16 @@ class Rules:
 
     def _conflict_with_read(self, read: Access) -> Conflict | None:
         conflict = self._writers.conflict(read, self._stays)
-        claim = self._why_constant(read) if conflict else None
-        if not conflict or not claim:
+        if not conflict:
+            return None
+        claim = self.facts.constancy_at(read.op).why_constant(read, self.loop.entry)
+        if not claim:
             return conflict
         if not addresses_meet(read, conflict.access, self.effects.program):
-            self._relied_on_constancy.add(read.op)
+            self._constancy_relied_on[read.op] = claim
             return None
         reason = Message("{} {} But this write can reach it, so that is not trusted.", conflict.alias.reason, claim)
         return conflict._replace(alias=conflict.alias._replace(reason=reason))
-
-    def _why_constant(self, read: Access) -> Message | None:
-        return self.facts.constancy_at(read.op).why_constant(read, self.loop.entry)
 
     def _conflict_with_write(self, write: Access, op: Operation, own: set[Operation]) -> Conflict | None:
         def is_other_write(other: Access) -> bool:
@@ -197,23 +196,19 @@ class Rules:
         read, write = accesses[0], self._nearest_miss(accesses[0])
         if write is None or len(accesses) > 1 or read.op is not op:
             return Message("No write that stays in the loop reaches what it reads.")
-        if apart := self._writers.promised_apart(read, write) or self._only_apart_by_sizes(read, write):
-            return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
+        promised = reasons.by_declarations(self._writers.promised_apart(read, write))
+        if apart := promised or self._only_apart_by_sizes(read, write):
+            return reasons.not_even(write, apart)
         return reasons.not_reached_by(read, write, self.effects.aliases)
 
     def _why_all_constant(self, reads: list[Access]) -> Message | None:
-        """Where no write comes near, it is not worth a search for the ops that make memory constant."""
-        if not self._relied_on_constancy.intersection(read.op for read in reads):
-            roots = (root for read in reads for root in read.place.roots)
-            if not all(root.constant for root in roots):
-                return None
-        claims = list(map(self._why_constant, reads))
-        if not all(claims):
-            return None
-        return claims[0] if len(claims) == 1 else Message("All that it reads is constant.")
+        roots = [root for read in reads for root in read.place.roots]
+        if all(root.constant and root.storage is not Storage.ARGUMENT for root in roots):
+            return reasons.constant(reads)
+        return self._constancy_relied_on.get(reads[0].op) if len(reads) == 1 else None
 
     def _only_apart_by_sizes(self, read: Access, write: Access) -> Message | None:
-        by_sizes = apart_by_sizes(read, write)
+        by_sizes = apart_by_sizes(read, write, self.effects.program)
         if by_sizes and self.effects.aliases.of(read.place, write.place).verdict is not AliasVerdict.NO:
             return by_sizes
         return None

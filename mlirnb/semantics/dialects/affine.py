@@ -79,6 +79,8 @@ class VectorAccessor(MappedAccessor):
 class AffineFor(For):
     """`affine.for`, whose bounds are the results of two maps."""
 
+    counts_upwards = True
+
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         lower_inputs, upper_inputs, _ = segments(op)
         lower = apply_map(op, "lowerBoundMap", lower_inputs, facts) or ()

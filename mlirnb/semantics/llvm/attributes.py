@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.memory import Dereferenceable, Kind
 
 _ATTRIBUTE = re.compile(r'"([^"]*)"(?:="([^"]*)")?|([a-z_]\w*)(?:\((?:[^()]|\([^()]*\))*\))?')
@@ -16,6 +17,7 @@ _STRING = re.compile(r'"[^"]*"')
 _MEMORY = re.compile(r"\bmemory\(([^)]*)\)")
 _DEREFERENCEABLE = re.compile(r"\bdereferenceable\((\d+)\)")
 _DEREFERENCEABLE_OR_NULL = re.compile(r"\bdereferenceable_or_null\((\d+)\)")
+_RANGE = re.compile(r"\brange\(i\d+ (-?\d{1,98}), (-?\d{1,98})\)")
 _ALLOCATED_SIZE = re.compile(r"\ballocsize\((\d+)(?:, ?(\d+))?\)")
 _REPLACEABLE = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "available_externally", "common"})
 _LOCAL = frozenset({"dso_local", "internal", "private", "hidden", "protected"})
@@ -70,6 +72,14 @@ def dereferenceable_in(attributes: str) -> Dereferenceable | None:
         size = int(sure[1])  # in some address spaces null can be dereferenced
     may_be_null = not sure and "nonnull" not in attributes.split()
     return Dereferenceable(size, alignment_in(attributes) or 1, may_be_null)
+
+
+def range_in(attributes: str) -> Linear | None:
+    """What `range` says of an integer, unless that range wraps round as signed numbers."""
+    found = _RANGE.search(attributes)
+    if not found or int(found[1]) >= int(found[2]):
+        return None
+    return Linear.between(int(found[1]), int(found[2]) - 1)
 
 
 def is_replaceable(linkage: frozenset[str], has_semantic_interposition: bool) -> bool:

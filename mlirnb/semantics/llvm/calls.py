@@ -12,12 +12,14 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
+from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.llvm.attributes import (
     OTHER_MEMORY,
     CallSite,
     alignment_in,
     dereferenceable_in,
     is_replaceable,
+    range_in,
     words_in,
 )
 from mlirnb.semantics.llvm.call_effects import arguments_of, effects_of_call, invariant_range
@@ -29,7 +31,8 @@ from mlirnb.semantics.scopes import Scope
 
 _BY_VALUE = re.compile(r"byval\((.*?)\)(?: |$)")
 _NEVER_POISON = re.compile(r"\b(?:noundef|dereferenceable|dereferenceable_or_null|byval)\b")
-_NOT_CAPTURED = re.compile(r"captures\(none\)|byval\(")
+# To know an address gives no right to use it.
+_NOT_CAPTURED = re.compile(r"captures\((?:none|address|address_is_null)\)|byval\(")
 _MAY_MAKE_POISON = frozenset({"align", "nonnull"})
 
 
@@ -168,6 +171,9 @@ class CallInstruction(Promising):
         if site.is_thread_local_address or _MAY_MAKE_POISON.isdisjoint(claims):
             return [arguments_of(op, site)[site.returned]]
         return None
+
+    def integer(self, op: Operation, facts: Facts) -> Linear | None:
+        return range_in(site_of(op).result_attributes) if facts.trusts_no_wrap else None
 
     def made_constant(self, op: Operation) -> Effect | None:
         """Only a use of its result can end an `llvm.invariant.start`."""

@@ -97,7 +97,7 @@ class Reader(Protocol):
     def is_invariant_load(self, op: Operation) -> bool: ...
 
     def result_attributes(self, op: Operation) -> str:
-        """What the metadata of a `load` or `inttoptr` says of the pointer that it gives, spelt as attributes."""
+        """What the metadata of a `load` or `inttoptr` says of its result, spelt as attributes."""
 
     def linkage(self, symbol: Operation) -> frozenset[str]:
         """Of a variable or an alias, with its visibility, `dso_local` and `unnamed_addr`."""

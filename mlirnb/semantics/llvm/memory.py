@@ -15,7 +15,7 @@ from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.llvm.attributes import dereferenceable_in
+from mlirnb.semantics.llvm.attributes import dereferenceable_in, range_in
 from mlirnb.semantics.llvm.readers import reader_of
 from mlirnb.semantics.llvm.tags import AccessTag, space_of
 from mlirnb.semantics.llvm.tbaa import TypeTag
@@ -105,6 +105,14 @@ class ElementPointer(PointerCast):
 
         return View(op.operands[0], lift, contained=False)
 
+    def bytes_before(self, value: SSAValue, facts: Facts) -> int:
+        """With `inbounds`, its base is in the same object."""
+        op = definer(value)
+        if "inbounds" not in reader_of(op).flags(op):
+            return 0
+        offset = destination_of(op, reader_of(op).layout(op), facts.integer).offset
+        return 0 if offset is None else max(offset.low, 0)
+
     def _may_wrap(self, op: Operation, offset: Linear) -> bool:
         """Without a promise not to wrap, only offsets too small to wrap are exact, even when chained."""
         reader = reader_of(op)
@@ -145,6 +153,10 @@ class Promising(Instruction):
     def dereferenceable(self, value: SSAValue, facts: Facts) -> Dereferenceable | None:
         op = definer(value)
         return dereferenceable_in(reader_of(op).result_attributes(op))
+
+    def integer(self, op: Operation, facts: Facts) -> Linear | None:
+        """Outside its range it is poison, just as if it had wrapped."""
+        return range_in(reader_of(op).result_attributes(op)) if facts.trusts_no_wrap else None
 
     def poison_sources(self, value: SSAValue, facts: Facts) -> Sequence[SSAValue] | None:
         """The answer may outlast the promise, but only an access asks it of a pointer, and that checks anew."""

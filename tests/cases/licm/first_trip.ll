@@ -412,5 +412,29 @@ exit:
   ret void
 }
 
+define void @ranges(ptr %p, ptr %cell, i32 %x) {
+entry:
+  %positive = load i32, ptr %cell, !range !2
+  %wrapping = load i32, ptr %cell, !range !3
+  br label %test
+test:
+  %i = phi i32 [ 0, %entry ], [ %next, %last ]
+  %go = icmp slt i32 %i, %positive
+  br i1 %go, label %body, label %exit
+body:
+  load i16, ptr %p ; hoisted: surely runs
+  %go_on = icmp slt i32 %i, %wrapping
+  br i1 %go_on, label %last, label %exit
+last:
+  load i32, ptr %p ; blocked: may leave the loop first
+  udiv i32 %x, %positive ; blocked: traps if %positive is zero
+  %next = add i32 %i, 1
+  br label %test
+exit:
+  ret void
+}
+
+!2 = !{i32 1, i32 100}
+!3 = !{i32 1, i32 0}
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}

@@ -51,8 +51,7 @@ func.func @arms(%m: memref<?xi32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c6 = arith.constant 6 : index
-  %c8 = arith.constant 8 : index
-  scf.for %i = %c1 to %c8 step %c1 {
+  affine.for %i = 1 to 8 {
     %is_early = arith.cmpi ult, %i, %c6 : index
     scf.if %is_early {
       memref.load %m[%c0] : memref<?xi32> // hoisted: surely runs

@@ -49,6 +49,23 @@ exit:
   ret void
 }
 
+define void @later_fields(ptr %p, i1 %more) {
+entry:
+  %field = getelementptr inbounds i8, ptr %p, i64 2
+  %overlapping = getelementptr inbounds i8, ptr %p, i64 1
+  %unchecked = getelementptr i8, ptr %p, i64 2
+  br label %loop
+loop:
+  %i = phi i16 [ 0, %entry ], [ 1, %loop ]
+  load i8, ptr %field ; hoisted: %field is at least 2 bytes into its object
+  load i8, ptr %overlapping ; blocked: A caller may pass
+  load i8, ptr %unchecked ; blocked: A caller may pass
+  store i16 %i, ptr @cell
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 define void @other_names(i1 %more) {
 entry:
   %returned = call ptr @same(ptr @cell)

@@ -27,6 +27,7 @@ CHANGED_BY_IMPORT = {
         "entered_by_an_invoke": "a new block follows the invoke, and can take hoisted ops",
         "metadata_that_switches_licm_off": "`llvm.licm.disable` is dropped if it has a value",
     },
+    "first_trip.ll": {"ranges": "a load loses its `!range`"},
     "layout_implied.ll": {"f": "the module gains the default layout, which disagrees with its triple"},
     "speculated_calls.ll": {"attributes": "a call loses `noreturn`, and one of another type becomes indirect"},
 }

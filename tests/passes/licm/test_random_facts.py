@@ -23,7 +23,7 @@ from tests.programs.running import llvm_outcome, mlir_outcome
 from tests.support import run
 
 SEEDS = range(int(os.environ.get("MLIRNB_PROGRAMS", "20")))
-PASSES = ["licm"]
+PASSES = ["licm", "promote"]
 
 
 def hoisted_as_ir(source):

@@ -15,6 +15,7 @@ KINDS = {
     "nullable": promises.nullable,
     "unmapped": promises.unmapped,
     "names": promises.names,
+    "fields": promises.fields,
     "errno": promises.errno,
     "first_trips": control.first_trips,
     "private_functions": callers.private_functions,

@@ -176,6 +176,21 @@ define i32 @{name}() {total_of([f"@{name}.loop(ptr {read_global}, ptr {written_g
     )
 
 
+def fields(rng, name):
+    """A store to a later field of what may be a global, which is read at some index."""
+    base, field, read = rng.randrange(-1, 2), rng.randrange(1, 3), rng.randrange(3)
+    flag = "inbounds" if base >= 0 else ""
+    body = loop(
+        ALWAYS,
+        f"%x = load i32, {element('@second', read)}",
+        entry=f"%field = getelementptr {flag} i32, ptr %p, i32 {field}",
+        after="store i32 %i, ptr %field",
+    )
+    return f"""
+define i32 @{name}.loop(ptr %p) {body}
+define i32 @{name}() {total_of([f"@{name}.loop({element('@second', base)})"])}"""
+
+
 def errno(rng, name):
     """The logarithm of a negative number sets `errno`, which the loop may be reading."""
     bits, tag = rng.choice([(32, ", !tbaa !42"), (32, ""), (8, ""), (64, ""), (16, ", !tbaa !44")])

@@ -165,6 +165,9 @@ class FormReader:
             if name in attached:
                 number = _number_in(context.node(attached[name])[0])
                 spelt.append(f"align {number}" if name == "align" else f"{name}({number})")
+        ends = context.node(attached["range"]) if "range" in attached else []
+        if len(ends) == 2:
+            spelt.append(f"range({ends[0]}, {ends[1].split()[-1]})")
         return " ".join(spelt)
 
     def linkage(self, symbol: Operation) -> frozenset[str]:
