@@ -90,7 +90,7 @@ VIEWS = {
     "hoisting": ViewKind(
         "Hoisting",
         compares=True,
-        has_tab=lambda shown: False,
+        has_tab=lambda shown: shown.stage.is_reviewed and shown.stage.hoisting is not None,
         needs_its_pass=True,
         shows_history=True,
         uses_aliases=True,

@@ -199,6 +199,7 @@ def test_a_promoted_location_is_named_and_no_longer_blocked():
 
 def test_unprepared_ir_says_what_a_compiler_does_first():
     assert "put `--pass loop-rotate` before `licm`" in said(compiled(DAMP_C, ["sroa", "licm"]))
+    assert "put `--pass sroa` before" in said(compiled(DAMP_C, ["licm"]))
     assert "--pass" not in said(compiled(DAMP_C))
     getter = "struct V { int n; int size() const { return n; } };\nint f(V &v) { int s = 0; for (int i = 0; i < v.size(); i++) s += i; return s; }"
     assert "inlines small functions first" in said(compiled(getter, compiler="clang++"))
@@ -246,6 +247,13 @@ def test_any_pass_has_its_remarks_shown(monkeypatch):
     assert "3 ✕ wave[i] -= wave[i] * *rate; The store to `wave[i]` on line 3 is in doubt." in said(
         compiled(DAMP_C, ["sroa", "doubt"])
     )
+
+
+def test_llvms_own_remarks_stand_on_their_lines_with_the_edit_spelt_out_once():
+    source = "void f(char *p, const int *n) {\n for (int i = 0; i < *n; i++)\n  p[i]++;\n}"
+    text = said(compiled(source, ["default<O2>"]))
+    assert re.search(r"2 ■ for \(int i.*not vectorized.*`\*n`.*`restrict`, and LLVM vectorizes the loop", text)
+    assert text.count("`restrict`") == 1
 
 
 def test_a_pickle_keeps_both_wordings():

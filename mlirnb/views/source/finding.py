@@ -21,6 +21,7 @@ from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
     "blocked": "warn",
+    "left": "warn",
     "missed": "warn",
     "warning": "warn",
     "unproven": "bad",

@@ -17,6 +17,7 @@ from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.passes.base import Remark
 from mlirnb.passes.licm.journal import Replaced
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
+from mlirnb.passes.review.remarks import Left
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.source.finding import Finding
@@ -59,11 +60,11 @@ class Findings:
         place = remark.source or (place_near(op) if op.results else None)
         if place and place.is_library and not self._function:
             self.in_libraries += 1
-        elif is_noise(remark, stage.analyses):
+        elif is_noise(remark, op, stage.analyses):
             self.noise += 1
         elif not place:
             self.unplaced += 1
-        elif not (isinstance(remark, Blocked) and self._is_outdated(op, home)):
+        elif not (isinstance(remark, Blocked | Left) and self._is_outdated(op, home)):
             program = stage.analyses.program
             depth = len(loops_around(op, program)) + (len(remark.loops) if isinstance(remark, Hoisted) else 0)
             depth = max(depth, self._depths(function_of(op), program)[whole_line(place)])

@@ -8,7 +8,9 @@ from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.traverse import definer
 from mlirnb.passes.base import Remark
+from mlirnb.passes.licm.journal import Replaced
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
+from mlirnb.passes.review.remarks import Left, Unproven
 from mlirnb.semantics.memory import Root, Storage
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import integer_width, is_address
@@ -20,17 +22,19 @@ _MARKER = re.compile(
 )
 
 
-def is_noise(remark: Remark, analyses: Analyses) -> bool:
-    if not isinstance(remark, Hoisted | Blocked):
+def is_noise(remark: Remark, op: Operation, analyses: Analyses) -> bool:
+    """`op` is the remark's subject, in the stage of `analyses`. A move that may be wrong is never noise."""
+    if isinstance(remark, Unproven) or not isinstance(remark, Hoisted | Left | Replaced | Blocked):
         return False
-    op = remark.subject
-    if _is_marker(op) or _makes_local(op):
+    if _is_marker(op):
         return True
     local = _local_accessed(op, analyses)
-    if isinstance(remark, Hoisted):
+    if not isinstance(remark, Blocked):
         return local is not None or not _is_authors_work(op)
     if _is_there_to_act(op) or (remark.blocker and _is_marker(remark.blocker)):
         return True
+    if _makes_local(op):
+        return not op.operands  # one of a fixed size takes no time
     return local is not None and _is_assigned_in_loop(local, op, analyses)
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.llvm.form import form_of, is_llvm
 from mlirnb.ir.message import Message
+from mlirnb.ir.traverse import definer
 from mlirnb.passes.licm.remarks import Blocked
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
@@ -21,6 +23,8 @@ def preparation_hint(findings: list[Finding], stages: Sequence[Stage]) -> Messag
     blocked = [(each.remark, each) for each in findings if isinstance(each.remark, Blocked) and is_llvm(each.op)]
     if any(_waits_for_inlining(remark, finding.stage) for remark, finding in blocked):
         return Message("A compiler inlines small functions first: put `--pass 'default<O1>'` before the others.")
+    if any(_waits_for_sroa(finding) for _, finding in blocked):
+        return Message("A compiler takes local variables out of memory first: put `--pass sroa` before the others.")
     is_rotated = any(stage.name == "loop-rotate" for stage in stages)
     if not is_rotated and any(_waits_for_rotation(remark, finding) for remark, finding in blocked):
         return Message("A compiler rotates loops first, which can free more: put `--pass loop-rotate` before `licm`.")
@@ -33,6 +37,13 @@ def _waits_for_inlining(remark: Blocked, stage: Stage) -> bool:
     call = model_of(cause).call(cause)
     callee = stage.analyses.program.symbol(cause, call.callee) if call and call.callee else None
     return callee is not None and callee.name == "define" and " linkonce_odr " in form_of(callee).text
+
+
+def _waits_for_sroa(finding: Finding) -> bool:
+    """A front end copies each argument to the stack, which hides where it points and that it is `restrict`."""
+    arguments = function_of(finding.op).regions[0].blocks[0].args
+    users = [use.operation for argument in arguments for use in argument.uses]
+    return bool(users) and all(user.name == "store" and definer(user.operands[1]).name == "alloca" for user in users)
 
 
 def _waits_for_rotation(remark: Blocked, finding: Finding) -> bool:
