@@ -178,6 +178,12 @@ def test_a_call_and_a_global_are_named_and_the_load_is_not_its_own_cause(optimiz
     assert "may point anywhere" not in result.to_text("hoisting")
 
 
+@pytest.mark.parametrize("qualifier", ["volatile", "_Atomic"])
+def test_a_load_with_side_effects_is_still_called_a_load(qualifier):
+    source = f"{qualifier} int ready;\nvoid wait(void) {{ while (!ready) {{}} }}"
+    assert "`ready` is loaded on each trip, because it is" in said(compiled(source))
+
+
 def test_markers_counters_and_calls_that_are_there_to_act_are_no_findings():
     source = "void tick(void);\nvoid f(void) {\n for (int i = 0; i < 9; i++) { int own = 1; __builtin_assume(1); tick(); }\n}"
     result = compiled(source, ["licm"])

@@ -194,8 +194,8 @@ class Wording:
             return Message("the loop")
         if model.is_branching or len(op.successors) > 1:
             return Message("the test")
-        if access := model.plain_access(op):
-            noun, preposition = ("store", "to") if access.is_store else ("load", "of")
+        if _kinds(op) in ({Kind.READ}, {Kind.WRITE}, {Kind.READ, Kind.WRITE}):
+            noun, preposition = ("store", "to") if Kind.WRITE in _kinds(op) else ("load", "of")
             if self.names.of(op).accessed(op):
                 return Message("the {} {} {}", noun, preposition, self._accessed(op))
             return Message("a {}", noun)
@@ -209,7 +209,8 @@ class Wording:
 
 
 def _kinds(op: Operation) -> set[Kind]:
-    return {effect.kind for effect in model_of(op).effects(op)}
+    """What it does to the memory that it names. A volatile or atomic access has other effects besides."""
+    return {effect.kind for effect in model_of(op).effects(op) if isinstance(effect.target, SSAValue)}
 
 
 def _is_in_library(op: Operation) -> bool:
