@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mlirnb.pipeline.stage import Stage
     from mlirnb.views.report import Report, Request
 
-_LOCATION = re.compile(r'loc\(.*":\d+:\d')
+_LOCATION = re.compile(r'":\d+:\d')
 
 
 class Shown(NamedTuple):
@@ -65,7 +65,7 @@ METADATA = "metadata"
 
 def has_places(source: str) -> bool:
     """Whether the text of some IR may say where in a program its ops come from."""
-    return "!DILocation(" in source or _LOCATION.search(source) is not None
+    return "!DILocation(" in source or ("loc(" in source and _LOCATION.search(source) is not None)
 
 
 VIEWS = {

@@ -221,6 +221,10 @@ def test_without_the_text_the_place_remains(optimized, tmp_path, new_text, why):
     assert why in said(result) and "k.c:3 `*rate` is loaded" in said(result) and "other" not in said(result)
 
 
+def test_passes_with_no_remarks_say_where_to_look():
+    assert "The Changes view shows what they did" in said(compiled(DAMP_C, ["sroa"]))
+
+
 def test_ir_with_no_places_says_how_to_get_them():
     assert "--mlir-print-debuginfo" in said(mlirnb.mlir(SCALE, ["licm"]))
     assert "`-g`" in said(mlirnb.llvm("define void @f() {\n ret void\n}", ["licm"]))

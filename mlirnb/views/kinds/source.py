@@ -35,6 +35,9 @@ def _report(stages: Sequence[Stage], at: int, request: Request) -> Report:
         return Report("This IR does not say which source lines it comes from.", _HOW_TO_GET_PLACES[stage.language.name])
     if len(stages) == 1:
         return Report("No pass has run.", Message("This view shows what passes such as `--pass licm` find."))
+    if not any(stage.remarks for stage in stages):
+        advice = "These passes had nothing to remark. The Changes view shows what they did, and `licm` explains loops."
+        return Report("No findings.", Message(advice))
     findings = Findings(stages, at, function)
     excerpts = Excerpts(findings.all, stage, request)
     absences = dict.fromkeys(excerpts.lines.absence(finding.place) for finding in findings.all)
