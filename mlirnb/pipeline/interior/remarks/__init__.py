@@ -2,5 +2,5 @@
 
 LLVM prints a place and a sentence, each time that a pass meets the op. `statements.py` reads those, `sifting.py` keeps
 what is still true at the end, on the user's own line, `causes.py` adds which write is to blame, and `trials.py` checks
-the edit that would help. `report.py` puts them together.
+the edit that would help. `wording.py` has the sentences, and `report.py` puts it all together.
 """

@@ -1,13 +1,16 @@
 """The locations by which LLVM's remarks point at ops. IR without debug info is lent some, with its own lines."""
 
+import re
 from itertools import count
 from typing import NamedTuple
 
 from xdsl.ir import Operation
 
 from mlirnb.ir.attributes import attribute_text, verbatim
+from mlirnb.ir.llvm.debug.places import place_of_node
 from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.metadata import Metadata, Node
 from mlirnb.ir.llvm.writer import print_llvm
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import frames_of
@@ -16,14 +19,14 @@ from mlirnb.ir.traverse import children
 
 INPUT_FILE = "mlirnb-input"
 """The file of a location whose line is one of the IR."""
+_FILE = re.compile(r"\n(!\d+) = !DIFile\(")
 _FIRST_FREE_NODE = 100_000_000
 
 
 class Location(NamedTuple):
     """Where an op was written, even if that is in a header that has been inlined. Line 0 is no place."""
 
-    file: str
-    """Without its folders."""
+    path: str
     line: int
     column: int
 
@@ -34,7 +37,17 @@ class Location(NamedTuple):
 
     @staticmethod
     def at(place: SourcePlace) -> "Location":
-        return Location(place.file, place.line, place.column)
+        return Location(place.path, place.line, place.column)
+
+
+def files_in(text: str) -> dict[str, SourcePlace]:
+    """A place in each file of the debug info, by the name that remarks give it. They leave out its directory."""
+    metadata = Metadata(text)
+    files = {}
+    for reference in _FILE.findall(text):
+        if place := place_of_node(metadata, Node("", {"file": reference})):
+            files[metadata.node(reference).string("filename")] = place
+    return files
 
 
 def has_debug_info(text: str) -> bool:

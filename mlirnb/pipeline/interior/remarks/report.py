@@ -1,30 +1,23 @@
 """Makes remarks of what LLVM said."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.demangle import demangled
-from mlirnb.ir.message import Code, Message, Reworded, first_few, sentences
+from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
-from mlirnb.ir.terms import accessed
 from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
 from mlirnb.pipeline.interior.remarks.causes import Cause, can_explain, find_cause
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, has_debug_info, text_with_locations
 from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve, is_written_at
 from mlirnb.pipeline.interior.remarks.snapshots import Body, latch_of
-from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, read_statements
+from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, read_statements
 from mlirnb.pipeline.interior.remarks.trials import Trials
+from mlirnb.pipeline.interior.remarks.wording import reason_for
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
-
-_SYMBOL = re.compile(r"'([^']+)'")
-_OTHER_ACCESS = re.compile(r" (Memory location is the same as accessed) at (?:.*[/\\])?(.*?):(\d+):\d+")
-_LOAD = re.compile(r"\bload\b(?: of type \S+(?= eliminated))?")
-_MAX_FUNCTIONS_NAMED = 3
 
 
 class Report:
@@ -61,7 +54,7 @@ class Report:
         )
 
     def _whereabouts(self, finding: Finding, stage: Stage) -> Whereabouts:
-        written = _op_in(self._start, finding)
+        written = self._op_as_written(finding)
         location, body = finding.said.location, Body.of(stage, finding.said.function)
         subject = _op_in(stage, finding)
         if not subject and body and written:
@@ -69,7 +62,7 @@ class Report:
             subject = next(filter(None, map(body.heir_of, self._stand_ins(finding, written))), None)
         if not subject:
             subject = body.function if body else stage.module
-        if location.file == INPUT_FILE and location.line:
+        if location.path == INPUT_FILE and location.line:
             return Whereabouts(subject, location.line)
         return Whereabouts(subject, line_of(written or subject))
 
@@ -83,41 +76,25 @@ class Report:
         return [op for block in loop.blocks for op in block.ops if op.name != "label"] if loop else [written]
 
     def _reason(self, finding: Finding) -> Message:
-        said, cause = self._wording(finding), self._cause(finding)
-        if finding.functions:
-            names = [Code(demangled(symbol)) for symbol in finding.functions]
-            said = Message("{} (in {})", said, first_few(names, _MAX_FUNCTIONS_NAMED))
-        if cause:
-            said = Message("{}: {}", said, cause.reason)
-        elif finding.sequel:
-            said = Message("{}.", said)
-        return sentences(said, Message("{}", finding.sequel) if finding.sequel else None)
+        cause = self._cause(finding)
+        return reason_for(finding, cause.reason if cause else None, partial(self._op_to_name, finding))
 
-    def _wording(self, finding: Finding) -> Message:
-        """LLVM's own words, with the names that the user knows."""
-        other_access = "" if self._cause(finding) else _with_short_place  # a cause names it better
-        text = _OTHER_ACCESS.sub(other_access, finding.said.text).removesuffix(".")
-        if finding.said.callee:
-            pieces = enumerate(_SYMBOL.split(text))
-            parts = [Code(demangled(piece)) if number % 2 else piece for number, piece in pieces]
-            return Message("{}" * len(parts), *parts)
-        word = _LOAD.search(text)
-        if finding.said.opcode != "load" or not word:
-            return Message("{}", text)
+    def _op_to_name(self, finding: Finding) -> Operation | None:
+        return next(self._ops_seen(finding), None) or self._op_as_written(finding)
 
-        def named_load() -> Message:
-            load = next(self._ops_seen(finding), None) or _op_in(self._start, finding)
-            if not load or load.name != "load":
-                return Message("{}", word[0])
-            return Message("the load of {}", accessed(load, "memory"))
-
-        return Message("{}{}{}", text[: word.start()], Reworded(Message("{}", word[0]), named_load), text[word.end() :])
+    def _op_as_written(self, finding: Finding) -> Operation | None:
+        """The op in the stage's input. It may have been inlined from another function."""
+        said = finding.said
+        if op := _op_in(self._start, finding):
+            return op
+        ops = (op for body in Body.all_of(self._start) for op in reversed(body.ops_at(said.location, said.opcodes)))
+        return next(ops, None)
 
     def _ops_seen(self, finding: Finding) -> Iterator[Operation]:
         """The ops that the statement may be about, in the IR that its pass saw."""
         said = finding.said
         if body := self._snapshots.before(said.number, said.function):
-            yield from (op for op in body.ops_at(said.location, said.opcode) if is_written_at(op, finding.place))
+            yield from (op for op in body.ops_at(said.location, said.opcodes) if is_written_at(op, finding.place))
 
     def _find_cause(self, finding: Finding) -> Cause | None:
         said = finding.said
@@ -137,11 +114,6 @@ def _reading_order(finding: Finding) -> tuple[Location, int]:
     return Location.at(finding.place) if finding.place else finding.said.location, finding.said.number
 
 
-def _with_short_place(found: re.Match[str]) -> str:
-    words, file, line = found.groups()
-    return f" {words} on line {line}" if file == INPUT_FILE else f" {words} at {file}:{line}"
-
-
 def _op_in(stage: Stage, finding: Finding) -> Operation | None:
     """The op that the finding is about. A loop is known by its latch, and an op not yet inlined by the call."""
     said, body = finding.said, Body.of(stage, finding.said.function)
@@ -149,7 +121,7 @@ def _op_in(stage: Stage, finding: Finding) -> Operation | None:
         return None
     if said.loop == said.location and (loops := body.loops_at(said.location)):
         return latch_of(loops[0])
-    ops = [op for op in body.ops_at(said.location, said.opcode) if is_written_at(op, finding.place)]
+    ops = [op for op in body.ops_at(said.location, said.opcodes) if is_written_at(op, finding.place)]
     if not ops and finding.place:
-        ops = body.ops_at(Location.at(finding.place), "call")
+        ops = body.ops_at(Location.at(finding.place), CALLS)
     return next(filter(body.loop_around, reversed(ops)), ops[-1] if ops else None)

@@ -4,21 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from xdsl.ir import Operation
 
 from mlirnb.ir.llvm.edit import signature_of
 from mlirnb.ir.places import frames_of, source_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
-from mlirnb.ir.traverse import children
 from mlirnb.pipeline.interior.remarks.causes import can_explain
-from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
+from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, files_in
 from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, is_kept_scalar, is_vectorized, start_of
-from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, Statement
+from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, Statement
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
+_INDEX_ARITHMETIC = (("add",), ("sub",), ("mul",))
+"""In compiled code these are nearly always parts of an address, which nobody wrote."""
+_COST = re.compile(r"\(cost=.*")
 _FREE_TO_INLINE = re.compile(r"\(cost=(?:-\d+|0|always)\b")
 
 
@@ -39,6 +40,7 @@ class Sieve:
 
     def __init__(self, statements: Sequence[Statement], rerun: Rerun, start: Stage, end: Stage) -> None:
         self.start, self.end = start, end
+        self._files = {place.path: place for place in files_in(rerun.text).values()}
         self._vectorized_functions = {said.function for said in statements if said.is_vectorization}
         self._by_location: defaultdict[tuple[str | None, Location], list[Statement]] = defaultdict(list)
         for said in statements:
@@ -57,7 +59,7 @@ class Sieve:
             for place in self._places(said):
                 finding = Finding(said, place, self._sequel(said, place))
                 where = place or said.location
-                copies[where, said.text, finding.sequel].append(finding)
+                copies[where, _COST.sub("", said.text), finding.sequel].append(finding)
                 hosts[where, said.pass_name].add(said.function)
         findings = []
         for first, *others in copies.values():
@@ -66,16 +68,10 @@ class Sieve:
             findings.append(first if holds_in_all else replace(first, functions=tuple(functions)))
         return findings
 
-    @cached_property
-    def _files(self) -> dict[str, SourcePlace]:
-        """A place in each file that defines a function. A remark has neither the file's folder nor its checksum."""
-        places = (source_place(op) for op in children(self.start.module) if op.name == "define")
-        return {place.file: place for place in places if place}
-
-    def _written_at(self, location: Location, path: str) -> SourcePlace | None:
-        if not location.line or location.file == INPUT_FILE:
+    def _written_at(self, location: Location) -> SourcePlace | None:
+        if not location.line or location.path == INPUT_FILE:
             return None
-        known = self._files.get(location.file) or SourcePlace.at(path, 0, 0)
+        known = self._files.get(location.path) or SourcePlace.at(location.path, 0, 0)
         return replace(known, line=location.line, column=location.column)
 
     def _place_of_function(self, symbol: str | None) -> SourcePlace | None:
@@ -84,7 +80,7 @@ class Sieve:
 
     def _is_inlined(self, said: Statement) -> bool:
         """Whether its place is not the user's line, but one that was inlined there."""
-        place, home = self._written_at(said.location, said.path), self._place_of_function(said.function)
+        place, home = self._written_at(said.location), self._place_of_function(said.function)
         if not place or not home or home.is_library:
             return False
         return place.is_library or (place.is_header and not home.is_header)
@@ -93,10 +89,12 @@ class Sieve:
         if not said.location.line:  # an op that a pass made or merged
             home = self._place_of_function(said.function)
             return said.loop is not None and not (home and home.is_library)
-        place = self._written_at(said.location, said.path)
+        place = self._written_at(said.location)
+        if place and said.opcodes in _INDEX_ARITHMETIC:
+            return False
         if not place or not place.is_library:
             return not self._is_library_wrapper(said)
-        is_about_memory = said.pass_name == "licm" and said.opcode in ("load", "store")
+        is_about_memory = said.pass_name == "licm" and not {"load", "store"}.isdisjoint(said.opcodes)
         return self._is_inlined(said) and (is_about_memory or said.loop is not None)
 
     def _is_library_wrapper(self, said: Statement) -> bool:
@@ -115,8 +113,8 @@ class Sieve:
         others = self._by_location[said.function, said.location]
         if said.is_missed_hoist:
             body = Body.of(self.end, said.function)
-            return not body or not any(map(body.loop_around, body.ops_at(said.location, "load")))
-        if said.verdict == "missed" and said.opcode == "call" and not said.loop:
+            return not body or not any(map(body.loop_around, body.ops_at(said.location, said.opcodes)))
+        if said.verdict == "missed" and said.callee:
             return any(other.verdict == "passed" and other.number > said.number for other in others)
         if said.pass_name == "licm" or said.text.startswith("unrolled"):
             return any(other.is_vectorization and other.number < said.number for other in others)
@@ -126,7 +124,7 @@ class Sieve:
         """The user's lines that it is about."""
         if not said.location.line:
             return [self._loop_place(said) or self._place_of_function(said.function)]
-        written = self._written_at(said.location, said.path)
+        written = self._written_at(said.location)
         if not self._is_inlined(said):
             return [written]
         # All the inlined copies of an op share one location, so they are told apart by counting.
@@ -140,7 +138,7 @@ class Sieve:
         return [] if written and written.is_library else [written]
 
     def _loop_place(self, said: Statement) -> SourcePlace | None:
-        place = self._written_at(said.loop, said.path) if said.loop else None
+        place = self._written_at(said.loop) if said.loop else None
         return None if place and place.is_library else place
 
     def _inlined_copies(self, said: Statement) -> Iterator[SourcePlace | None]:
@@ -154,8 +152,8 @@ class Sieve:
                 if said.pass_name != VECTORIZER or self._ends_vectorized(said, place) == (said.verdict == "passed"):
                     yield place
             return
-        for op in body.ops_at(said.location, said.opcode):
-            if said.opcode != "call" and not body.loop_around(op):
+        for op in body.ops_at(said.location, said.opcodes):
+            if said.opcodes != CALLS and not body.loop_around(op):
                 continue
             if not said.is_missed_hoist or self._loads_left_in_loops(said, source_place(op)):
                 yield source_place(op)
@@ -171,7 +169,7 @@ class Sieve:
         body = Body.of(self.end, said.function)
         if not body:
             return []
-        loads = [load for load in body.ops_at(said.location, "load") if body.loop_around(load)]
+        loads = [load for load in body.ops_at(said.location, said.opcodes) if body.loop_around(load)]
         return [load for load in loads if is_written_at(load, place)]
 
     def _sequel(self, said: Statement, place: SourcePlace | None) -> str:
@@ -207,5 +205,5 @@ def is_written_at(op: Operation, place: SourcePlace | None) -> bool:
     """Whether the op's own place is this one, or that of a call that it was inlined through. Column 0 is any."""
     if not place:
         return True
-    on_line = (frame for frame in frames_of(op) if (frame.file, frame.line) == (place.file, place.line))
+    on_line = (frame for frame in frames_of(op) if (frame.path, frame.line) == (place.path, place.line))
     return any(place.column in (0, frame.column) for frame in on_line)

@@ -1,7 +1,7 @@
 """The IR that a pass saw, and the ops and loops in it that a remark may speak of."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -33,6 +33,10 @@ class Body:
     def of(stage: Stage, symbol: str | None) -> "Body | None":
         return stage.remember(_Bodies, lambda: _Bodies(stage)).get(symbol)
 
+    @staticmethod
+    def all_of(stage: Stage) -> "Iterable[Body]":
+        return stage.remember(_Bodies, lambda: _Bodies(stage)).values()
+
     @cached_property
     def _ops(self) -> dict[Location, list[Operation]]:
         ops = defaultdict(list)
@@ -41,10 +45,9 @@ class Body:
                 ops[Location.of(op)].append(op)
         return ops
 
-    def ops_at(self, location: Location, opcode: str | None = None) -> list[Operation]:
-        opcodes = ("call", "invoke") if opcode == "call" else (opcode,)
+    def ops_at(self, location: Location, opcodes: Collection[str] = ()) -> list[Operation]:
         ops = self._ops.get(location, []) if location.line else []
-        return [op for op in ops if not opcode or op.name in opcodes]
+        return [op for op in ops if not opcodes or op.name in opcodes]
 
     def heir_of(self, earlier: Operation) -> Operation | None:
         """The op that comes from the same line of the input as an op of an earlier stage."""
@@ -139,6 +142,6 @@ def _prepare_for_sentences(body: Body) -> None:
         origin, location = origin_of(op), Location.of(op)
         if origin.names and origin.names[0].isdigit():  # `%7` is another value in the IR that the user sees
             origin = replace(origin, names=())
-        if not origin.line and location.file == INPUT_FILE:  # LLVM drops the origin of ops that it merges
+        if not origin.line and location.path == INPUT_FILE:  # LLVM drops the origin of ops that it merges
             origin = replace(origin, line=location.line)
         set_origin(op, origin)

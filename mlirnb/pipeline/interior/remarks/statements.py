@@ -1,13 +1,14 @@
 """Reads the remarks that LLVM prints, and leaves out those that tell a program's author nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from mlirnb.ir.source_place import SourcePlace
-from mlirnb.pipeline.interior.remarks.locations import Location
+from mlirnb.pipeline.interior.remarks.locations import Location, files_in
 from mlirnb.pipeline.interior.rerun import PassRun, Rerun
 
+CALLS = ("call", "invoke")
 VECTORIZER = "loop-vectorize"
 REMARKING_PASSES = frozenset(
     f"{VECTORIZER} slp-vectorizer licm lnicm gvn inline always-inline inliner-wrapper module-inline "
@@ -46,7 +47,6 @@ class Statement:
 
     verdict: str
     text: str
-    path: str
     location: Location
     pass_name: str
     function: str | None
@@ -72,13 +72,13 @@ class Statement:
         return found[1] if found else None
 
     @property
-    def opcode(self) -> str | None:
-        """That of the op that it speaks of, if it says."""
+    def opcodes(self) -> tuple[str, ...]:
+        """Those that its op may have, or none if it does not say."""
+        if self.callee or re.search(r"call (?:instruction )?cannot|^(?:hoisting|sinking) call", self.text):
+            return CALLS
         if found := re.match(r"(?:hoisting|sinking|failed to \w+) (\w+)|(load) ", self.text):
-            return found[1] or found[2]
-        if self.text.startswith("Moving accesses"):
-            return "store"
-        return "call" if self.callee or "call " in self.text else None
+            return (found[1] or found[2],)
+        return ("load", "store") if self.text.startswith("Moving accesses") else ()
 
 
 def read_statements(rerun: Rerun) -> list[Statement]:
@@ -87,7 +87,7 @@ def read_statements(rerun: Rerun) -> list[Statement]:
     # LICM repeats itself on each sweep. After the vectorizer it speaks of the copies that were made of a loop.
     sweep_that_counts: dict[str | None, int] = {}
     vectorized: set[str | None] = set()
-    sweep = 0
+    files, sweep = files_in(rerun.text), 0
     for run in rerun.passes(*_OPTIONS):
         if " on loop " not in run.title:
             sweep = run.number
@@ -96,22 +96,20 @@ def read_statements(rerun: Rerun) -> list[Statement]:
         if run.title.startswith(("LICMPass", "LNICMPass")) and run.function not in vectorized:
             sweep_that_counts[run.function] = sweep
         if run.printed:
-            statements += _with_loops(list(_statements_of(run, sweep)))
+            statements += _with_loops(list(_statements_of(run, sweep, files)))
     return [said for said in statements if not said.is_missed_hoist or said.sweep == sweep_that_counts[said.function]]
 
 
-def _statements_of(run: PassRun, sweep: int) -> Iterator[Statement]:
-    for path, line, column, printed in _REMARK.findall(run.printed):
+def _statements_of(run: PassRun, sweep: int, files: Mapping[str, SourcePlace]) -> Iterator[Statement]:
+    for name, line, column, printed in _REMARK.findall(run.printed):
         text = " ".join(_CLUTTER.sub("", printed).split())
         is_passed = _PASSED.match(text)
         if _NOISE.match(text) or not (is_passed or _MISSED.search(text)):
             continue
-        location = Location.at(SourcePlace.at(path, int(line), int(column)))
+        location = Location(files[name].path if name in files else name, int(line), int(column))
         caller = re.search(r"inlined into '(.*?)'", text)  # the inliner works on several functions at once
         function = caller[1] if caller else run.function
-        yield Statement(
-            "passed" if is_passed else "missed", text, path, location, run.name, function, run.number, sweep
-        )
+        yield Statement("passed" if is_passed else "missed", text, location, run.name, function, run.number, sweep)
 
 
 def _with_loops(statements: list[Statement]) -> list[Statement]:
