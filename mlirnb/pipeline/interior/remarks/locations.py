@@ -82,3 +82,11 @@ def _locate_instructions(function: Operation, scope: str) -> None:
     for op in children(function):
         location = f", !dbg !DILocation(line: {line_of(op) or 0}, scope: {scope})"
         op.properties["metadata"] = verbatim((attribute_text(op, "metadata") or "") + location)
+
+
+def is_written_at(op: Operation, place: SourcePlace | None) -> bool:
+    """Whether the op's own place is this one, or that of a call that it was inlined through. Column 0 is any."""
+    if not place:
+        return True
+    on_line = (frame for frame in frames_of(op) if (frame.path, frame.line) == (place.path, place.line))
+    return any(place.column in (0, frame.column) for frame in on_line)

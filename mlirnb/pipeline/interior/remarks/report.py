@@ -10,8 +10,14 @@ from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
 from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
 from mlirnb.pipeline.interior.remarks.causes import Cause, can_explain, find_cause
-from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, has_debug_info, text_with_locations
-from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve, is_written_at
+from mlirnb.pipeline.interior.remarks.locations import (
+    INPUT_FILE,
+    Location,
+    has_debug_info,
+    is_written_at,
+    text_with_locations,
+)
+from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve
 from mlirnb.pipeline.interior.remarks.snapshots import Body, latch_of
 from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, read_statements
 from mlirnb.pipeline.interior.remarks.trials import Trials

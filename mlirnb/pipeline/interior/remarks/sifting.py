@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from xdsl.ir import Operation
-
 from mlirnb.ir.llvm.edit import signature_of
-from mlirnb.ir.places import frames_of, source_place
+from mlirnb.ir.places import source_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
+from mlirnb.pipeline.interior.remarks.aftermath import Aftermath
 from mlirnb.pipeline.interior.remarks.causes import can_explain
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, files_in
-from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, is_kept_scalar, is_vectorized, start_of
+from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, start_of
 from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, Statement
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
@@ -39,14 +38,13 @@ class Sieve:
     """For the statements of the passes that made `end` of `start`."""
 
     def __init__(self, statements: Sequence[Statement], rerun: Rerun, start: Stage, end: Stage) -> None:
-        self.start, self.end = start, end
+        self.start = start
         self._files = {place.path: place for place in files_in(rerun.text).values()}
-        self._vectorized_functions = {said.function for said in statements if said.is_vectorization}
-        self._by_location: defaultdict[tuple[str | None, Location], list[Statement]] = defaultdict(list)
-        for said in statements:
-            self._by_location[said.function, said.loop or said.location].append(said)
+        self._aftermath = Aftermath(statements, start, end)
         self._repeats = Counter(map(_repeat_key, statements))
-        self._kept = [said for said in statements if self._concerns_user(said) and not self._is_outdated(said)]
+        self._kept = [
+            said for said in statements if self._concerns_user(said) and not self._aftermath.is_outdated(said)
+        ]
         needy = [said for said in self._kept if can_explain(said) or self._is_inlined(said)]
         needy.sort(key=lambda said: (said.pass_name != VECTORIZER, said.verdict != "missed"))
         self.snapshots = Snapshots(rerun, start, (said.number for said in needy))
@@ -108,18 +106,6 @@ class Sieve:
             return place.is_library
         return "linkonce_odr" in signature_of(callee.function).keywords  # as templates and inline functions are
 
-    def _is_outdated(self, said: Statement) -> bool:
-        """Whether a later pass did what this one missed, or it is only about what the vectorizer added."""
-        others = self._by_location[said.function, said.location]
-        if said.is_missed_hoist:
-            body = Body.of(self.end, said.function)
-            return not body or not any(map(body.loop_around, body.ops_at(said.location, said.opcodes)))
-        if said.verdict == "missed" and said.callee:
-            return any(other.verdict == "passed" and other.number > said.number for other in others)
-        if said.pass_name == "licm" or said.text.startswith("unrolled"):
-            return any(other.is_vectorization and other.number < said.number for other in others)
-        return False
-
     def _places(self, said: Statement) -> list[SourcePlace | None]:
         """The user's lines that it is about."""
         if not said.location.line:
@@ -149,61 +135,23 @@ class Sieve:
         if said.loop == said.location:
             for loop in body.loops_at(said.location):
                 place = users_frame(start_of(loop))
-                if said.pass_name != VECTORIZER or self._ends_vectorized(said, place) == (said.verdict == "passed"):
+                if said.pass_name != VECTORIZER or self._aftermath.agrees_on_loop(said, place):
                     yield place
             return
         for op in body.ops_at(said.location, said.opcodes):
             if said.opcodes != CALLS and not body.loop_around(op):
                 continue
-            if not said.is_missed_hoist or self._loads_left_in_loops(said, source_place(op)):
+            if not said.is_missed_hoist or self._aftermath.loops_that_keep(said, source_place(op)):
                 yield source_place(op)
-
-    def _ends_vectorized(self, said: Statement, place: SourcePlace | None) -> bool:
-        body = Body.of(self.end, said.function)
-        loops = body.loops_at(said.location) if body else []
-        starts = [loop for loop in loops if users_frame(start_of(loop)) == place]
-        # A loop that is gone has been unrolled, and may have been vectorized first.
-        return any(map(is_vectorized, starts)) if starts else said.verdict == "passed"
-
-    def _loads_left_in_loops(self, said: Statement, place: SourcePlace | None) -> list[Operation]:
-        body = Body.of(self.end, said.function)
-        if not body:
-            return []
-        loads = [load for load in body.ops_at(said.location, said.opcodes) if body.loop_around(load)]
-        return [load for load in loads if is_written_at(load, place)]
 
     def _sequel(self, said: Statement, place: SourcePlace | None) -> str:
         if said.is_missed_hoist:
-            body = Body.of(self.end, said.function)
-            assert body
-            loops = filter(None, map(body.loop_around, self._loads_left_in_loops(said, place)))
-            if any(map(is_vectorized, loops)) and said.function in self._vectorized_functions:
-                return "LLVM later vectorized the loop all the same."
-        if not said.loop or not said.loop.line or self._is_inlined(said):
-            return ""
-        on_loop = [other for other in self._by_location[said.function, said.loop] if other.loop]
-        was_vectorized = any(other.is_vectorization and other.number <= said.number for other in on_loop)
-        if said.pass_name != VECTORIZER:
-            return "These are not the source's trips: the vectorizer had rewritten the loop." if was_vectorized else ""
-        if said.verdict == "passed":
-            return ""
-        written = Body.of(self.start, said.function)
-        if written and any(map(is_kept_scalar, written.loops_at(said.loop))):
-            return "A pragma has switched vectorization off for this loop."
-        if any(other.is_vectorization for other in on_loop):
-            return "LLVM did vectorize another copy of this loop."
-        if any(other.text.startswith("completely") and other.number > said.number for other in on_loop):
-            return "LLVM later unrolled the loop completely."
+            return self._aftermath.of_missed_hoist(said, place)
+        # Inlined copies of a loop share its location, so what is said there may be about any of them.
+        if said.loop and said.loop.line and not self._is_inlined(said):
+            return self._aftermath.of_loop(said, said.loop)
         return ""
 
 
 def _repeat_key(said: Statement) -> tuple[object, ...]:
     return said.sweep, said.function, said.location, said.text
-
-
-def is_written_at(op: Operation, place: SourcePlace | None) -> bool:
-    """Whether the op's own place is this one, or that of a call that it was inlined through. Column 0 is any."""
-    if not place:
-        return True
-    on_line = (frame for frame in frames_of(op) if (frame.path, frame.line) == (place.path, place.line))
-    return any(place.column in (0, frame.column) for frame in on_line)

@@ -54,7 +54,7 @@ def _in_source(said: Statement, op: Operation | None) -> Message | None:
     action = Term(Role.ACTION, op)
     if said.is_missed_hoist:
         why = said.text.partition(" because ")[2].replace("load is", "the load is")
-        return Message("{} on each trip, as {}", action, why)
+        return Message("{} inside the loop, as {}", action, why)
     if said.text.startswith("hoisting"):
         return Message("{} before the loop, not on each trip", action)
     if said.text.startswith("sinking"):

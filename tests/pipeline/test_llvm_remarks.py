@@ -1,0 +1,183 @@
+"""LLVM's remarks: where they stand, what is added to them, and what is left out."""
+
+import re
+
+import pytest
+
+import mlirnb
+from mlirnb.engines.embedded import EmbeddedLlvm
+from mlirnb.pipeline.interior.remarks import snapshots
+from tests.support import program
+
+FILL = """\
+define void @fill(ptr %cells, ptr %count) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %cell = getelementptr inbounds i32, ptr %cells, i32 %i
+  store i32 %i, ptr %cell
+  %next = add nuw nsw i32 %i, 1
+  %n = load i32, ptr %count
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+"""
+LOOKUP = """\
+void lookup(float *out, const float *table, const int *key, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = table[key[i]] / 3 + 1;
+}
+"""
+
+
+def optimized(source, compiler="clang", **options):
+    command = f"{program('clang')} --target=x86_64-linux-gnu" if compiler == "clang" else f"{program('clang')} -x c++"
+    return mlirnb.llvm(source, ["default<O2>"], compile=command, **options)
+
+
+def saying(result, words):
+    return [remark for remark in result.remarks if words in str(remark.reason)]
+
+
+def prose(result):
+    """The Source view without its line breaks."""
+    return " ".join(result.to_text("source").replace("│", "").split())
+
+
+@pytest.mark.parametrize("tool", [None, "opt"])
+def test_ir_without_debug_info_gets_remarks_on_its_own_lines(tool):
+    result = mlirnb.llvm(FILL, ["default<O2>"], tool=tool and program(tool))
+    (load,) = saying(result, "may invalidate its value")
+    assert (load.verdict, load.pass_name, load.function, load.line, load.source) == ("missed", "licm", "fill", 9, None)
+    assert load.subject.name == "load" and load.subject in result.stages[-1].listing.starts
+    assert "the store on line 7 may overwrite what it reads. Arguments %count and %cells" in str(load.reason)
+    (loop,) = saying(result, "the loop's end depends on the load on line 9")
+    assert str(loop.fix) == "If nothing overlaps %cells, mark it noalias, and LLVM vectorizes the loop (checked)."
+    assert "!dbg" not in result.ir
+
+
+def test_the_edit_does_what_it_promises():
+    result = mlirnb.llvm(FILL.replace("ptr %cells,", "ptr noalias %cells,", 1), ["default<O2>"])
+    assert saying(result, "vectorized loop") and "x i32>" in result.ir
+    assert {remark.verdict for remark in result.remarks} == {"passed"}
+
+
+def test_remarks_need_no_steps_and_edits_are_tried_on_demand(monkeypatch):
+    runs, trace = [], EmbeddedLlvm.trace
+    monkeypatch.setattr(EmbeddedLlvm, "trace", lambda *arguments: runs.append(arguments[-1]) or trace(*arguments))
+    result = mlirnb.llvm(FILL, ["sroa", "default<O2>"])
+    assert not runs and result.remarks and len(runs) == 1
+    assert all(remark.fix for remark in saying(result, "may overwrite"))
+    assert len(runs) == 3 and not any("-print-changed" in options for options in runs)
+
+
+def test_each_remark_belongs_to_one_step():
+    stage = mlirnb.llvm(FILL, ["default<O2>"]).stages[-1]
+    shares = [(step, remark) for step in stage.steps for remark in step.remarks]
+    assert sorted(str(remark.reason) for _, remark in shares) == sorted(str(remark.reason) for remark in stage.remarks)
+    assert all(remark.pass_name == step.name and remark.subject in step.listing.starts for step, remark in shares)
+
+
+def test_a_single_pass_of_opt_has_only_its_own_remarks():
+    passes = ["require<opt-remark-emit>", "loop-mssa(licm)", "loop-vectorize"]
+    stages = mlirnb.llvm(FILL, passes, tool=program("opt")).stages
+    assert [{remark.pass_name for remark in stage.remarks} for stage in stages[1:]] == [
+        set(),
+        {"licm"},
+        {"loop-vectorize"},
+    ]
+
+
+def test_past_the_budget_llvms_words_stand_alone(monkeypatch):
+    monkeypatch.setattr(snapshots, "MAX_CHARACTERS", 10)
+    (load,) = saying(mlirnb.llvm(FILL, ["default<O2>"]), "may invalidate")
+    assert str(load.reason).endswith("its value") and load.fix is None
+
+
+def test_unknown_bounds_name_the_write_and_offer_restrict():
+    result = optimized(LOOKUP)
+    (remark,) = saying(result, "cannot identify array bounds")
+    assert (remark.source.file, remark.source.line) == ("cell.c", 3)
+    assert "the store to `out[i]` on line 3 may write where the load of `table[key[i]]`" in prose(result)
+    assert "declare `out` `restrict`, and LLVM vectorizes the loop (checked)" in prose(result)
+    (entry,) = [one for one in result.to_dict()["stages"][1]["remarks"] if one["verdict"] == "missed"]
+    assert entry["pass"] == "loop-vectorize" and entry["source"]["line"] == 3 and "noalias" in entry["fix"]
+    assert saying(optimized(LOOKUP.replace("*out", "*restrict out")), "vectorized loop")
+
+
+def test_no_edit_is_offered_where_another_obstacle_remains():
+    result = optimized("void f(int *a, int *n) { for (int i = 0; i < *n; i++) a[i + 1] = a[i] * a[i] / (i + 1); }")
+    missed = [remark for remark in result.remarks if remark.pass_name == "loop-vectorize"]
+    assert any("the loop's end depends" in str(remark.reason) for remark in missed)
+    assert not any(remark.fix for remark in missed)
+
+
+@pytest.mark.parametrize(("step", "back", "trips"), [(1, 3, "3 trips"), (2, 6, "3 trips"), (1, 5, "5 trips")])
+def test_a_dependence_gets_its_distance(step, back, trips):
+    source = f"void f(int *a, long n) {{ for (long i = 8; i < n; i += {step}) a[i] = a[i - {back}] * 7; }}"
+    result = optimized(source)
+    assert re.search(rf"writes where the load of `a\[i - {back}\]` on line 1 reads {trips} later", prose(result))
+    assert not any(remark.fix for remark in result.remarks)
+
+
+def test_an_indirect_dependence_is_only_possible():
+    result = optimized("void f(int *bins, const short *x, int n) { for (int i = 0; i < n; i++) bins[x[i]] += 2; }")
+    (remark,) = saying(result, "unsafe dependent memory operations")
+    assert "may write where" in str(remark.reason) and "pragma" not in str(remark.reason)
+
+
+def test_a_miss_says_that_the_loop_was_vectorized_later():
+    result = optimized("void f(float *a, float *by, int n) { for (int i = 0; i < n; i++) a[i] += *by; }")
+    (remark,) = saying(result, "may invalidate")
+    assert "LLVM later vectorized the loop, and only the scalar loop" in str(remark.reason)
+
+
+def test_a_miss_that_a_later_pass_made_good_is_left_out():
+    source = """\
+static void add(float *a, float *by, int n) { for (int i = 0; i < n; i++) a[i] += *by; }
+void f(float *restrict a, float *by, int n) { add(a, by, n); }
+"""
+    result = optimized(source)
+    assert saying(result, "hoisting load") and not [remark for remark in result.remarks if remark.verdict == "missed"]
+
+
+def test_copies_that_fare_differently_name_their_function():
+    source = """\
+static void add(float *a, float *by, int n) { for (int i = 0; i < n; i++) a[i] += *by; }
+void apart(float *restrict a, float *by, int n) { add(a, by, n); }
+void unsure(float *a, float *by, int n) { add(a, by, n); }
+"""
+    result = optimized(source)
+    assert saying(result, "hoisting load (in apart)") and saying(result, "its value (in unsure)")
+    (both,) = saying(result, "vectorized loop (")
+    assert "(in " not in str(both.reason)
+
+
+def test_a_pragma_is_named_where_llvm_blames_its_costs():
+    source = "void f(float *a, int n) {\n#pragma clang loop vectorize(disable)\nfor (int i = 0; i < n; i++) a[i]++;\n}"
+    assert saying(optimized(source), "A pragma has switched vectorization off")
+
+
+def test_inlined_library_loops_stand_on_the_callers_lines():
+    source = """\
+#include <numeric>
+namespace stats {
+__attribute__((noinline)) float half(float x) { return x / 2; }
+float spread(const float *a, const float *b, const int *c, int n) {
+  float first = std::accumulate(a, a + n, 0.f);
+  int count = std::accumulate(c, c + n, 0);
+  float second = std::accumulate(b, b + n, 0.f);
+  return half(first - second) / count;
+}
+}
+"""
+    result = optimized(source, "clang++")
+    assert [remark.source.line for remark in saying(result, "reorder floating-point")] == [5, 7]
+    assert [remark.source.line for remark in saying(result, "vectorized loop")] == [6]
+    (call,) = saying(result, "stats::half not inlined into stats::spread")
+    assert call.verdict == "missed" and call.source.line == 8
+    said = [(remark.source, str(remark.reason)) for remark in result.remarks]
+    assert len(set(said)) == len(said) and not any("_Z" in words or place.is_library for place, words in said)
