@@ -27,7 +27,7 @@ def split_diagnostics(log: str) -> tuple[tuple[Diagnostic, ...], str]:
         line, column, message = int(found["line"] or 0), int(found["column"] or 0), found["message"]
         if found["severity"] != "note":
             diagnostics.append(Diagnostic(found["severity"], line, column, message))
-        elif diagnostics and not message.startswith("see current operation"):
+        elif diagnostics:
             note = f"{message} (line {line})" if line and line != diagnostics[-1].line else message
             diagnostics[-1] = diagnostics[-1]._replace(notes=(*diagnostics[-1].notes, note))
     return tuple(diagnostics), _DIAGNOSTIC.sub("", log).strip()

@@ -10,6 +10,7 @@ from mlirnb.pipeline.interior.remarks import snapshots
 from tests.support import program
 
 FILL = """\
+target triple = "x86_64-unknown-linux-gnu"
 define void @fill(ptr %cells, ptr %count) {
 entry:
   br label %loop
@@ -51,10 +52,10 @@ def prose(result):
 def test_ir_without_debug_info_gets_remarks_on_its_own_lines(tool):
     result = mlirnb.llvm(FILL, ["default<O2>"], tool=tool and program(tool))
     (load,) = saying(result, "may invalidate its value")
-    assert (load.verdict, load.pass_name, load.function, load.line, load.source) == ("missed", "licm", "fill", 9, None)
+    assert (load.verdict, load.pass_name, load.function, load.line, load.source) == ("missed", "licm", "fill", 10, None)
     assert load.subject.name == "load" and load.subject in result.stages[-1].listing.starts
-    assert "the store on line 7 may overwrite what it reads. Arguments %count and %cells" in str(load.reason)
-    (loop,) = saying(result, "the loop's end depends on the load on line 9")
+    assert "the store on line 8 may overwrite what it reads. Arguments %count and %cells" in str(load.reason)
+    (loop,) = saying(result, "the loop's end depends on the load on line 10")
     assert str(loop.fix) == "If nothing overlaps %cells, mark it noalias, and LLVM vectorizes the loop (checked)."
     assert "!dbg" not in result.ir
 
@@ -115,12 +116,14 @@ def test_no_edit_is_offered_where_another_obstacle_remains():
     assert not any(remark.fix for remark in missed)
 
 
-@pytest.mark.parametrize(("step", "back", "trips"), [(1, 3, "3 trips"), (2, 6, "3 trips"), (1, 5, "5 trips")])
+@pytest.mark.parametrize(("step", "back", "trips"), [(1, 3, "3 trips"), (2, 2, "1 trip"), (1, 5, "5 trips")])
 def test_a_dependence_gets_its_distance(step, back, trips):
-    source = f"void f(int *a, long n) {{ for (long i = 8; i < n; i += {step}) a[i] = a[i - {back}] * 7; }}"
+    source = (
+        f"void f(int *a, int *by, long n) {{ for (long i = 8; i < n; i += {step}) a[i] = a[i - {back}] * 7 + *by; }}"
+    )
     result = optimized(source)
     assert re.search(rf"writes where the load of `a\[i - {back}\]` on line 1 reads {trips} later", prose(result))
-    assert not any(remark.fix for remark in result.remarks)
+    assert not any(remark.fix for remark in saying(result, "not vectorized"))
 
 
 def test_an_indirect_dependence_is_only_possible():

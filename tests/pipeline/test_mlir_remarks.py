@@ -1,40 +1,41 @@
 """MLIR's remarks and warnings arrive on their ops."""
 
+import pytest
+
 import mlirnb
 from mlirnb.engines.diagnostics import Diagnostic, split_diagnostics
 from tests.support import program
 
-SCRIPTED = """\
-module attributes {transform.with_named_sequence} {
-  func.func @square(%x: f32) -> f32 {
-    %y = arith.mulf %x, %x : f32 loc("model.py":12:4)
-    return %y : f32
+SKEWED = """\
+func.func @skewed(%grid: memref<64x64xf32>) {
+  affine.for %i = 1 to 64 {
+    affine.for %j = 0 to 63 {
+      %x = affine.load %grid[%i - 1, %j + 1] : memref<64x64xf32>
+      affine.store %x, %grid[%i, %j] : memref<64x64xf32>
+    } loc("model.py":12:4)
   }
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %product = transform.structured.match ops{["arith.mulf"]} in %root : (!transform.any_op) -> !transform.any_op
-    transform.debug.emit_remark_at %product, "a {} product" : !transform.any_op
-    transform.debug.emit_remark_at %product, "a {} product" : !transform.any_op
-    transform.yield
-  }
+  return
 }
 """
 
 
-def check_remark(result):
+@pytest.mark.parametrize("tool", [None, "mlir-opt"])
+def test_a_warning_stands_on_its_op_and_not_in_the_log(tool):
+    passes = ["affine-data-copy-generate{generate-dma=false fast-mem-capacity=0}"]
+    result = mlirnb.mlir(SKEWED, passes, tool=tool and program(tool))
     (remark,) = result.remarks
-    assert (remark.verdict, str(remark.reason), remark.pass_name) == ("remark", "a {} product", "transform-interpreter")
-    assert (remark.subject.name, remark.line, remark.function) == ("arith.mulf", 3, "square")
+    assert (remark.verdict, remark.pass_name) == ("warning", "affine-data-copy-generate")
+    assert "exceeds fast memory" in str(remark.reason) and "exceeds fast memory" in result.to_text()
+    assert (remark.subject.name, remark.line, remark.function) == ("affine.for", 3, "skewed")
     assert str(remark.source) == "model.py:12"
     assert not result.stages[-1].outcome.log
-    assert result.to_dict()["stages"][1]["remarks"][0]["pass"] == "transform-interpreter"
+    assert result.to_dict()["stages"][1]["remarks"][0]["pass"] == "affine-data-copy-generate"
 
 
-def test_a_remark_of_the_embedded_mlir():
-    check_remark(mlirnb.mlir(SCRIPTED, ["transform-interpreter"]))
-
-
-def test_a_remark_of_a_tool():
-    check_remark(mlirnb.mlir(SCRIPTED, ["transform-interpreter"], tool=program("mlir-opt")))
+def test_remarks_of_a_tool():
+    remarks = mlirnb.mlir(SKEWED, ["test-side-effects"], tool=program("mlir-opt")).remarks
+    assert {remark.verdict for remark in remarks} == {"remark"}
+    assert [remark.line for remark in remarks if "'write'" in str(remark.reason)] == [5]
 
 
 def test_notes_join_their_warning_and_other_output_stays():

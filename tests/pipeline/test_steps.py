@@ -126,12 +126,14 @@ def test_a_plain_pass_has_no_steps():
 @pytest.mark.parametrize("level", "02")
 def test_opts_text_for_a_pipeline_is_one_stage(level):
     pipeline = f"default<O{level}>"
-    text = run("opt", f"-passes={pipeline}", "-print-pipeline-passes", "-o", os.devnull, text="")
+    text = run("opt", f"-passes={pipeline}", "-print-pipeline-passes", "-disable-output")
     result = mlirnb.llvm(TRIANGLE, [text], tool=program("opt"))
     assert [stage.name for stage in result.stages] == ["input", "opt-pipeline"]
     assert result.ir == mlirnb.llvm(TRIANGLE, [pipeline], tool=program("opt")).ir
+    with_writer = mlirnb.llvm(TRIANGLE, [f"{text.strip()},BitcodeWriterPass"], tool=program("opt"))
+    assert with_writer.ir == result.ir
     assert "always-inline" in {step.name for step in result.stages[1].steps}
-    with pytest.raises(mlirnb.Error, match="only opt reads its own text.*--tool"):
+    with pytest.raises(mlirnb.Error, match=r"only opt reads its own text.*--tool"):
         mlirnb.llvm(TRIANGLE, [text])
 
 
@@ -202,7 +204,7 @@ def test_a_registered_pipeline_of_a_tool():
     stage = mlirnb.mlir(SCRATCH, ["buffer-deallocation-pipeline"], tool=program("mlir-opt")).stages[-1]
     step = next(step for step in stage.steps if step.changed)
     assert step.name == "ownership-based-buffer-deallocation" and "bufferization.dealloc (" in step.ir
-    assert "%scratch = memref.alloc" in step.ir and stage.steps[-1].ir == stage.ir
+    assert "%y = memref.load" in step.ir and stage.steps[-1].ir == stage.ir
 
 
 def test_the_name_of_each_step_is_one_that_opt_takes():

@@ -39,11 +39,13 @@ class _Contexts:
 
 
 def _log_diagnostic(diagnostic: ir.Diagnostic) -> bool:
-    """Prints it as mlir-opt does."""
-    for part in (diagnostic, *diagnostic.notes):
+    """Prints it as mlir-opt does, but each part on one line."""
+    notes = [note for note in diagnostic.notes if not note.message.startswith("see current operation")]
+    for part in (diagnostic, *notes):
         place = PLACE.search(str(part.location))
         prefix = f"-:{place[1]}:{place[2]}" if place else "<unknown>:0"
-        print(f"{prefix}: {part.severity.name.lower()}: {part.message}", file=sys.stderr, flush=True)
+        message = " ".join(part.message.split())
+        print(f"{prefix}: {part.severity.name.lower()}: {message}", file=sys.stderr, flush=True)
     return True
 
 

@@ -8,9 +8,9 @@ from xdsl.ir import Operation
 from mlirnb.analysis.control.flow import NaturalLoop
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import ops_in
-from mlirnb.ir.source_place import SourcePlace, users_frame
+from mlirnb.ir.source_place import SourcePlace
 from mlirnb.pipeline.interior.remarks.locations import Location, is_written_at
-from mlirnb.pipeline.interior.remarks.snapshots import Body, is_kept_scalar, is_vectorized, start_of
+from mlirnb.pipeline.interior.remarks.snapshots import Body, is_kept_scalar, is_vectorized, place_of_loop
 from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, Statement
 from mlirnb.pipeline.stage import Stage
 
@@ -48,7 +48,8 @@ class Aftermath:
     def agrees_on_loop(self, said: Statement, place: SourcePlace | None) -> bool:
         """Whether the inlined loop at this place ends up as the vectorizer's statement says."""
         body = Body.of(self.end, said.function)
-        loops = [loop for loop in body.loops_at(said.location) if users_frame(start_of(loop)) == place] if body else []
+        copies = body.loops_at(said.loop) if body and said.loop else []
+        loops = [loop for loop in copies if place_of_loop(loop) == place]
         if not loops:  # it has been unrolled, which does not tell
             return True
         return any(map(is_vectorized, loops)) == (said.verdict == "passed")

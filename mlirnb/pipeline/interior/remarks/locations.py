@@ -7,10 +7,10 @@ from typing import NamedTuple
 from xdsl.ir import Operation
 
 from mlirnb.ir.attributes import attribute_text, verbatim
-from mlirnb.ir.llvm.debug.places import place_of_node
+from mlirnb.ir.llvm.debug.locations import Locations
 from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import form_of
-from mlirnb.ir.llvm.metadata import Metadata, Node
+from mlirnb.ir.llvm.metadata import Metadata
 from mlirnb.ir.llvm.writer import print_llvm
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import frames_of
@@ -43,9 +43,9 @@ class Location(NamedTuple):
 def files_in(text: str) -> dict[str, SourcePlace]:
     """A place in each file of the debug info, by the name that remarks give it. They leave out its directory."""
     metadata = Metadata(text)
-    files = {}
+    locations, files = Locations(metadata), {}
     for reference in _FILE.findall(text):
-        if place := place_of_node(metadata, Node("", {"file": reference})):
+        if place := locations.place(f"!DIScope(file: {reference})"):
             files[metadata.node(reference).string("filename")] = place
     return files
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from mlirnb.ir.llvm.edit import signature_of
 from mlirnb.ir.places import source_place
-from mlirnb.ir.source_place import SourcePlace, users_frame
+from mlirnb.ir.source_place import SourcePlace
 from mlirnb.pipeline.interior.remarks.aftermath import Aftermath
 from mlirnb.pipeline.interior.remarks.causes import can_explain
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, files_in
-from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, start_of
-from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, Statement
+from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, place_of_loop
+from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, Statement
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
@@ -132,17 +132,22 @@ class Sieve:
         body = self.snapshots.before(said.number, said.function)
         if not body:
             return
+        loops = body.loops_at(said.loop) if said.loop else []
+        if said.pass_name == VECTORIZER:
+            loops = [loop for loop in loops if self._aftermath.agrees_on_loop(said, place_of_loop(loop))]
         if said.loop == said.location:
-            for loop in body.loops_at(said.location):
-                place = users_frame(start_of(loop))
-                if said.pass_name != VECTORIZER or self._aftermath.agrees_on_loop(said, place):
-                    yield place
+            yield from map(place_of_loop, loops)
             return
         for op in body.ops_at(said.location, said.opcodes):
-            if said.opcodes != CALLS and not body.loop_around(op):
-                continue
-            if not said.is_missed_hoist or self._aftermath.loops_that_keep(said, source_place(op)):
-                yield source_place(op)
+            place = source_place(op)
+            if said.loop:
+                fits = body.loop_around(op) in loops
+            elif said.is_missed_hoist:
+                fits = bool(body.loop_around(op) and self._aftermath.loops_that_keep(said, place))
+            else:
+                fits = said.pass_name != "licm" or body.loop_around(op) is not None
+            if fits:
+                yield place
 
     def _sequel(self, said: Statement, place: SourcePlace | None) -> str:
         if said.is_missed_hoist:

@@ -9,11 +9,11 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.control.flow import NaturalLoop
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.llvm.debug.places import attachment, loop_frames
+from mlirnb.ir.llvm.debug.places import attachment, debug_frames, loop_frames
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.origin import line_of, origin_of, set_origin
-from mlirnb.ir.places import frames_of
-from mlirnb.ir.source_place import SourcePlace
+from mlirnb.ir.places import loop_place
+from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.traverse import children
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
 from mlirnb.pipeline.interior.rerun import Rerun
@@ -93,7 +93,12 @@ def start_of(loop: NaturalLoop) -> tuple[SourcePlace, ...]:
     entering = [block for block in loop.header.predecessors() if block not in loop.blocks]
     preheader_end = entering[0].last_op if len(entering) == 1 else None
     branches = [preheader_end] if preheader_end and len(preheader_end.successors) == 1 else []
-    return next(filter(None, map(frames_of, filter(None, [*branches, loop.header.last_op]))), ())
+    return next(filter(None, map(debug_frames, filter(None, [*branches, loop.header.last_op]))), ())
+
+
+def place_of_loop(loop: NaturalLoop) -> SourcePlace | None:
+    """The user's line among those frames."""
+    return loop_place(latch_of(loop)) if loop_frames(latch_of(loop)) else users_frame(start_of(loop))
 
 
 def is_vectorized(loop: NaturalLoop) -> bool:
