@@ -50,7 +50,7 @@ class Promoter:
     def __init__(self, analyses: Analyses, journal: Journal) -> None:
         self.analyses, self.journal, self.judge = analyses, journal, Judge(analyses)
         self._freed: set[Operation] = set()
-        """The ops that used a load which is gone, or an op that was then hoisted."""
+        """The ops that a promotion, or the hoisting after it, has given an invariant operand."""
         self._built: defaultdict[Operation, list[Version]] = defaultdict(list)
 
     def rewrite(self, scope: Operation) -> None:
@@ -114,8 +114,8 @@ class Promoter:
         has_stores = any(promotion.at_exits for promotion in plan.promotions)
         exits = {way_out: way_out.start() for way_out in plan.exits} if has_stores else {}
         for promotion in plan.promotions:
-            done = rewrite(promotion, plan.entry, exits)
-            self._freed.update(done.users)
+            done = rewrite(promotion, loop, plan.entry, exits)
+            self._freed.update(done.freed)
             self._built[promotion.location.stores[0]] += promotion.versions
             remark = self.journal.note_replacement(done.removed, done.added, loop, "promoted")
             remark.reason = wording.promoted(promotion, remark)

@@ -7,8 +7,9 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.ir.build import erase, replace_uses
 from mlirnb.ir.origin import name_of, origin_of, set_origin
-from mlirnb.ir.traverse import definer
+from mlirnb.ir.traverse import block_of, definer
 from mlirnb.passes.licm.exits import Exit
+from mlirnb.passes.licm.loops import Loop
 from mlirnb.passes.promote.rules import Promotion
 from mlirnb.passes.promote.versions import Joined, RegionStart, Version
 from mlirnb.semantics.registry import model_of
@@ -19,11 +20,11 @@ class Rewrite(NamedTuple):
 
     removed: list[Operation]
     added: list[Operation]
-    users: list[Operation]
-    """The ops that used a load which is gone."""
+    freed: list[Operation]
+    """The ops that used a load, and now use a value from outside the loop."""
 
 
-def rewrite(plan: Promotion, entry: Operation | None, exits: dict[Exit, Operation]) -> Rewrite:
+def rewrite(plan: Promotion, loop: Loop, entry: Operation | None, exits: dict[Exit, Operation]) -> Rewrite:
     """`entry` and `exits` are the ops before which the new load and the new stores go."""
     added = []
     if pattern := plan.load_like:
@@ -41,15 +42,17 @@ def rewrite(plan: Promotion, entry: Operation | None, exits: dict[Exit, Operatio
         stores = [build_store(pattern, version.value(), exits[way_out]) for way_out, version in plan.at_exits.items()]
         _keep_tag(plan, pattern, stores)
         added += stores
-    users = [use.operation for load in plan.seen_by for use in load.results[0].uses]
+    freed = []
     for load, version in plan.seen_by.items():
+        if block_of(version.value()) not in loop.blocks:
+            freed += [use.operation for use in load.results[0].uses]
         replace_uses(load.results[0], version.value())
     for load, version in reversed(plan.seen_by.items()):
         _hand_on_name(load.results[0], version)
     removed = plan.location.ops if plan.at_exits else plan.location.loads
     for op in removed:
         erase(op)
-    return Rewrite(removed, added, users)
+    return Rewrite(removed, added, freed)
 
 
 def _hand_on_name(loaded: SSAValue, version: Version) -> None:

@@ -17,6 +17,8 @@ from mlirnb.semantics.shapes import mixed, segments
 class ScfFor(For):
     """`scf.for`. With `unsignedCmp`, its bounds are known only if they read the same as signed numbers."""
 
+    counts_upwards = True
+
     def bounds(self, op: Operation, facts: Facts) -> Sequence[Bounds]:
         lower, upper, step = map(facts.integer, operands_of(op)[:3])
         variable = op.regions[0].block.args[0]
