@@ -1,11 +1,13 @@
 """Loads, stores, arguments and callees are named as the source names them, or not at all."""
 
 import random
+import re
 
 import pytest
 
 import mlirnb
 from mlirnb.analysis.source_names import SourceNames
+from mlirnb.ir.llvm.reader import read_llvm
 from mlirnb.ir.traverse import walk
 from tests.compiling import clang, flang, rustc
 from tests.support import program
@@ -145,6 +147,21 @@ def test_cxx_members_references_and_containers(tmp_path, level):
 def test_a_vector_whose_fields_the_debug_info_leaves_out(tmp_path):
     text = "#include <vector>\nfloat f(std::vector<float> &v, long i) { return v[i] + v.back(); }"
     assert accessed(mlirnb.llvm(clang(tmp_path, "a.cpp", text, "O1"))) == {"v.…", "v[i]", "v[…]"}
+
+
+def test_an_iterator_leads_to_its_container(tmp_path):
+    text = "#include <vector>\nvoid f(std::vector<int> &v) { for (auto it = v.begin(); it != v.end(); ++it) *it += 2; }"
+    assert accessed(mlirnb.llvm(clang(tmp_path, "a.cpp", text, "O1"))) == {"v.…", "v[…]"}
+
+
+def test_debug_intrinsics_are_read_like_records(tmp_path):
+    """An `opt` older than LLVM 19 prints these."""
+    text = clang(tmp_path, "a.c", "float f(float *a, long i) { return a[i]; }", "O1")
+    call = r"  call void @llvm.dbg.value(metadata \1, metadata \2, metadata !DIExpression()), !dbg \3"
+    text, count = re.subn(r"    #dbg_value\((.*), (!\d+), !DIExpression\(\), (!\d+)\)", call, text)
+    module = read_llvm(text, {})
+    load = next(op for op in walk(module) if op.name == "load")
+    assert (count, SourceNames(module).accessed(load)) == (2, "a[i]")
 
 
 def test_a_piece_of_a_struct_is_no_pointer_parameter(tmp_path):

@@ -136,6 +136,13 @@ def test_the_json_report_has_the_place_without_its_folder(tmp_path):
     assert mlirnb.mlir(SCALE, ["licm"]).to_dict()["stages"][1]["remarks"][0]["source"] is None
 
 
+@pytest.mark.parametrize("view", ["source", "ir", "hoisting", "changes", "effects"])
+def test_no_view_gives_the_folder_away(tmp_path, view):
+    result = mlirnb.llvm(clang(tmp_path, str(tmp_path / "damp.c"), DAMP_C), ["licm"])
+    assert str(tmp_path) in result.ir
+    assert tmp_path.name not in result.to_html(show=view) + result.to_text(show=view)
+
+
 def test_a_loop_stands_where_it_begins(tmp_path):
     module = mlirnb.llvm(clang(tmp_path, "a.c", "void f(int *a) {\n  do {\n    a[1]++;\n  } while (*a);\n}")).module
     latch = next(op for op in walk(module) if op.name == "br" and "llvm.loop" in str(op.properties.get("metadata")))

@@ -17,6 +17,7 @@ from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import children
 
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
+_SOURCE_FOLDER = re.compile(r'\A((?:;.*\n)*source_filename = ")(?:/|[A-Za-z]:)[^"]*(?:/|\\\\)')
 
 
 def listing_of(module: Operation) -> Listing:
@@ -31,7 +32,9 @@ def listing_of(module: Operation) -> Listing:
             starts.setdefault(op, line)
             stops[op] = stop
         line = stop
-    return Listing(writer.text(), writer.names, lambda: starts, stops=stops)
+    # A listing is saved in notebooks, which should not tell where their author keeps the source.
+    text = _SOURCE_FOLDER.sub(r"\1…/", writer.text(), count=1)
+    return Listing(text, writer.names, lambda: starts, stops=stops)
 
 
 def print_llvm(module: Operation, with_origins: bool) -> str:

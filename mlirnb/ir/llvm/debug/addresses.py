@@ -74,14 +74,21 @@ class AddressReader:
             return None
         if pointer in self._open_phis:
             return Address(pointer, True)
-        if binding := self._variables.binding_at(pointer, self._op):
-            if binding.is_address:
-                start = binding.variable.fragment.start if binding.variable.fragment else 0
-                return Address(Expression(binding.name, binding.type), False, Offset(start))
-            if (held := self._held(binding)) and held.type.is_pointer:
-                return Address(held, True, is_parameter=binding.is_own_parameter)
+        binding = self._variables.binding_at(pointer, self._op)
+        named = self._named_address(binding) if binding else None
+        if named and not _is_private(named):
+            return named
+        # The pointer inside an iterator says less than the container that it came from.
         op = pointer.owner
-        return self._computed_address(op) if isinstance(op, Operation) else None
+        computed = self._computed_address(op) if isinstance(op, Operation) else None
+        return computed or named
+
+    def _named_address(self, binding: Binding) -> Address | None:
+        if binding.is_address:
+            start = binding.variable.fragment.start if binding.variable.fragment else 0
+            return Address(Expression(binding.name, binding.type), False, Offset(start))
+        held = self._held(binding)
+        return Address(held, True, is_parameter=binding.is_own_parameter) if held and held.type.is_pointer else None
 
     def _computed_address(self, op: Operation) -> Address | None:
         operands = operands_of(op)
@@ -264,6 +271,10 @@ def _is_phi(value: SSAValue) -> bool:
     if isinstance(op, Operation) and op.name in _INTEGER_CASTS:
         op = op.operands[0].owner
     return isinstance(op, Operation) and op.name == "phi"
+
+
+def _is_private(address: Address) -> bool:
+    return isinstance(address.base, Expression) and address.base.private is not None
 
 
 def _has_rows_of_variable_length(address: Address) -> bool:
