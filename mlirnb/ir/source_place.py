@@ -8,7 +8,7 @@ from functools import lru_cache
 _LIBRARY = re.compile(
     r"^/usr/(?:local/)?(?:include|lib\w*)/|^/opt/(?:rocm|homebrew|nvidia|intel)|^/usr/local/cuda|^/nix/store/"
     r"|/include/c\+\+/|/lib/clang/|/sysroot/|\.sdk/|/Program Files"
-    r"|^/rustc/|^/rust/deps/|/rustlib/|/\.cargo/(?:registry|git)/"
+    r"|^/rustc/|^library/(?:core|alloc|std)/src/|^/rust/deps/|/rustlib/|/\.cargo/(?:registry|git)/"
     r"|/(?:site|dist)-packages/|/lib/python3\.\d+/|^<frozen "
 )
 _NOTEBOOK_CELL = re.compile(r"/ipykernel_\d+/\d+\.py$|(?:^|/)<?ipython-input-[\w-]+(?:>|\.py)$")

@@ -6,6 +6,7 @@ import pytest
 
 import mlirnb
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
+from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.traverse import walk
 from tests.compiling import clang
 from tests.support import DAMP_C, SCALE, program
@@ -62,6 +63,21 @@ def test_each_kind_of_mlir_location(location, expected):
     place = remark.source
     assert (place and (place.file, place.line, place.column)) == expected
     assert remark.line == 4
+
+
+@pytest.mark.parametrize(
+    ("path", "is_library"),
+    [
+        ("/usr/lib/gcc/x86_64-linux-gnu/12/../../../../include/c++/12/bits/stl_vector.h", True),
+        ("/rustc/0123/library/core/src/iter/range.rs", True),
+        ("library/core/src/iter/range.rs", True),
+        ("/home/me/.cargo/registry/src/ndarray/lib.rs", True),
+        ("/usr/src/app/main.c", False),
+        ("/home/me/include/lib/grid.h", False),
+    ],
+)
+def test_a_library_is_known_by_its_path(path, is_library):
+    assert SourcePlace.at(path, 1, 1).is_library == is_library
 
 
 def test_a_location_belongs_to_its_own_op_only():
