@@ -14,7 +14,7 @@ from mlirnb.errors import Error
 from mlirnb.frontends.loading import load_script
 from mlirnb.frontends.options import parse_options, picks_of
 from mlirnb.input.dumps import log_language
-from mlirnb.input.source import MAX_BYTES, Source, check_size, is_bitcode, looks_like_llvm, read_file
+from mlirnb.input.source import Source, is_bitcode, looks_like_llvm, read_file, read_within_limit
 from mlirnb.views.table import METADATA
 
 
@@ -148,11 +148,9 @@ def _read_input() -> bytes:
     if not sys.stdin:
         raise Error("cannot read standard input: it is closed")
     try:
-        content = sys.stdin.buffer.read(MAX_BYTES + 1)
+        return read_within_limit(sys.stdin.buffer)
     except OSError as error:
         raise Error(f"cannot read standard input: {error.strerror}") from None
-    check_size(len(content))
-    return content
 
 
 def _write(text: str) -> None:

@@ -47,6 +47,7 @@ def test_only_a_source_lines_number_goes_to_the_cell(lab):
     lab.press("Enter")
     expect(row).to_have_attribute("aria-expanded", "true")
     expect(row).to_be_focused()
+    view.get_by_role("button", name="IR", exact=True).click()
     view.locator("abbr:not([title])", has_text=re.compile(r"\d")).first.click()
     expect(lab.page.get_by_role("alert").filter(has_text="a line of the IR")).to_be_visible()
 

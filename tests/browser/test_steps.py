@@ -63,7 +63,10 @@ def test_the_pipeline_view_filters_and_leads_to_its_steps(lab):
     expect(current(view, ".tabs")).to_have_text("Changes")
     expect(current(view)).to_have_text("loop-rotate")
     view.get_by_role("button", name="Pipeline", exact=True).click()
-    rows.filter(has_text="sroa").first.focus()
+    rows.get_by_role("button").first.focus()
+    lab.press("ArrowDown")
+    expect(rows.get_by_role("button").nth(1)).to_be_focused()
+    rows.get_by_role("button", name="sroa").first.focus()
     lab.press("Enter")
     expect(current(view)).to_have_text("sroa")
 

@@ -15,7 +15,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.result import Result
 from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Subject
-from mlirnb.views.overview import stage_after_tab, stage_for, views_of
+from mlirnb.views.overview import opening_stage, stage_after_tab, views_of
 from mlirnb.views.render.stage_bar import PIPELINE_VIEW
 from mlirnb.views.report import Report, Request, unavailable
 from mlirnb.views.table import VIEWS, build_report
@@ -83,7 +83,7 @@ class Scene:
     def report(self) -> Report:
         request = self.request
         try:
-            if self.stage is opening_stage(self.view, self.result) and request == Request(request.function):
+            if self.stage is opening_stage(self.view, self.result.stages) and request == Request(request.function):
                 return self.result.report(self.view, request.function)  # the static copy has built it
             return build_report(self.view, self.stages, self.at, request)
         except Error as error:
@@ -116,6 +116,8 @@ class Scene:
         stage = self.result.stages[stage_after_tab(view, self.result.stages, self._outer_at)]
         if stage is self.stage.parent and VIEWS[view].suits_stage(self.stage):
             stage = self.stage
+        elif view == "run":
+            stage = opening_stage(view, self.result.stages)
         return replace(self._moved(view, stage), displaced_view=None)
 
     def at_stage(self, stage: Stage) -> "Scene":
@@ -150,11 +152,11 @@ class Scene:
             if scene.view in scene.views:
                 return scene
         wanted = self.displaced_view or self.view
-        scene = replace(scene, view=wanted, stage=opening_stage(wanted, result), displaced_view=None)
+        scene = replace(scene, view=wanted, stage=opening_stage(wanted, stages), displaced_view=None)
         if wanted in scene.views:
             return scene
         view = result.views()[0]
-        return replace(scene, view=view, stage=opening_stage(view, result), displaced_view=wanted)
+        return replace(scene, view=view, stage=opening_stage(view, stages), displaced_view=wanted)
 
     def _counterpart(self, outer: Stage) -> Stage:
         """The step of `outer` that stands for the one on show, if that ran the same steps. Otherwise `outer`."""
@@ -170,7 +172,3 @@ def _functions_of(stage: Stage) -> list[str] | None:
         return list(functions_in(stage.module))
     except Error:
         return None
-
-
-def opening_stage(view: str, result: Result) -> Stage:
-    return result.stages[stage_for(view, result.stages)]

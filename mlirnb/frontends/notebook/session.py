@@ -11,12 +11,13 @@ from dataclasses import replace
 from xdsl.ir import Operation
 
 from mlirnb.frontends.notebook.controls import MAX_SETTING, NOALIAS, live_html, pass_switch
-from mlirnb.frontends.notebook.scene import Scene, opening_stage
+from mlirnb.frontends.notebook.scene import Scene
 from mlirnb.ir.origin import line_of
 from mlirnb.pipeline.job import Job, PassError, run_job
 from mlirnb.pipeline.stage import Stage
 from mlirnb.result import Result
 from mlirnb.views.identity import Ids
+from mlirnb.views.overview import opening_stage
 from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows
 from mlirnb.views.render.html_listing import UNFOLD_ROWS
 from mlirnb.views.report import Report, Request
@@ -44,7 +45,7 @@ class Session:
         metadata: bool = False,
         line: int | None = None,
     ) -> None:
-        shown = opening_stage(view, result) if stage is None else result.stage(stage)
+        shown = opening_stage(view, result.stages) if stage is None else result.stage(stage)
         settings = {METADATA: 1} if metadata else {}
         self.scene = Scene(result.job, result, view, shown, None, settings, line=line).with_function(function)
         self.window = Window(FIRST_ROWS)
@@ -192,7 +193,7 @@ class Session:
         words = [word for spec in job.passes for word in ("--pass", str(spec))]
         if job.assume_noalias:
             words.append("--assume-noalias")
-        stage = None if scene.stage is opening_stage(scene.view, scene.result) else scene.address
+        stage = None if scene.stage is opening_stage(scene.view, scene.result.stages) else scene.address
         if stage is not None:
             words += ["--stage", stage]
         default_view = "run" if self._has_run_option else scene.result.views(None, stage)[0]

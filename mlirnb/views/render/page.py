@@ -11,7 +11,7 @@ from mlirnb.pipeline.address import address_of, stages_to
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Ids, NameResolver
-from mlirnb.views.overview import stage_for, views_of
+from mlirnb.views.overview import opening_stage, views_of
 from mlirnb.views.render.folding import Fold, Window
 from mlirnb.views.render.frame import asset, framed, notice, tabs
 from mlirnb.views.render.html import Drawing, Links
@@ -38,7 +38,7 @@ def article(stages: Sequence[Stage], source: Source, first: str, request: Reques
 
     It opens on the view `first` of `opening`, which may be a step. Only an error of that view is raised.
     """
-    opening = opening or stages[stage_for(first, stages)]
+    opening = opening or opening_stage(first, stages)
     timeline = stages_to(stages, opening)
     first_report = build_report(first, timeline, timeline.index(opening), request)
     picked = FunctionChoice.named(request.function, timeline, timeline.index(opening))
