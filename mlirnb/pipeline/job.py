@@ -11,6 +11,7 @@ from mlirnb.ir.collector import collect_earlier_runs, collector_paused
 from mlirnb.ir.language import Language
 from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
+from mlirnb.passes.review import is_hoister
 from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.logs import log_stages
 from mlirnb.pipeline.probing import ask_engine
@@ -88,6 +89,7 @@ def run_step(stage: Stage, step: Step) -> Stage:
         output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
         result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
         result.interior = interior_of(stage, [step.engine_spec], output)
+        result.is_reviewed = is_hoister(result.name)
         return result
     given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
     # Others' passes may leave any amount of garbage, so they keep the collector.
@@ -97,6 +99,7 @@ def run_step(stage: Stage, step: Step) -> Stage:
             ask_engine(module, stage.language)
         outcome = step.core_pass.run(module, given)
     result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
+    result.is_reviewed = not step.is_own
     if outcome.changed is None:
         result.verify()  # others' passes are checked at once, so that the error names the right one
     return result

@@ -9,6 +9,7 @@ from mlirnb.engines.tool import LlvmTool
 from mlirnb.input.spec import PassSpec
 from mlirnb.passes.base import Outcome
 from mlirnb.passes.catalog import Step
+from mlirnb.passes.review import is_hoister
 from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.stage import Stage
 
@@ -39,6 +40,7 @@ class RequiredAnalyses:
         self._log = output.log
         result = stage.followed_by(step.spec, output.text, Outcome(log=own_log))
         result.interior = interior_of(self._start, self._specs, output)
+        result.is_reviewed = is_hoister(result.name)
         return result
 
     def _start_over(self) -> None:

@@ -87,7 +87,7 @@ def test_a_pass_that_fails_as_it_runs_keeps_the_stages_before_it():
 def test_opts_own_licm(name):
     result = mlirnb.llvm(SQUARES, [name], tool=program("opt"))
     assert re.search(r"entry:\s+%square = mul", result.ir)
-    assert [(remark.verdict, str(remark.reason)) for remark in result.remarks] == [("passed", "hoisting mul")]
+    assert [remark.verdict for remark in result.remarks] == ["passed", "hoisted"]  # by LLVM, and by our review
     with pytest.raises(mlirnb.Error, match=r"(?s)embedded LLVM has no such pass.*--tool"):
         mlirnb.llvm(SQUARES, [name])
 
