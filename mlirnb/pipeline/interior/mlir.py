@@ -24,7 +24,7 @@ from mlirnb.passes.base import Outcome, Remark
 from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
 from mlirnb.pipeline.stage import Printed, Stage
 
-MAX_PRINTED_CHARACTERS = 200_000_000
+MAX_PRINTED_CHARACTERS = 30_000_000
 
 
 @dataclass(frozen=True)
