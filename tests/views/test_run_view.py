@@ -124,3 +124,9 @@ def test_a_fix_has_no_predicted_counts_beside_measured_ones():
     assert "(checked: 16 → 1)" in result.to_text("hoisting")
     result.measure()
     assert "(checked)" in result.to_text("hoisting")
+
+
+def test_the_moves_of_another_pass_are_measured_too():
+    result = compared(FILL, AFFINE_LICM, np.zeros(5, "int32"), 3)
+    result.measure()
+    assert "5 → 1" in result.to_text("hoisting")

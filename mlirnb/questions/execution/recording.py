@@ -38,8 +38,10 @@ def record_counts(stages: Sequence[Stage], timeout: float) -> None:
         raise Error("there is no input to measure on: call compare() first")
     record.measured_input = _describe_input(verdict.signature, verdict.example)
     for before, after in pairwise(verdict.stages):
-        if isinstance(after.stage.outcome, LicmOutcome) and after.stage.remarks:
-            record.counts[after.stage] = _counts(verdict, before, after, timeout)
+        stage = after.stage
+        may_hoist = isinstance(stage.outcome, LicmOutcome) or stage.is_reviewed
+        if may_hoist and stage.hoisting and stage.hoisting.remarks:
+            record.counts[stage] = _counts(verdict, before, after, timeout)
 
 
 def _counts(verdict: Verdict, before: StageVerdict, after: StageVerdict, timeout: float) -> Counts | str:

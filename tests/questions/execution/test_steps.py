@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlirnb
+from mlirnb.frontends.notebook.session import Session
 from mlirnb.questions.execution.bisection import bisect_steps
 
 # The attribute is untrue, so the first pass that relies on it changes the result.
@@ -40,6 +41,19 @@ def test_the_culprit_is_the_first_step_that_differs(result):
     assert verdict.reason.startswith(f"{first.name} on @main (step {number} of {stage.name}) changes what @main does")
     run = result.to_dict()["run"]
     assert (run["culprit"], run["step"]["pass"]) == (2, first.name)
+
+
+def test_the_view_shows_that_step_from_anywhere(result):
+    culprit = result.verdict.culprit
+    text = result.to_text("run")
+    assert f"What {culprit.name} changed" in text and "Steps that the bisection ran" in text
+    assert result.to_text("run", stage=f"2.{culprit.parent.steps.index(culprit) + 1}") == text
+    assert result.to_text("run", stage="2.1").startswith("Differs.")
+
+
+def test_a_live_view_opens_on_that_step(result):
+    session = Session(result, "run", None, "%%llvm --run", has_run_option=True)
+    assert session.scene.stage is result.verdict.culprit
 
 
 class Step(SimpleNamespace):
