@@ -12,6 +12,7 @@ from mlirnb.questions.execution.types import Buffer, Parameter, Pointer, Prototy
 
 _MOST_ELEMENTS = 1 << 24
 _MOST_DYNAMIC_ELEMENTS = 1 << 14
+_MOST_BORROWED = 1 << 20
 _ELEMENTS_BEHIND_POINTER = 1024
 _INT32 = Scalar("i32", np.dtype("int32"), 32)
 
@@ -36,6 +37,8 @@ class _Recipe:
     """Whether half of the numbers are the ends of their type's range, or NaN and the like."""
     first_extreme: int | None = None
     """Which of those each number, and the first element of each array, is sure to be."""
+    borrows_sizes: bool = False
+    """Whether a dynamic dimension gets the size that another type of its rank states for that axis."""
     ones: Callable[[tuple[int, ...]], float] | None = None
     """If floats are to be 0 or 1 only: the share of ones in an array of some shape."""
 
@@ -64,6 +67,7 @@ _RECIPES = (
     _Recipe(8, (1, 8), (-1, 1), is_extreme=True),
     *(_Recipe(2, (1, 2), (1, 2), is_extreme=True, first_extreme=number) for number in range(4)),
 )
+_BORROWING_RECIPE = _Recipe(4, (0, 1), (-9, 9), borrows_sizes=True)
 # On these, a sum along one axis, or over a whole array, stays so small that even `bf16` does not round it.
 _COUNTING_RECIPES = (
     _Recipe(64, (1, 1), (0, 1), ones=lambda shape: min(0.5, 100 / max((1, *shape)))),
@@ -88,16 +92,43 @@ def generate(signature: Prototype, freedom: Freedom) -> Iterator[tuple[Value, ..
     seeded = list(enumerate(_RECIPES))
     if freedom.has_narrow_floats and not freedom.may_be_special:
         seeded[1:1] = enumerate(_COUNTING_RECIPES, len(_RECIPES))
+    borrowed = _with_borrowed_sizes(signature)
+    if borrowed != signature and _is_modest(borrowed):
+        seeded.insert(1, (len(_RECIPES), _BORROWING_RECIPE))
     for seed, recipe in seeded:
         if not freedom.may_overlap:
             recipe = replace(recipe, overlap=None)
         elif recipe.overlap and not freedom.may_be_unaligned:
             recipe = replace(recipe, overlap=0)
-        values = _Generator(recipe, freedom, seed).values(signature)
+        values = _Generator(recipe, freedom, seed).values(borrowed if recipe.borrows_sizes else signature)
         key = tuple((array.shape, array.tobytes()) for array in map(np.asarray, values))
         if key not in seen:
             seen.add(key)
             yield values
+
+
+def _with_borrowed_sizes(signature: Prototype) -> Prototype:
+    """Arrays that go together must agree in size, and often only one of their types states it."""
+    stated: dict[tuple[int, int], int] = {}
+    for shape in (kind.shape for kind in signature.types if isinstance(kind, Buffer)):
+        for axis, size in enumerate(shape):
+            if size is not None:
+                stated.setdefault((len(shape), axis), size)
+
+    def sized(parameter: Parameter) -> Parameter:
+        kind = parameter.type
+        if not isinstance(kind, Buffer):
+            return parameter
+        rank = len(kind.shape)
+        shape = tuple(stated.get((rank, axis)) if size is None else size for axis, size in enumerate(kind.shape))
+        return replace(parameter, type=replace(kind, shape=shape))
+
+    return replace(signature, parameters=tuple(map(sized, signature.parameters)))
+
+
+def _is_modest(signature: Prototype) -> bool:
+    shapes = (one.type.shape for one in signature.parameters if isinstance(one.type, Buffer))
+    return all(math.prod(size or _BORROWING_RECIPE.size for size in shape) <= _MOST_BORROWED for shape in shapes)
 
 
 class _Generator:

@@ -404,6 +404,11 @@ def test_shapes_that_disagree_prove_nothing():
     assert [one.reason for one in verdict.dropped] == ["has sizes that disagree or are negative on line 2"]
 
 
+def test_a_dynamic_size_is_also_tried_as_another_type_states_it():
+    text = mlir("%a: tensor<?x?xi8>", "tensor<11x13xi8>", "%r = tensor.cast %a : tensor<?x?xi8> to tensor<11x13xi8>")
+    assert load(text).compare().example[0].shape == (11, 13)
+
+
 def test_a_buffer_that_is_returned_unwritten_proves_nothing():
     for allocation, words in (("alloc", "uninitialised"), ("alloca", "on the stack")):
         assert words in load(mlir("", "memref<2xi8>", f"%r = memref.{allocation}() : memref<2xi8>")).compare().reason
