@@ -6,7 +6,6 @@ the hole of a value that it has replaced.
 
 import re
 from collections.abc import Container, Sequence
-from itertools import count
 from weakref import WeakKeyDictionary
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -25,8 +24,8 @@ Edge = tuple[SSAValue, SSAValue]
 """A phi's value and the label of the block that it comes from."""
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_$.][\w$.-]*", re.ASCII)
-# Kept for each function, so that a new name does not cost a walk over it.
-_names: WeakKeyDictionary[Operation, set[str | None]] = WeakKeyDictionary()
+# Kept for each function, so that a new name does not cost a walk over it. Each name has the last suffix that it got.
+_names: WeakKeyDictionary[Operation, dict[str | None, int]] = WeakKeyDictionary()
 
 
 def respell(op: Operation, text: str) -> None:
@@ -135,12 +134,13 @@ def _fresh_name(block: Block, wanted: str) -> str:
     function = block.parent_op()
     assert function
     if function not in _names:
-        _names[function] = {name_of(value) for op in walk(function) for value in values_of(op)}
+        _names[function] = {name_of(value): 0 for op in walk(function) for value in values_of(op)}
     taken = _names[function]
     if not _PLAIN_NAME.fullmatch(wanted):
         wanted = f"pre.{len(taken)}"
-    name, suffixes = wanted, count(1)
+    name = wanted
     while name in taken:
-        name = f"{wanted}{next(suffixes)}"
-    taken.add(name)
+        taken[wanted] += 1
+        name = f"{wanted}{taken[wanted]}"
+    taken[name] = 0
     return name

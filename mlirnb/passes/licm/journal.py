@@ -114,6 +114,11 @@ class Journal:
         """Only the first is kept for each op: that of the innermost loop which it cannot leave."""
         self._blocked.setdefault(remark.subject, remark)
 
+    def forget_refusals(self, ops: Sequence[Operation]) -> None:
+        """For ops that are about to be decided on again."""
+        for op in ops:
+            self._blocked.pop(op, None)
+
     def remarks(self) -> list[Remark]:
         """Call it once, after the last edit."""
         runs, neighbours = self.analyses.runs, self._neighbours()

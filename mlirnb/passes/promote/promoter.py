@@ -10,6 +10,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.ir.message import Message
+from mlirnb.ir.traverse import walk
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.exits import Exit
 from mlirnb.passes.licm.invariants import Invariants
@@ -52,15 +53,28 @@ class Promoter:
         self._freed: set[Operation] = set()
         """The ops that a promotion, or the hoisting after it, has given an invariant operand."""
         self._built: defaultdict[Operation, list[Version]] = defaultdict(list)
+        self._refusals = 0
 
     def rewrite(self, scope: Operation) -> None:
-        for loops in rounds_in(scope, self.analyses.program):
+        rounds = rounds_in(scope, self.analyses.program)
+        if self._sweep(rounds, scope):
+            # Two loads of an outer loop's variable may now be one value, and so two inner addresses one location.
+            self.journal.forget_refusals(walk(scope))
+            self._sweep(rounds, scope)
+
+    def _sweep(self, rounds: list[Round], scope: Operation) -> bool:
+        """Gives whether it promoted something around loops in which it had refused something."""
+        refusals, may_find_more = self._refusals, False
+        for loops in rounds:
+            has_refused = self._refusals > refusals
             self._sink(loops, scope)
             has_promoted = self._promote(loops, scope)
             if self._freed:
                 self._hoist_freed(loops)
             if has_promoted:
                 self._sink(loops, scope)
+                may_find_more = may_find_more or has_refused
+        return may_find_more
 
     def _sink(self, loops: Round, scope: Operation) -> None:
         removed = sum(remove_unused_loads(loop, self.journal) for loop in loops.loops())
@@ -104,6 +118,7 @@ class Promoter:
         return plan
 
     def _refuse(self, store: Operation, loop: Loop, refusal: Decision) -> None:
+        self._refusals += 1
         reason = reasons.stays(store, loop.name, refusal.reason)
         self.journal.note_refusal(Blocked(store, "blocked", reason, refusal.blocker, refusal.edit))
 

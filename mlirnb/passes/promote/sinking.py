@@ -27,7 +27,8 @@ from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.model import Forwarding
 from mlirnb.semantics.registry import model_of
 
-_NO_EXIT = Decision(False, Message("no single exit both follows it and leads to all its uses."))
+_MAX_EXITS = 32
+_NO_EXIT = Decision(False, Message("no single exit was found that follows it and leads to all its uses."))
 
 
 def remove_unused_loads(loop: Loop, journal: Journal) -> int:
@@ -139,7 +140,7 @@ class Sinking:
 
     @cached_property
     def _exits(self) -> list[BranchExit]:
-        return branch_exits_of(self.loop)
+        return branch_exits_of(self.loop)[:_MAX_EXITS]
 
     @cached_property
     def _is_dedicated(self) -> dict[BranchExit, bool]:

@@ -171,3 +171,18 @@ func.func @unused(%x: memref<8xi32>) {
   }
   return
 }
+
+func.func @index_in_memory(%rows: memref<4xi32>, %v: i32) {
+  %row = memref.alloca() : memref<index>
+  affine.for %i = 0 to 4 {
+    memref.store %i, %row[] : memref<index> // promoted: the %i loop, and stores it once
+    %from = memref.load %row[] : memref<index>
+    %to = memref.load %row[] : memref<index>
+    affine.for %j = 0 to 4 {
+      %old = memref.load %rows[%from] : memref<4xi32> // promoted: the %j loop, and stores it once
+      %new = arith.addi %old, %v : i32
+      memref.store %new, %rows[%to] : memref<4xi32>
+    }
+  }
+  return
+}
