@@ -14,6 +14,7 @@ from mlirnb.pipeline.lookup import find_function, locate_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.render.plots import size_chart
 from mlirnb.views.report import Figure, Outline, Panel, Report, Request, Setting
+from mlirnb.views.timeline.census import Census
 from mlirnb.views.timeline.entries import Entries
 from mlirnb.views.timeline.line import LineWatch
 from mlirnb.views.timeline.panel import Entry, Gap, Timeline, transition
@@ -62,7 +63,11 @@ def summary(stages: Sequence[Stage]) -> Report:
 def _symbol(stages: Sequence[Stage], name: str | None) -> str | None:
     if not name:
         return None
-    found = locate_function(stages, len(stages) - 1, name)
+    census, bare = Census(), name.removeprefix("@")
+    if any(change.is_function for stage in stages for change in census.effect_of(stage).within(bare).changes):
+        return bare
+    # It is not a symbol, so it takes a parse to tell. Passes rarely make a function that has a name in the source.
+    found = locate_function(stages[-1:], 0, name)
     function = found[1] if found else find_function(stages[0].module, name)
     return unquoted(symbol_name(function) or "")
 
