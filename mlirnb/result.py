@@ -133,7 +133,7 @@ class Result(HoldsIr):
             return names
         if stage is not None:
             return [self.stage(stage).view]
-        if self.job.source.compiled_from:
+        if self.job.source.compiled_from and self.stages[-1].view != "perf":
             return ["source"]
         if isinstance(self.stages[-1], DumpStage) and len(self.stages) > 1:
             return ["pipeline"]
