@@ -1,6 +1,6 @@
 // The keyboard. A listing or panel is one tab stop, and arrows move inside it. Other keys belong to the notebook.
 
-const GROUPS = ".listing, .panel";
+const GROUPS = ".listing, .panel, .timeline";
 const LINES = "[data-row], .note, .fold, tr, .item, .title";
 const STOPS = `[data-row], .mlirnb-live [data-row][data-id] b, ${NAMES}, .to, td[data-action], .fold button, .timeline button`;
 const STEPS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
