@@ -248,13 +248,11 @@ def test_any_pass_has_its_remarks_shown(monkeypatch):
 
         def run(self, module, given):
             stores = [op for op in walk(module) if op.name == "store"]
-            return Outcome(
-                False, "", [Remark(op, "unproven", Message("{} is in doubt.", mention(op))) for op in stores]
-            )
+            return Outcome(False, "", [Remark(op, "doubted", Message("Look at {}.", mention(op))) for op in stores])
 
     monkeypatch.setitem(table._PASSES, "doubt", ("base", "Doubt", ("llvm",)))
     monkeypatch.setattr(base, "Doubt", Doubt, raising=False)
-    assert "3 ✕ wave[i] -= wave[i] * *rate; The store to `wave[i]` on line 3 is in doubt." in said(
+    assert "3 ● wave[i] -= wave[i] * *rate; Doubted. Look at the store to `wave[i]` on line 3." in said(
         compiled(DAMP_C, ["sroa", "doubt"])
     )
 
@@ -264,6 +262,20 @@ def test_llvms_own_remarks_stand_on_their_lines_with_the_edit_spelt_out_once():
     text = said(compiled(source, ["default<O2>"]))
     assert re.search(r"2 ■ for \(int i.*not vectorized.*`\*n`.*`restrict`, and LLVM vectorizes the loop", text)
     assert text.count("`restrict`") == 1
+
+
+def test_another_passes_unproven_move_is_shown_in_red():
+    source = """\
+func.func @f(%a: memref<8xf32>, %b: memref<8xf32>) {
+  affine.for %i = 0 to 8 {
+    %k = affine.load %b[0] : memref<8xf32> loc("k.py":2:9)
+    affine.store %k, %a[%i] : memref<8xf32> loc("k.py":2:1)
+  } loc("k.py":1:1)
+  return
+}
+"""
+    text = said(mlirnb.mlir(source, ["affine-loop-invariant-code-motion"]))
+    assert "✕ ── k.py:2 An array element is loaded before the loop on line 1, which is not proven safe" in text
 
 
 def test_a_pickle_keeps_both_wordings():

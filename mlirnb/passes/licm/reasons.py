@@ -178,4 +178,7 @@ def by_declarations(promise: Message | None) -> Message | None:
 
 
 def not_even(write: Access, apart: Message) -> Message:
-    return Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
+    reason = Message("No write in the loop reaches it, not even {}. {}", mention(write.op), apart)
+    if write.place.roots[0].storage is Storage.STACK:  # no author suspects a store to a local, such as the counter
+        return Reworded(reason, "No write in the loop reaches it.")
+    return reason

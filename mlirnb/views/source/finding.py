@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.loop_nest import EnclosingLoop, loops_around
-from mlirnb.ir.message import Reworded
+from mlirnb.ir.message import Message, Reworded
 from mlirnb.ir.places import frames_of, loop_place, source_place
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.terms import ExclusiveAdvice
@@ -20,15 +20,12 @@ from mlirnb.views.source.lines import whole_line
 from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
-    "blocked": "warn",
-    "left": "warn",
-    "missed": "warn",
-    "warning": "warn",
+    **dict.fromkeys(("hoisted", "promoted", "sunk", "removed", "passed"), "good"),
+    **dict.fromkeys(("blocked", "left", "missed", "warning"), "warn"),
     "unproven": "bad",
     "remark": "info",
-    "note": "info",
 }
-"""Any other verdict says that a pass did something."""
+"""The verdicts that a remark's own sentence conveys. Any other is said before it."""
 
 
 @dataclass
@@ -62,7 +59,7 @@ class Finding:
 
     @property
     def tone(self) -> Tone:
-        return "info" if self.is_only_in_fallback else _TONES.get(self.remark.verdict, "good")
+        return "info" if self.is_only_in_fallback else _TONES.get(self.remark.verdict, "info")
 
     @property
     def identity(self) -> Hashable:
@@ -79,7 +76,8 @@ class Finding:
 
     @cached_property
     def words(self) -> Words:
-        return self._wording.words(self.remark.reason)
+        verdict, reason = self.remark.verdict, self.remark.reason
+        return self._wording.words(reason if verdict in _TONES else Message("{}. {}", verdict, reason))
 
     @cached_property
     def subject(self) -> Words:
