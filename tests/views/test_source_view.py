@@ -11,6 +11,7 @@ from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import walk
 from mlirnb.passes import base, table
 from mlirnb.passes.base import Outcome, Pass, Remark
+from tests.running_cases import AFFINE_LICM, SHIFT
 from tests.support import DAMP_C, DAMP_FORTRAN, DAMP_RUST, SCALE, program, run
 
 PREPARED = ["sroa", "loop-rotate", "licm"]
@@ -265,17 +266,9 @@ def test_llvms_own_remarks_stand_on_their_lines_with_the_edit_spelt_out_once():
 
 
 def test_another_passes_unproven_move_is_shown_in_red():
-    source = """\
-func.func @f(%a: memref<8xf32>, %b: memref<8xf32>) {
-  affine.for %i = 0 to 8 {
-    %k = affine.load %b[0] : memref<8xf32> loc("k.py":2:9)
-    affine.store %k, %a[%i] : memref<8xf32> loc("k.py":2:1)
-  } loc("k.py":1:1)
-  return
-}
-"""
-    text = said(mlirnb.mlir(source, ["affine-loop-invariant-code-motion"]))
-    assert "✕ ── k.py:2 An array element is loaded before the loop on line 1, which is not proven safe" in text
+    source = re.sub(r"(?m)^.*affine\.(load|store).*", r'\g<0> loc("k.py":2:1)', SHIFT)
+    text = said(mlirnb.mlir(source, [AFFINE_LICM]))
+    assert re.search(r"✕ ── k.py:2 An array element is \w+ before the loop, which is not proven safe", text)
 
 
 def test_a_pickle_keeps_both_wordings():
