@@ -136,7 +136,9 @@ def test_what_a_skipped_pass_did_is_not_put_down_to_the_next():
 
 
 def test_a_function_that_went_unseen_is_not_put_down_to_the_next_module_pass():
-    log = START + after("InlinerPass", "(idle)", IDLE) + after("ConstantMergePass", "[module]", MODULE.replace(IDLE, ""))
+    log = (
+        START + after("InlinerPass", "(idle)", IDLE) + after("ConstantMergePass", "[module]", MODULE.replace(IDLE, ""))
+    )
     assert mlirnb.llvm(log).stages[-1].name == "constmerge or earlier passes"
 
 
