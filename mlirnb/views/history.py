@@ -14,6 +14,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.views.report import Note, Report, Text
+from mlirnb.views.timeline.skipping import may_touch, same_op_in
 
 _MAX_SUCCESSORS = 4
 _SIMILAR = 0.7
@@ -58,7 +59,9 @@ def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:
     """What led to an op of the last of these stages, the latest event first."""
     events = []
     for stage in reversed(stages[1:]):
-        lineage = stage.lineage
+        if not may_touch(stage, op):
+            continue
+        op, lineage = same_op_in(stage, op), stage.lineage
         if op in lineage.earlier:
             events += _change(stage, op)
             op = lineage.earlier[op]
@@ -70,7 +73,7 @@ def _past(stages: Sequence[Stage], op: Operation) -> list[Message]:
         parent = _likeliest(op, removed or relatives)
         events.append(Message("{} made {} from {}.", Code(stage.name), Code(op.name), Code(parent.name)))
         op = parent
-    listing = stages[0].listing
+    op, listing = same_op_in(stages[0], op), stages[0].listing
     text = listing.lines[listing.starts[op]].strip()[:120] if op in listing.starts else op.name
     return [*events, Message("It comes from {}: {}", op, Code(text))]
 
@@ -95,7 +98,9 @@ def _future(stages: Sequence[Stage], op: Operation) -> list[Message]:
     """What these stages do to an op of the stage before them."""
     events: list[Message] = []
     for stage in stages:
-        lineage = stage.lineage
+        if not stage.previous or not may_touch(stage, op):
+            continue
+        op, lineage = same_op_in(stage.previous, op), stage.lineage
         if op not in lineage.later:
             successors = [new for new in _from_same_place(op, lineage.new) if new not in lineage.earlier]
             names = [Code(name) for name in dict.fromkeys(new.name for new in successors)]

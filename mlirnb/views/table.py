@@ -133,7 +133,7 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
     from mlirnb.views.history import add_history
 
     with collector_paused():
-        if request.function:
+        if request.function and VIEWS[view].is_about_one_stage:
             request = replace(request, function=current_name(stages, at, request.function))
         report: Report = import_module(f"mlirnb.views.kinds.{view}").build(stages, at, request)
         if request.op and VIEWS[view].shows_history:
