@@ -63,8 +63,11 @@ class MlirTracer(Engine, Protocol):
     def is_pipeline(self, spec: PassSpec) -> bool:
         """Whether the name stands for several passes."""
 
-    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
-        """The log of a run that prints, after each pass, the module or only the op that it ran on."""
+    def expanded(self, spec: PassSpec) -> str:
+        """The pipeline's text, with its passes in place of its name."""
+
+    def dump_after_all(self, text: str, spec: PassSpec) -> str:
+        """The log of a run that prints the module after each pass."""
 
 
 @runtime_checkable

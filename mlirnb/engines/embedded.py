@@ -86,11 +86,14 @@ class EmbeddedMlir:
         return Output(output.text, log, diagnostics).noting(placement.omissions(text))
 
     def is_pipeline(self, spec: PassSpec) -> bool:
-        return _is_pipeline(spec)
+        return spec.name not in re.split(r"[(){}, ]", self.expanded(spec))
 
-    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
+    def expanded(self, spec: PassSpec) -> str:
+        return _expanded(spec)
+
+    def dump_after_all(self, text: str, spec: PassSpec) -> str:
         pipeline = _placement(spec).pipeline(spec, text)
-        return WORKER.call("mlir.dump_after_all", text, pipeline, whole_module, doing="running the pipeline again").text
+        return WORKER.call("mlir.dump_after_all", text, pipeline, doing="running the pipeline again").text
 
     def print(self, text: str, inline: bool) -> str:
         return WORKER.call("mlir.custom", text, inline, doing="printing the result").text
@@ -108,10 +111,8 @@ def _placement(spec: PassSpec) -> Placement:
 
 
 @lru_cache(maxsize=1024)
-def _is_pipeline(spec: PassSpec) -> bool:
-    """A registered pipeline is gone once MLIR has parsed it: its passes stand in its place."""
-    expanded = WORKER.call("mlir.expanded", _placement(spec).pipeline(spec, ""), doing="checking the pass").text
-    return spec.name not in re.split(r"[(){}, ]", expanded)
+def _expanded(spec: PassSpec) -> str:
+    return WORKER.call("mlir.expanded", _placement(spec).pipeline(spec, ""), doing="checking the pass").text
 
 
 @dataclass(frozen=True)

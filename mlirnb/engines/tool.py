@@ -107,11 +107,12 @@ class MlirTool(Tool):
     def is_pipeline(self, spec: PassSpec) -> bool:
         return spec.name in pipelines_in_help(self.ask("", "--help"))
 
-    def dump_after_all(self, text: str, spec: PassSpec, whole_module: bool) -> str:
-        flags = ["--mlir-disable-threading", "--mlir-print-ir-after-all", self._flag_for(spec, text)]
-        if whole_module:
-            flags.append("--mlir-print-ir-module-scope")
-        return self.call(text, *_LENIENT, *_WITH_LOCATIONS, *flags).log
+    def expanded(self, spec: PassSpec) -> str:
+        return self.call("", "--dump-pass-pipeline", self._flag_for(spec, "")).log
+
+    def dump_after_all(self, text: str, spec: PassSpec) -> str:
+        flags = ("--mlir-disable-threading", "--mlir-print-ir-after-all", "--mlir-print-ir-module-scope")
+        return self.call(text, *_LENIENT, *_WITH_LOCATIONS, *flags, self._flag_for(spec, text)).log
 
     def _flag_for(self, spec: PassSpec, text: str) -> str:
         if placement := _placement(self, self._build(), spec):

@@ -158,6 +158,11 @@ def test_a_large_module_is_refused(monkeypatch):
             stage.steps  # noqa: B018
 
 
+def test_only_nested_passes_count_for_each_function():
+    pipeline = "builtin.module(cse,func.func(canonicalize{ top-down=true test=a,b},cse),any(cse),inline)"
+    assert mlir._count_steps(pipeline, functions=10) == 32
+
+
 def assert_quiet():
     assert not optimized().outcome.log
 

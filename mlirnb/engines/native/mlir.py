@@ -73,10 +73,10 @@ def run(text: str, pipeline: str) -> str:
     return generic(module)
 
 
-def dump_after_all(text: str, pipeline: str, whole_module: bool) -> str:
+def dump_after_all(text: str, pipeline: str) -> str:
     module = parse(text)
     manager = passmanager.PassManager.parse(pipeline, module.context)
-    manager.enable_ir_printing(print_module_scope=whole_module, enable_debug_info=True, print_generic_op_form=True)
+    manager.enable_ir_printing(print_module_scope=True, enable_debug_info=True, print_generic_op_form=True)
     return printed_by(lambda: manager.run(module))
 
 

@@ -25,6 +25,8 @@ from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
 from mlirnb.pipeline.stage import Printed, Stage
 
 MAX_PRINTED_CHARACTERS = 30_000_000
+_OPTIONS = re.compile(r"\{[^{}]*\}")
+_FUNCTION = re.compile(r'"[\w.]*func"\(')
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class MlirInterior:
         assert stage.previous
         text = stage.previous.exchange_text
         self._check_size(stage, text)
-        log = self.engine.dump_after_all(text, self.spec, whole_module=True)
+        log = self.engine.dump_after_all(text, self.spec)
         dumps = split_log(log)
         changing = dict.fromkeys(self._changing(dumps, stage.previous))
         steps = []
@@ -69,12 +71,12 @@ class MlirInterior:
         return _Diagnosed(self.diagnostics).remarks(stage)
 
     def _check_size(self, stage: Stage, text: str) -> None:
-        """MLIR cannot print the module after some passes only. A run that prints single functions counts them."""
-        passes = len(split_log(self.engine.dump_after_all(text, self.spec, whole_module=False)))
+        """MLIR prints the module after every pass on every function or not at all, and that is quadratic."""
+        steps = _count_steps(self.engine.expanded(self.spec), functions=len(_FUNCTION.findall(text)))
         characters = max(len(text), len(stage.exchange_text))
-        if passes * characters > MAX_PRINTED_CHARACTERS:
+        if steps * characters > MAX_PRINTED_CHARACTERS:
             raise Error(
-                f"the module is too large to open '{stage.name}' into steps: {passes:,} steps of {characters:,} "
+                f"the module is too large to open '{stage.name}' into steps: about {steps:,} steps of {characters:,} "
                 f"characters are past the limit of {MAX_PRINTED_CHARACTERS:,} in all.\n"
                 "Cut out the functions that matter."
             )
@@ -86,6 +88,20 @@ class MlirInterior:
         if dumps and fingerprint(self.engine.read(dumps[0].text)) != fingerprint(self.engine.read(start.exchange_text)):
             changing.insert(0, dumps[0])
         return changing
+
+
+def _count_steps(pipeline: str, functions: int) -> int:
+    """An estimate from the pipeline's text: a pass that is nested in the module runs on each function."""
+    steps = depth = 0
+    for name, bracket in re.findall(r"([^(),]*)([(),])", _OPTIONS.sub("", pipeline)):
+        if bracket == "(":
+            depth += 1
+            continue
+        if name.strip():
+            steps += functions if depth > 1 else 1
+        if bracket == ")":
+            depth -= 1
+    return steps
 
 
 def _reprinted(engine: MlirTracer, dump: str) -> Printed:
