@@ -1,4 +1,4 @@
-"""Picks MLIR's remarks and warnings out of what a pass printed."""
+"""Picks remarks and warnings out of what a pass printed."""
 
 import re
 from typing import NamedTuple
@@ -8,10 +8,11 @@ _DIAGNOSTIC = re.compile(
     r"(?m)^(?:(?:<stdin>|-):(?P<line>\d+):(?P<column>\d+)|<unknown>:0(?::0)?): "
     r"(?P<severity>remark|warning|note): (?P<message>.*)\n?(?:(?:.*\n)? *\^\n?$\n?)?"
 )
+_LLVM_REMARK = re.compile(r"(?m)^remark: .*\n?")
 
 
 class Diagnostic(NamedTuple):
-    """A remark or a warning, with the origin of its op. Line 0 is no place."""
+    """A remark or a warning of MLIR's, with the origin of its op. Line 0 is no place."""
 
     severity: str
     line: int
@@ -31,3 +32,8 @@ def split_diagnostics(log: str) -> tuple[tuple[Diagnostic, ...], str]:
             note = f"{message} (line {line})" if line and line != diagnostics[-1].line else message
             diagnostics[-1] = diagnostics[-1]._replace(notes=(*diagnostics[-1].notes, note))
     return tuple(diagnostics), _DIAGNOSTIC.sub("", log).strip()
+
+
+def without_llvm_remarks(log: str) -> str:
+    """LLVM prints those about a loop with a pragma unasked. They reach the user with all its other remarks."""
+    return _LLVM_REMARK.sub("", log).strip()

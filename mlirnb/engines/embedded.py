@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
-from mlirnb.engines.diagnostics import split_diagnostics
+from mlirnb.engines.diagnostics import split_diagnostics, without_llvm_remarks
 from mlirnb.engines.help_text import passes_in_help
 from mlirnb.engines.nesting import Placement, find_placement
 from mlirnb.engines.worker import WORKER
@@ -142,7 +142,8 @@ class EmbeddedLlvm:
             cpu = spec.options.get("cpu", DEFAULT_CPU)
             return WORKER.call("llvm.amdgpu_prepare", text, cpu, doing="running the AMDGPU back end")
         doing = "running the pipeline" if self.is_pipeline(spec) else "running the pass"
-        return WORKER.call("llvm.run", text, _in_llvmlite(spec), doing=doing)
+        output = WORKER.call("llvm.run", text, _in_llvmlite(spec), doing=doing)
+        return Output(output.text, without_llvm_remarks(output.log))
 
     def is_pipeline(self, spec: PassSpec) -> bool:
         return spec.name in _LEVELS

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from mlirnb.engines.base import Output, PassInfo
-from mlirnb.engines.diagnostics import split_diagnostics
+from mlirnb.engines.diagnostics import split_diagnostics, without_llvm_remarks
 from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
 from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
 from mlirnb.engines.nesting import Placement, find_placement
@@ -178,7 +178,8 @@ class LlvmTool(Tool):
 
     def run_together(self, text: str, specs: Sequence[PassSpec]) -> Output:
         """Runs the passes in one process, where they share their analyses."""
-        return self._llvm(text, _passes_flag(specs))
+        output = self._llvm(text, _passes_flag(specs))
+        return Output(output.text, without_llvm_remarks(output.log))
 
     def is_pipeline(self, spec: PassSpec) -> bool:
         return isinstance(spec, OptPipeline) or bool(_LLVM_PIPELINE.match(spec.name))

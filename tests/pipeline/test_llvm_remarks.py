@@ -164,6 +164,12 @@ def test_a_pragma_is_named_where_llvm_blames_its_costs():
     assert saying(optimized(source), "A pragma has switched vectorization off")
 
 
+def test_a_remark_that_a_pragma_forces_is_not_repeated_in_the_log():
+    source = "int f(int *a, int n, int s) {\n#pragma clang loop vectorize(enable)\nwhile (n--) s = s / a[n] + 1;\nreturn s; }"
+    result = optimized(source)
+    assert saying(result, "identified as reduction") and "reduction" not in result.stages[-1].outcome.log
+
+
 def test_inlined_library_loops_stand_on_the_callers_lines():
     source = """\
 #include <numeric>

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mlirnb.engines.base import LlvmTracer
 from mlirnb.input.spec import PassSpec
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.interior.llvm_steps import llvm_steps
-from mlirnb.pipeline.interior.remarks.report import Report
 from mlirnb.pipeline.interior.remarks.statements import REMARKING_PASSES
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
+
+if TYPE_CHECKING:
+    from mlirnb.pipeline.interior.remarks.report import Report
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class LlvmInterior:
         is_alone = is_pipeline or len(self.specs) == 1
         return [report.remark(one, stage) for one in report.findings if is_alone or one.said.pass_name == name]
 
-    def report(self, stage: Stage) -> Report | None:
+    def report(self, stage: Stage) -> "Report | None":
+        from mlirnb.pipeline.interior.remarks.report import Report  # most cells never need it
+
         if not self._rerun().can_number_passes:
             return None
         return stage.remember(Report, lambda: Report(self._rerun(), self.start, stage))
