@@ -44,6 +44,7 @@ class Resemblance(Lineage):
         self._match(self._at_home(lambda op: self._signature(op, _DEPTH) if op.name != "label" else None))
         self._spread(self._open_pairs(), self._bare)
         self._match(self._at_home(lambda op: self._signature(op, 1) if op.name != "label" else None))
+        self._match_unique(self._at_home(lambda op: self._bare(op) if op.operands else None))
         self._spread(self._open_pairs(), _kind)
         self._match(self._at_home(lambda op: op.name if op.regions or op.name == "label" else None))
 

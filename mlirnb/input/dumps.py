@@ -116,6 +116,10 @@ class Dump:
         return self.log[self.start : self.end]
 
     @property
+    def banner_start(self) -> int:
+        return self.log.rfind("\n", 0, self.start - 1) + 1
+
+    @property
     def trailer(self) -> str:
         """All else up to the next banner."""
         return self.log[self.end : self.limit]

@@ -1,6 +1,7 @@
 """Logs that are written out here, so that these tests need no outside tool."""
 
 import pickle
+import textwrap
 
 import pytest
 
@@ -195,6 +196,7 @@ def test_a_failed_pass_has_its_error_and_keeps_valid_ir():
         lambda log: log.replace("; *** IR", "\x1b[1mk.c:2:3: \x1b[35mwarning:\x1b[0m unused\n    2 | x;\n; *** IR"),
         lambda log: f"```\n{log}```\n",
         lambda log: log.rstrip(),
+        lambda log: textwrap.indent(log, "    "),
         lambda log: log + "; *** IR Dump After GVNPass on tw",
         lambda log: log + after("GVNPass", "twice", TWICE[:70]),
         lambda log: log + after("GlobalDCEPass", "[module]", MODULE.partition(IDLE)[0]),
@@ -204,6 +206,17 @@ def test_a_failed_pass_has_its_error_and_keeps_valid_ir():
 def test_a_log_as_it_is_pasted_reads_like_a_clean_one(as_pasted):
     clean, pasted = mlirnb.llvm(LLVM_LOG), mlirnb.llvm(as_pasted(LLVM_LOG))
     assert outline(pasted) == outline(clean) and pasted.ir == clean.ir
+
+
+@pytest.mark.parametrize("second", ["$ opt -O3 k.ll\n" + LLVM_LOG, LLVM_LOG.replace("'k.c'", "'other.c'")])
+def test_a_second_run_is_not_taken_for_a_pass(second):
+    result = mlirnb.llvm(LLVM_LOG + second)
+    assert outline(result) == outline(mlirnb.llvm(LLVM_LOG)) and "another run" in result.notes[0]
+
+
+def test_a_log_of_diffs_is_refused():
+    with pytest.raises(mlirnb.Error, match="diffs"):
+        mlirnb.llvm(START + after("DCEPass", "idle", "\n entry:\n-  %x = add i32 1, 1\n   ret void\n"))
 
 
 def test_one_banner_above_a_file_is_a_comment():

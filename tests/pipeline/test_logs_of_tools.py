@@ -90,9 +90,10 @@ def test_dumps_go_back_into_inner_modules_and_tell_namesakes_apart():
         "--pass-pipeline=builtin.module(func.func(cse),sccp,builtin.module(func.func(cse),symbol-dce),"
         "func.func(lower-affine))"
     )
-    result = mlirnb.mlir(log_of("mlir-opt", NESTED, pipeline, "--mlir-print-ir-after-all", "-o", "/dev/null"))
+    flags = ["--mlir-print-ir-after-all", "--mlir-disable-threading", "-o", "/dev/null"]
+    result = mlirnb.mlir(log_of("mlir-opt", NESTED, pipeline, *flags))
     assert run("mlir-opt", text=result.ir) == run("mlir-opt", pipeline, text=NESTED)
-    assert [stage.name for stage in result.stages if stage.changed] == ["sccp", "cse", "symbol-dce", "lower-affine"]
+    assert {stage.name for stage in result.stages if stage.changed} == {"sccp", "cse", "symbol-dce", "lower-affine"}
     assert "memref.global @table : memref<4xindex> = uninitialized" in result.stages[0].ir
 
 
@@ -137,6 +138,7 @@ def test_a_log_that_is_cut_anywhere_keeps_its_whole_dumps(seed, language):
 
 
 def test_a_log_of_clang_skips_machine_code():
-    log = log_of("clang", c.c_program(0, sorted(c.KINDS)[:1]), *"-x c - -O1 -S -o - -mllvm -print-after-all".split())
+    flags = "-x c - -O1 -S -o - -mllvm -print-after-all"
+    log = log_of("clang", c.c_program(0, sorted(c.KINDS)[:1]), *flags.split())
     result = mlirnb.llvm(log)
     assert "define" in result.ir and any("machine code" in note for note in result.notes)

@@ -41,7 +41,8 @@ class Replay:
         self._latest_functions: Sequence[str] = ()
         self._in_machine_code: set[str] = set()
         self._may_be_behind = False
-        self._printed = _text_before(dumps[0]) if dumps[0].status == "failed" else ""
+        first = dumps[0]
+        self._printed = first.log[: first.banner_start].strip("\n") if first.status == "failed" else ""
         for dump in dumps:
             self._take(dump)
             self._printed = dump.trailer.strip("\n") if dump.extent not in ("loop", "machine", "fragment") else ""
@@ -208,8 +209,3 @@ class Replay:
 
 def _symbols_in(items: Sequence[Item]) -> list[str]:
     return [unquoted(part.symbol) for item in items for part in item if part.symbol or opens_module(part)]
-
-
-def _text_before(dump: Dump) -> str:
-    banner = dump.log.rfind("\n", 0, dump.start - 1)
-    return dump.log[: max(banner, 0)].strip("\n")
