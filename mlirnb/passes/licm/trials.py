@@ -14,7 +14,7 @@ from xdsl.ir import BlockArgument, Operation
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.memory.validity import MissingPromise
 from mlirnb.ir.copy import Copies
-from mlirnb.ir.message import Atom, Code, Message, counted, joined
+from mlirnb.ir.message import Atom, Code, Message, counted
 from mlirnb.ir.terms import exclusive_advice
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import PassInput
@@ -106,7 +106,7 @@ class Trials:
             hoisted, edit = moved.get(copies[blocked.subject]), wanted.get(copies[blocked.subject])
             left_already = self._loops_left[blocked.subject]
             if hoisted and len(hoisted.loops) > left_already:
-                promise = self._promise(joined(steps, last=". "), blocked, hoisted, left_already)
+                promise = self._promise(steps, blocked, hoisted, left_already)
                 if len(steps) == 1 and isinstance(blocked.edit, BlockArgument):
                     promise = exclusive_advice(blocked.edit, promise)
                 outcome.fixes[blocked] = promise.about(shown)
@@ -116,13 +116,14 @@ class Trials:
                 outcome.still_missing[edit._replace(argument=argument)].append(blocked)
         return outcome
 
-    def _promise(self, advice: Message, blocked: Blocked, hoisted: Hoisted, left_already: int) -> Message:
+    def _promise(self, steps: list[Message], blocked: Blocked, hoisted: Hoisted, left_already: int) -> Message:
         check = "checked" if self.given.is_users_input() else "checked on the IR that reaches this pass"
         counts = ""
         if blocked.runs.number is not None and hoisted.runs_after.number is not None:
             counts = Predicted(f": {blocked.runs} → {hoisted.runs_after}")
         loops = loop_names(hoisted.loops[left_already:])
-        return Message("{}, and this op leaves {} ({}{}).", advice, loops, check, counts)
+        advice = Message("{}, and", *steps) if len(steps) == 1 else Message("{}. {}. With both,", *steps)
+        return Message("{} this op leaves {} ({}{}).", advice, loops, check, counts)
 
 
 def _make(edit: Edit, function: Operation, copies: Copies) -> Message | None:
