@@ -104,7 +104,10 @@ def _review_headline(remarks: list[Remark]) -> str:
 def _work_saved(work: list[Work]) -> Message | None:
     exact = all(each.exact for each in work)
     before, after = Runs(sum(each.before for each in work), exact), Runs(sum(each.after for each in work), exact)
-    loops = "loops" if all(each.complete for each in work) else "loops of known length"
+    is_complete = all(each.complete for each in work)
+    if not is_complete and (after.number or 0) >= (before.number or 0):
+        return None  # what was saved is in the loops of unknown length
+    loops = "loops" if is_complete else "loops of known length"
     return Message("Ops executed in {}: {} → {}", loops, str(before), str(after)) if before.number else None
 
 
