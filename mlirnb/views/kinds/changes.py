@@ -11,7 +11,7 @@ from mlirnb.ir.origin import line_of
 from mlirnb.pipeline.logs.replay import FIRST_DUMP
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import RowPair, align, sheet_before, two_sided
-from mlirnb.views.report import Cell, Report, Request, Row, Setting, Table
+from mlirnb.views.report import Cell, Report, Request, Row, Setting, Table, Tone
 from mlirnb.views.sheet import Sheet
 
 
@@ -27,7 +27,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     counts = _paint(old, new, lineage)
     if stage.view == "changes":  # other passes' remarks have a view of their own
         for remark in stage.remarks:
-            new.note(remark.subject, "info", remark.reason)
+            tone: Tone = "warn" if remark.verdict in ("missed", "warning") else "info"
+            new.note(remark.subject, tone, *filter(None, (remark.reason, remark.fix)))
     pairs = list(align(old, new, lineage))
     if not lineage.knows_metadata:
         pairs = _without_changes_of_metadata(pairs)

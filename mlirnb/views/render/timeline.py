@@ -34,7 +34,7 @@ def _gap(words: str, columns: int) -> str:
 
 
 def _row(entry: Entry, texts: dict[str, str], largest: int, is_live: bool) -> str:
-    cells = {name: escape(text.strip()) for name, text in texts.items()}
+    cells = {name: escape(text.strip()).replace(" → ", "\u00a0→\u00a0") for name, text in texts.items()}
     cells["what changed"] = _COUNT.sub(_coloured, cells.get("what changed", ""))
     cells["size"] = _bar(entry.before.ops, entry.after.ops, largest)
     cells["pass"] = f"<button>{cells['pass']}</button>" if is_live else cells["pass"]

@@ -17,6 +17,8 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
 
 _LOCAL_NAME = re.compile(r"(?m)%[\w$.-]+|^[\w$.-]+:")
+_METADATA = re.compile(r", ![\w.]+ (?=,|\n)|\n +#dbg_.*")
+"""As a gist has it, without numbers."""
 
 
 class Size(NamedTuple):
@@ -126,6 +128,9 @@ def _manner(edit: Edit) -> str:
     old, new = ("\n".join(part.gist_of_body for part in parts) for parts in (edit.before, edit.after))
     if old == new:
         return "attributes or signature"
+    old, new = _METADATA.sub("", old), _METADATA.sub("", new)
+    if old == new:
+        return "debug info or metadata"
     old_lines, new_lines = (_LOCAL_NAME.sub("%", text).split("\n") for text in (old, new))
     if old_lines == new_lines:
         return "operands or order"

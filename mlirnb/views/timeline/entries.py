@@ -63,7 +63,9 @@ class Entries:
         entry.is_first_dump = stage.outcome.summary == FIRST_DUMP
         if stage.previous:
             entry.change = change
-            entry.function = "" if self._symbol else _functions(stage, effect)
+        if stage.previous and not self._symbol:
+            # A pass on the module changes functions that do not have the picked line, too.
+            entry.function = _functions(stage, Effect(()) if self._watch else effect)
         if entry.is_failure:
             entry.change = ", ".join(filter(None, (FAILED, entry.change)))
         if not has_steps:  # or else they have its remarks
