@@ -127,4 +127,4 @@ def test_the_programs_give_the_other_passes_work_of_every_kind():
 )
 def test_a_broken_rule_of_promotion_is_caught(monkeypatch, find_difference, rule, answer):
     monkeypatch.setattr(Rules, rule, lambda self, subject: answer)
-    assert any(find_difference(seed, ["accumulators"]) for seed in range(60))
+    assert any(find_difference(seed, ["accumulators"]) for seed in range(30))

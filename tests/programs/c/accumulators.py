@@ -12,7 +12,7 @@ class Accumulators(Nests):
     def __init__(self, rng):
         super().__init__(rng)
         self.cells = rng.sample(CELLS, rng.randint(1, 3))
-        self.guarded_cells = rng.choice([[], [], ["*absent"], ["*sealed"]])
+        self.guarded_cells = rng.choice([[], ["*absent"], ["*absent"], ["*sealed"]])
 
     def cell(self, guarded):
         return self.rng.choice(self.cells + (self.guarded_cells * 2 if guarded else []))
@@ -24,13 +24,14 @@ class Accumulators(Nests):
             f"{cell} += {value};": 6,
             f"{cell} = {value};": 2,
             f"h = h * 7 + {cell};": 3,
+            f"h = h * 3 + *({counters[-1]} & 1 ? &{cell} : &frozen);": 2,
             f"last = {value} * 3 + flat[{counters[-1]} + 8];": 1.5,
             f"if (({value}) % 3 == 0) {rng.choice(['break', 'continue', 'goto done'])};": 1.5,
             f"switch ({value} & 3) {{ case 0: case 2: {cell} ^= h; break; case 1: continue; }}": 0.7,
             rng.choice(["h += *sealed;", "h += peek(flat + 2);", "poke(local, h);", "port++;", "flat[9]++;"]): 1.5,
             "leave_if_zero(n | (h & 12));": 0.2,
         }
-        nested = {"if": 2, "guard": 1, "loop": 2 if len(counters) < MAX_LOOPS else 0}
+        nested = {"if": 2, "guard": 2, "loop": 2 if len(counters) < MAX_LOOPS else 0}
         choices = statements | nested
         match chosen := rng.choices(list(choices), choices.values())[0]:
             case "if":

@@ -84,6 +84,13 @@ class Accumulators:
     def write(self):
         self.cell().store(self.kernel.any_value())
 
+    def glance(self):
+        """Reads a cell on every other trip, through an address that moves."""
+        kernel, cell = self.kernel, self.rng.choice(self.cells)
+        if kernel.scope.counters:
+            step = kernel.arith("remui", kernel.scope.counters[-1], 2)
+            kernel.observe(kernel.load(cell.buffer, kernel.arith("addi", cell.indices[0], step)))
+
     def look_at_frozen(self):
         if self.frozen in self.guarded_cells:
             self.kernel.observe(self.frozen.load())
@@ -112,7 +119,7 @@ class Accumulators:
                 self.statements(4)
 
     def statements(self, most):
-        weights = {self.update: 6, self.read: 3, self.write: 2, self.disturb: 2, self.look_at_frozen: 1}
+        weights = {self.update: 6, self.read: 3, self.write: 2, self.glance: 2, self.disturb: 2, self.look_at_frozen: 1}
         if self.kernel.scope.depth < MAX_DEPTH:
             weights |= {self.branch: 2, self.guard: 1, self.loop: 2}
         for statement in self.rng.choices(list(weights), weights.values(), k=self.rng.randint(1, most)):
