@@ -35,13 +35,18 @@ LINALG_TO_LOOPS: Steps = (
 )
 
 
+DECOMPOSITIONS: Steps = (
+    (r'"linalg\.softmax"', "func.func(iree-codegen-decompose-softmax)"),
+    (r'"linalg\.(?:un)?pack"', "func.func(iree-codegen-decompose-pack-unpack-ops)"),
+)
+
+
+def bufferize_options(text: str) -> str:
+    return f"{_BUFFERIZE} copy-before-write" if _ALIASING_TENSOR.search(text) else _BUFFERIZE
+
+
 def to_buffers(text: str) -> Steps:
-    options = f"{_BUFFERIZE} copy-before-write" if _ALIASING_TENSOR.search(text) else _BUFFERIZE
-    return (
-        (r'"linalg\.softmax"', "func.func(iree-codegen-decompose-softmax)"),
-        (r'"linalg\.(?:un)?pack"', "func.func(iree-codegen-decompose-pack-unpack-ops)"),
-        (TENSORS, f"one-shot-bufferize{{{options}}}"),
-    )
+    return (*DECOMPOSITIONS, (TENSORS, f"one-shot-bufferize{{{bufferize_options(text)}}}"))
 
 
 def pipeline_for(text: str, steps: Steps) -> str:

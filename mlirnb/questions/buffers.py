@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.bufferization.attribution import EmittedCopy, attribute_copies, unfilled_buffers
-from mlirnb.analysis.bufferization.copies import Copy
+from mlirnb.analysis.bufferization.attribution import (
+    EmittedAllocation,
+    EmittedCopy,
+    attribute_allocations,
+    attribute_copies,
+)
 from mlirnb.analysis.bufferization.decisions import Decisions, read_decisions
 from mlirnb.analysis.bufferization.emitted import Emitted, numbered
 from mlirnb.analysis.bufferization.options import is_on, list_option
@@ -21,9 +25,11 @@ from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.origin import line_of, place_of
 from mlirnb.ir.traverse import ancestors, definer, walk
+from mlirnb.passes.lowering import bufferize_options
 from mlirnb.pipeline.stage import Stage
 
 PASS = "one-shot-bufferize"
+TO_LOOPS = "to-loops"
 CLEANUP = ("canonicalize", "cse", "canonicalize")
 _DEFAULT_OPTIONS = "bufferize-function-boundaries allow-return-allocs-from-loops allow-unknown-ops"
 _TEST_OPTIONS = ("test-analysis-only", "print-conflicts", "dump-alias-sets")
@@ -61,6 +67,8 @@ class Bufferization:
         later = stages[at + 1 :]
         own = next((stage for stage in (*later, *stages) if stage.name == PASS), None)
         self.spec = own.spec if own and own.spec else PassSpec(PASS, _DEFAULT_OPTIONS)
+        if not own and any(stage.name == TO_LOOPS for stage in later):
+            self.spec = PassSpec(PASS, bufferize_options(self.stage.exchange_text))
         self.is_in_pipeline = own is not None
         self.other_passes = [stage.name for stage in later if stage is not own]
         """The names of the passes that the pipeline runs after this stage, besides the one that is asked."""
@@ -87,8 +95,8 @@ class Bufferization:
         return attribute_copies(self.state, self.emitted)
 
     @cached_property
-    def unfilled(self) -> list[Copy]:
-        return unfilled_buffers(self.state, self.emitted, self.copies)
+    def allocations(self) -> list[EmittedAllocation]:
+        return attribute_allocations(self.state, self.emitted, self.copies)
 
     @cached_property
     def left_on_tensors(self) -> list[Operation]:

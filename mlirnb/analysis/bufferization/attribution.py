@@ -8,20 +8,21 @@ it has the location of the buffer that it reads.
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from xdsl.ir import BlockArgument, Operation, SSAValue, Use
+from xdsl.ir import Operation, SSAValue, Use
 
 from mlirnb.analysis.bufferization.copies import Copy, copies_result
 from mlirnb.analysis.bufferization.emitted import Emitted
 from mlirnb.analysis.bufferization.state import AnalysisState
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message
-from mlirnb.ir.origin import origin_of, place_of
+from mlirnb.ir.message import Code, Message, sentences
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.semantics.bufferizable.emitted import is_allocation, is_bridge, is_cast, is_copy
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor, size_in_bytes
+from mlirnb.semantics.storage import allocated_by, why_in_input
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,48 @@ def attribute_copies(state: AnalysisState, emitted: Emitted) -> list[EmittedCopy
     return [attribution.explain(copy) for copy in emitted.copies]
 
 
+class EmittedAllocation(NamedTuple):
+    """An allocation in the bufferized IR, with the op on tensors that it is for."""
+
+    emitted: Operation
+    op: Operation
+    reason: Message
+    decision: Copy | None = None
+    """The operand that is not in place, if that is why."""
+    copy: EmittedCopy | None = None
+    """The copy that it was made to receive."""
+
+
+def attribute_allocations(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[EmittedAllocation]:
+    filling = {definer(copy.emitted.operands[1]): copy for copy in reversed(copies)}
+    unfilled: defaultdict[Operation, list[Copy]] = defaultdict(list)
+    for decision in unfilled_buffers(state, emitted, copies):
+        unfilled[decision.op].append(decision)
+
+    def explain(allocation: Operation) -> EmittedAllocation:
+        op, copy = emitted.source_of(allocation), filling.get(allocation)
+        if op.name == allocation.name:
+            return EmittedAllocation(allocation, op, why_in_input(op))
+        if copy and emitted.source_of(copy.emitted) is op:
+            return EmittedAllocation(allocation, copy.op, copy.reason, copy.decision, copy)
+        if unfilled[op]:
+            decision = unfilled[op].pop(0)
+            reason = sentences(decision.reason, Message("The old contents are not needed, so nothing is copied."))
+            return EmittedAllocation(allocation, op, reason, decision)
+        return EmittedAllocation(allocation, op, _why_new(state, op))
+
+    return [explain(op) for op in emitted.ops if allocated_by(op)]
+
+
+def _why_new(state: AnalysisState, op: Operation) -> Message:
+    model = state.model(op)
+    if not model.allocates or not any(map(is_tensor, op.results)):
+        return Message("Bufferizing this op allocates a buffer; mlirnb finds no reason.")
+    if not model.defines_contents(op):
+        return Message("An empty tensor gets a buffer of its own.")
+    return Message("{} has no destination, so its result gets a new buffer.", Code(op.name))
+
+
 def unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[Copy]:
     """The decisions that became a new buffer and no copy."""
     filled = {copy.decision for copy in copies}
@@ -72,7 +115,7 @@ class _Attribution:
             return EmittedCopy(copy, op, 0, Message("This copy is in the IR before bufferization."))
         if decision := self._take_decision(copy, op):
             return EmittedCopy(copy, op, decision.index, decision.reason, decision)
-        if _is_located_at_its_source(copy):
+        if self._is_located_at_its_source(copy):
             return self._for_layout(copy, op)
         if found := self._for_loop(copy, op) or self._for_op_itself(copy, op):
             return found
@@ -85,7 +128,7 @@ class _Attribution:
         index = self._operand_index(copy, op)
         for decision in self.unmatched[op]:
             is_of_result = copies_result(self.state, op, decision.index)
-            if index in (None, decision.index) and is_of_result == _is_located_at_its_source(copy):
+            if index in (None, decision.index) and is_of_result == self._is_located_at_its_source(copy):
                 self.unmatched[op].remove(decision)
                 return decision
         return None
@@ -110,8 +153,10 @@ class _Attribution:
         if index is not None and (bridge := _bridge_behind(user.operands[index])):
             user, index = bridge, 0
         subject = "its buffer" if index is None else user.operands[index]
-        text = "This op needs {}, but {} is {}. A cast might not be valid, so it is copied."
-        return EmittedCopy(copy, user, index, Message(text, need, subject, have))
+        is_boundary = model_of(user).is_return or model_of(user).call(user)
+        asker = "The function boundary" if is_boundary else "This op"
+        text = "{} needs {}, but {} is {}. A cast might not be valid, so it is copied."
+        return EmittedCopy(copy, user, index, Message(text, asker, need, subject, have))
 
     @cached_property
     def _positions(self) -> dict[Operation, int]:
@@ -144,11 +189,8 @@ class _Attribution:
         index = indices[position]
         return EmittedCopy(copy, op, index, model.why_copied(op, index, copy.operands[0]))
 
-
-def _is_located_at_its_source(copy: Operation) -> bool:
-    source = copy.operands[0]
-    origin = origin_of(source if isinstance(source, BlockArgument) else definer(source))
-    return place_of(copy) == (origin.line, origin.column)
+    def _is_located_at_its_source(self, copy: Operation) -> bool:
+        return self.emitted.is_located_at(copy, copy.operands[0])
 
 
 def _bridge_behind(value: SSAValue) -> Operation | None:

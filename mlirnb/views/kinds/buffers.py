@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 from xdsl.ir import Operation, SSAValue
 
@@ -11,17 +10,17 @@ from mlirnb.analysis.bufferization.decisions import ReadAfterWrite
 from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message, counted, first_few, joined, mention, sentences
+from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
 from mlirnb.ir.traverse import definer, values_of
 from mlirnb.pipeline.stage import Stage
-from mlirnb.questions.buffers import CLEANUP, PASS, Bufferization, Refusal
+from mlirnb.questions.buffers import PASS, Bufferization, Refusal
 from mlirnb.semantics.bufferizable.emitted import is_other_copy
 from mlirnb.semantics.shapes import is_tensor, static_shape
+from mlirnb.views.buffers.advice import add_advice, failure_report, remedies
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 
 _MAX_NAMED = 5
-_CLEANUP = Code(",".join(CLEANUP))
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
@@ -33,16 +32,13 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     try:
         copies = [copy for copy in run.copies if sheet.holds(copy.op)]
     except Refusal as refusal:
-        if refusal.op:
-            sheet.paint(refusal.op, "bad", "✕", "fails here")
-        return sheet.report("Bufferization fails, so there is no count of copies.", str(refusal))
+        return failure_report(sheet, run, refusal)
     left = [op for op in run.left_on_tensors if sheet.holds(op)]
     if left:
         return _without_count(sheet, run, left)
     _annotate(sheet, run, {function_of(op) for op in sheet.ops()})
     report = sheet.report(_headline(copies), _detail(sheet, run, copies))
-    if run.savings.module and any(copy in run.savings.moves for copy in copies):
-        report.offer = "Apply and copy IR", partial(stage.language.print, run.savings.module)
+    add_advice(report, sheet, run, copies)
     return report
 
 
@@ -110,8 +106,6 @@ def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Mess
     parts = [Message("{} of {} in place.", in_place, counted(len(operands), "tensor operand"))]
     if any(_how_often(run.stage, copy.op) for copy in copies):
         parts.append(Message("A copy in a loop counts once."))
-    if removed := len(run.cleaned_up.intersection(copies)):
-        parts.append(Message("Running {} afterwards removes {}.", _CLEANUP, counted(removed, "copy", "copies")))
     if others := [op for op in sheet.ops() if is_other_copy(op)]:
         more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
         parts.append(Message("The count leaves out {}{}.", mention(others[0]), more))
@@ -121,7 +115,9 @@ def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Mess
 def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
     """Mark the buffers, conflicts, copies and new buffers of these functions in the listing."""
     copies = [copy for copy in run.copies if function_of(copy.op) in functions]
-    unfilled = [decision for decision in run.unfilled if function_of(decision.op) in functions]
+    unfilled = [
+        new.decision for new in run.allocations if new.decision and not new.copy and function_of(new.op) in functions
+    ]
     _number_buffers(sheet, run, functions)
     writes = set()
     for decision in (*(copy.decision for copy in copies), *unfilled):
@@ -131,35 +127,12 @@ def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> No
     costs: defaultdict[Operation, list[str]] = defaultdict(list)
     for copy in copies:
         costs[copy.op].append(f"copies {_size_of(copy.bytes, copy.emitted.operands[0])}")
-        sheet.note(copy.op, "warn", copy.reason, *_remedies(sheet, run, copy))
+        sheet.note(copy.op, "warn", copy.reason, *remedies(sheet, run, copy))
     for decision in unfilled:
         costs[decision.op].append(f"allocates {_size_of(decision.bytes, decision.op.operands[decision.index])}")
         sheet.note(decision.op, "warn", decision.reason, "The old contents are not needed, so nothing is copied.")
     for op, items in costs.items():
         sheet.paint(op, "warn", "②" if op in writes else "■", ", ".join(items) + _how_often(run.stage, op))
-
-
-def _remedies(sheet: Sheet, run: Bufferization, copy: EmittedCopy) -> list[Message]:
-    """What a re-run has shown to remove the copy."""
-    if copy in run.cleaned_up:
-        return [Message("Running {} afterwards removes this copy (checked).", _CLEANUP)]
-    if copy not in run.savings.moves:
-        return []
-    move, copies_after = run.savings.moves[copy]
-    if run.stage.previous:
-        # The move was tried on this IR, whose ops need not have lines of their own in the input.
-        start = Message("In this IR, after {}, move", Code(run.stage.name))
-        *moved, anchor = (
-            Message("{}", op.results[0]) if op.results else mention(op) for op in (*move.ops, move.anchor)
-        )
-    else:
-        start = Message("Move")
-        *moved, anchor = (Message("{}", op) for op in (*move.ops, move.anchor))
-    moved = list({place.text(sheet.listing.names): place for place in moved}.values())
-    if len(moved) > _MAX_NAMED:
-        moved = [moved[-1], Message("the {} ops in between that it needs", len(move.ops) - 1)]
-    saving = f"{len(run.copies):,} → {copies_after:,} copies{'' if sheet.is_whole else ' in the module'}"
-    return [Message("{} {} above {} and the copy goes (checked: {}).", start, joined(moved), anchor, saving)]
 
 
 def _how_often(stage: Stage, op: Operation) -> str:

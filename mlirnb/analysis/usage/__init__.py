@@ -1,0 +1,1 @@
+"""What IR on buffers allocates and copies, and how long each buffer lives."""

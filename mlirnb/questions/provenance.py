@@ -1,0 +1,106 @@
+"""Finds the pass that made an allocation or a copy, and why it did.
+
+The op is followed back through the stages to the first that has it. If that stage is One-Shot Bufferize's, the same
+run on numbered ops has the same allocations and copies in the same order, and that run gives the reasons.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xdsl.ir import Operation
+
+from mlirnb.analysis.bufferization.attribution import EmittedAllocation, EmittedCopy
+from mlirnb.errors import Error
+from mlirnb.input.spec import PassSpec
+from mlirnb.ir.message import Code, Message
+from mlirnb.ir.traverse import walk
+from mlirnb.passes.base import Outcome
+from mlirnb.passes.lowering import DECOMPOSITIONS, TO_LINALG, lower
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.buffers import PASS, TO_LOOPS, Bufferization
+from mlirnb.semantics.bufferizable.emitted import is_copy
+from mlirnb.semantics.storage import allocated_by, transfer_of, why_in_input
+
+Attribution = EmittedCopy | EmittedAllocation
+
+_DEALLOCATION = "A function may return only a buffer that it owns, so that its caller can free it."
+_REASONS = {
+    "buffer-results-to-out-params": (
+        "The result became an out-parameter, so the caller allocates it.",
+        "The result became an out-parameter, and is copied into it.",
+    ),
+    "ownership-based-buffer-deallocation": (_DEALLOCATION, _DEALLOCATION),
+    "buffer-deallocation-pipeline": (
+        "Deallocation needs it, for a clone or for its records.",
+        _DEALLOCATION,
+    ),
+    "convert-bufferization-to-memref": ("A `bufferization.clone` or `dealloc` became this.", "A clone became this."),
+    "expand-realloc": ("A `memref.realloc` may need a larger buffer.", "A `memref.realloc` keeps the old contents."),
+    "bufferize-hlfir": ("An array expression gets a temporary.", "An array expression is copied."),
+}
+"""For passes that allocate or copy for one reason only: that of an allocation, and that of a copy."""
+
+
+class Provenance(NamedTuple):
+    """Where an allocation or a copy comes from."""
+
+    made_by: str | None
+    """The pass; `None` if the op is in the input."""
+    reason: Message
+    attribution: Attribution | None = None
+    """What it is for on tensors, if bufferization made it."""
+
+
+class Tracer:
+    """Answers for the ops of a pipeline's stages."""
+
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        self._stages = stages
+        self._attributions: dict[Stage, dict[Operation, Attribution]] = {}
+
+    def in_stage(self, op: Operation, stage: Stage) -> Provenance:
+        while stage.previous and op in stage.lineage.earlier:
+            op, stage = stage.lineage.earlier[op], stage.previous
+        if not stage.previous:
+            return Provenance(None, why_in_input(op))
+        if stage.name in (PASS, TO_LOOPS) and (attribution := self._attributions_in(stage).get(op)):
+            return Provenance(stage.name, attribution.reason, attribution)
+        if stage.name in _REASONS:
+            of_allocation, of_copy = _REASONS[stage.name]
+            return Provenance(stage.name, Message(of_copy if transfer_of(op) else of_allocation))
+        return Provenance(stage.name, Message("{} made this {}, and gives no reason.", Code(stage.name), Code(op.name)))
+
+    def in_emitted(self, attribution: Attribution, run: Bufferization) -> Provenance:
+        """For an op that bufferizing a stage would emit."""
+        source = run.emitted.source_of(attribution.emitted)
+        if source.name == attribution.emitted.name:
+            return self.in_stage(source, run.stage)
+        return Provenance(PASS, attribution.reason, attribution)
+
+    def _attributions_in(self, stage: Stage) -> dict[Operation, Attribution]:
+        if stage not in self._attributions:
+            try:
+                self._attributions[stage] = _matched(stage, self._run_behind(stage))
+            except Error:  # the stage may be from a log, of a pass with other options than we know of
+                self._attributions[stage] = {}
+        return self._attributions[stage]
+
+    def _run_behind(self, stage: Stage) -> Bufferization:
+        before = stage.previous
+        assert before
+        if stage.name == PASS and before in self._stages:
+            return Bufferization.of(self._stages, self._stages.index(before))
+        if stage.name == TO_LOOPS:
+            text = lower(lower(before.exchange_text, TO_LINALG), DECOMPOSITIONS)
+            before = before.followed_by(PassSpec("to-linalg"), text, Outcome())
+        return Bufferization([before, stage], 0)
+
+
+def _matched(stage: Stage, run: Bufferization) -> dict[Operation, Attribution]:
+    ops = walk(stage.module)
+    copies = list(filter(is_copy, ops))
+    allocations = [op for op in ops if allocated_by(op)]
+    if (len(copies), len(allocations)) != (len(run.copies), len(run.allocations)):
+        return {}
+    attributions: list[Attribution] = [*run.copies, *run.allocations]
+    return dict(zip(copies + allocations, attributions, strict=True))
