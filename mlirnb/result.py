@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
     from mlirnb.pipeline.run import Run
     from mlirnb.questions.execution.verdict import Verdict
+    from mlirnb.questions.memory import Memory
     from mlirnb.questions.perf import PerfReport
 
 Show = str | Iterable[str] | None
@@ -83,6 +84,13 @@ class Result(HoldsIr):
 
         check_view("buffers", self.job.language.name)
         return analysis_state(self.stages, stage_for("buffers", self.stages))
+
+    def memory(self, function: str | None = None) -> "Memory":
+        """The allocations, copies and peak of the IR that the pipeline emits, bufferized if it is still on tensors."""
+        from mlirnb.questions.memory import memory_at, stage_that_is_emitted
+
+        check_view("buffers", self.job.language.name)
+        return memory_at(self.stages, stage_that_is_emitted(self.stages), function)
 
     def perf(self, function: str | None = None) -> "PerfReport":
         """The AMDGPU back end's verdict on a function, beside that on the IR as written."""
