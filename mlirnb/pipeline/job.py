@@ -15,7 +15,7 @@ from mlirnb.passes.review import is_hoister
 from mlirnb.pipeline.interior import interior_of
 from mlirnb.pipeline.logs import log_stages
 from mlirnb.pipeline.probing import ask_engine
-from mlirnb.pipeline.reading import accept_within_limits, engine_text
+from mlirnb.pipeline.reading import accept_within_limits
 from mlirnb.pipeline.required import RequiredAnalyses
 from mlirnb.pipeline.stage import Stage
 
@@ -49,7 +49,7 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
         steps = []
         for spec in job.passes:  # a slip in the last name must not cost the passes before it
             with _blamed_on(spec, stages):
-                steps.append(find_step(spec, job.language, engine_text(stages[-1])))
+                steps.append(find_step(spec, job.language, stages[-1].engine_text()))
         required = RequiredAnalyses()
         for number, (spec, step) in enumerate(zip(job.passes, steps, strict=True), 1):
             progress(f"{spec.name} ({number} of {len(steps)})")

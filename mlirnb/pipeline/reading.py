@@ -3,7 +3,7 @@
 from mlirnb.input.source import check_nesting, check_size
 from mlirnb.ir.language import Language
 from mlirnb.ir.mlir.aliases import check_aliases
-from mlirnb.pipeline.stage import Printed, Stage
+from mlirnb.pipeline.stage import Printed
 
 
 def accept_within_limits(language: Language, text: str) -> Printed:
@@ -13,10 +13,3 @@ def accept_within_limits(language: Language, text: str) -> Printed:
         check_aliases(text)
     # A stage takes an empty source to mean that it is not the input.
     return Printed(language.accept(text), text or " ")
-
-
-def engine_text(stage: Stage) -> str:
-    """A text of the stage that its engine reads. Unlike `exchange_text` it may lack origins, and so costs no parse."""
-    stage = stage._twin or stage
-    content = stage._content
-    return content.text if isinstance(content, Printed) else stage.exchange_text

@@ -172,6 +172,12 @@ class Stage(HoldsIr):
             return self._content.text
         return self.language.write(self.module)
 
+    def engine_text(self) -> str:
+        """A text that the engine reads. Unlike `exchange_text` it may lack origins, and so costs no parse."""
+        if self._twin:
+            return self._twin.engine_text()
+        return self._content.text if isinstance(self._content, Printed) else self.exchange_text
+
     @cached_property
     @collector_paused()
     def ir(self) -> str:

@@ -24,7 +24,7 @@ from mlirnb.pipeline.logs.llvm import assemble_llvm
 from mlirnb.pipeline.logs.mlir import assemble_mlir
 from mlirnb.pipeline.logs.snapshot import Snapshot
 from mlirnb.pipeline.logs.unseen import Suspect
-from mlirnb.pipeline.reading import accept_within_limits, engine_text
+from mlirnb.pipeline.reading import accept_within_limits
 from mlirnb.pipeline.stage import Printed, Stage
 
 EARLIER_PASSES = "earlier passes"
@@ -168,7 +168,7 @@ class DumpStage(Stage):
         return Resemblance(self.previous.module, self.module, has_all_metadata)
 
     def verify(self) -> None:
-        engine_text(self._twin or self)
+        self.engine_text()
 
     def mentions(self, word: str) -> bool:
         return any(word in part.text for part in self.snapshot.parts)

@@ -12,7 +12,6 @@ from mlirnb.ir.mlir.language import Mlir
 from mlirnb.ir.printed import Edit, Part, edits_between, split_printed
 from mlirnb.ir.syntax import unquoted
 from mlirnb.pipeline.logs import DumpStage
-from mlirnb.pipeline.reading import engine_text
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
 
@@ -102,7 +101,7 @@ class Census:
 
 def _printed(stage: Stage) -> str:
     """MLIR is counted in custom form, as the other views list it."""
-    text = engine_text(stage)
+    text = stage.engine_text()
     if isinstance(stage.language, Mlir):
         return stage.language.engine.print(text, inline=True)
     return text
