@@ -38,6 +38,11 @@ class Location:
 
     ops: list[Operation]
 
+    @property
+    def holds_vector(self) -> bool:
+        """One of MLIR's, which may be of any size."""
+        return text_of(plain_access(self.ops[0]).value.type).startswith("vector<")
+
     @cached_property
     def stores(self) -> list[Operation]:
         return [op for op in self.ops if plain_access(op).is_store]

@@ -87,7 +87,8 @@ class Rules:
             if isinstance(whole, Promotion):
                 return whole, None
             refusal = whole
-        if not location.loads:
+        # A vector may fill many registers, which is worth it only if its stores go too.
+        if not location.loads or location.holds_vector:
             return None, refusal
         loads_only = self._plan(location, tracker, None)
         return (loads_only, refusal) if isinstance(loads_only, Promotion) else (None, loads_only)

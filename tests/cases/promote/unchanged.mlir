@@ -130,6 +130,17 @@ func.func @transposed(%m: memref<2x2xi32>) {
   return
 }
 
+func.func @lane_is_read(%m: memref<8xi32>) {
+  %c0 = arith.constant 0 : index
+  affine.for %i = 0 to 8 {
+    %lane = memref.load %m[%i] : memref<8xi32>
+    %old = vector.transfer_read %m[%c0], %lane {in_bounds = [true]} : memref<8xi32>, vector<4xi32>
+    %new = arith.addi %old, %old : vector<4xi32>
+    vector.transfer_write %new, %m[%c0] {in_bounds = [true]} : vector<4xi32>, memref<8xi32> // blocked: may read that memory
+  }
+  return
+}
+
 func.func @undescribed(%s: memref<i32> {llvm.noalias}, %v: i32) {
   affine.for %i = 0 to 8 {
     affine.store %v, %s[] : memref<i32> // blocked: has no description
