@@ -14,7 +14,7 @@ from mlirnb.passes.base import Remark
 from mlirnb.pipeline.address import Address, address_of, find_stage, stages_to
 from mlirnb.pipeline.job import Job
 from mlirnb.pipeline.logs import DumpStage, notes_on, notes_on_log
-from mlirnb.pipeline.lookup import find_function, find_value
+from mlirnb.pipeline.lookup import current_name, find_function, find_value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
 from mlirnb.views.overview import opening_stage, stage_for
@@ -90,7 +90,8 @@ class Result(HoldsIr):
         from mlirnb.questions.memory import memory_at, stage_that_is_emitted
 
         check_view("buffers", self.job.language.name)
-        return memory_at(self.stages, stage_that_is_emitted(self.stages), function)
+        at = stage_that_is_emitted(self.stages)
+        return memory_at(self.stages, at, current_name(self.stages, at, function) if function else None)
 
     def perf(self, function: str | None = None) -> "PerfReport":
         """The AMDGPU back end's verdict on a function, beside that on the IR as written."""
@@ -217,6 +218,8 @@ class Result(HoldsIr):
             whole |= {"ir": shown.ir, "stage": address_of(self.stages, shown)}
         if "pipeline" in reports:
             whole["pipeline"] = entries_as_json(reports["pipeline"])
+        if "buffers" in reports and (memory := _memory_as_json(*self._shown("buffers", stage), function)):
+            whole["memory"] = memory
         if self.notes:
             whole["notes"] = self.notes
         return whole
@@ -232,6 +235,12 @@ class Result(HoldsIr):
         parts = [f"a log of {counted(dumps, 'stage')}"] if dumps else []
         parts += map(str, self.job.passes)
         return f"<mlirnb.Result of {', '.join(parts) or 'no pass'}>"
+
+
+def _memory_as_json(stages: Sequence[Stage], at: int, function: str | None) -> dict[str, object] | None:
+    from mlirnb.views.buffers.json import account_as_json
+
+    return account_as_json(stages, at, function)
 
 
 def _run_stage(stage: Stage, arguments: Sequence[object], function: str | None, timeout: float) -> "Run":

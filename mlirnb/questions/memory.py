@@ -5,7 +5,7 @@ from functools import cached_property
 
 from xdsl.ir import Operation
 
-from mlirnb.analysis.bufferization.emitted import is_on_tensors
+from mlirnb.analysis.bufferization.emitted import has_tensors
 from mlirnb.analysis.usage.ledger import Entry, Ledger, Totals
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.message import Message, counted
@@ -17,6 +17,7 @@ from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, Bufferization
 from mlirnb.questions.provenance import Attribution, Provenance, Tracer
+from mlirnb.semantics.bufferizable.emitted import is_bridge
 from mlirnb.semantics.bufferizable.func import is_function_boundary
 from mlirnb.semantics.storage import awaits_memory, is_lowered
 
@@ -143,10 +144,10 @@ def memory_at(stages: Sequence[Stage], at: int, function: str | None = None) -> 
 
 def needs_bufferizing(stage: Stage) -> bool:
     """Tensors that bufferization has left at the boundaries of functions do not count."""
-    on_tensors = list(filter(is_on_tensors, walk(stage.module)))
+    ops = filter(has_tensors, walk(stage.module))
     if _follows_bufferization(stage):
-        return not all(map(is_function_boundary, on_tensors))
-    return bool(on_tensors)
+        return not all(is_bridge(op) or is_function_boundary(op) for op in ops)
+    return any(ops)
 
 
 def _follows_bufferization(stage: Stage) -> bool:

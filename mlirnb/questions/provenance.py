@@ -18,27 +18,41 @@ from mlirnb.passes.base import Outcome
 from mlirnb.passes.lowering import DECOMPOSITIONS, TO_LINALG, lower
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, TO_LOOPS, Bufferization
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.bufferizable.emitted import is_copy
 from mlirnb.semantics.storage import allocated_by, transfer_of, why_in_input
 
 Attribution = EmittedCopy | EmittedAllocation
 
-_DEALLOCATION = "A function may return only a buffer that it owns, so that its caller can free it."
-_REASONS = {
-    "buffer-results-to-out-params": (
-        "The result became an out-parameter, so the caller allocates it.",
+_OWNERSHIP = "A function may return only a buffer that it owns, so that its caller can free it."
+
+
+class _Motive(NamedTuple):
+    """Why a pass allocates and why it copies, if it has only one reason for each."""
+
+    cause: Cause
+    of_allocation: str
+    of_copy: str
+
+
+_MOTIVES = {
+    "buffer-results-to-out-params": _Motive(
+        Cause.OUT_PARAMETER,
+        "The callee's result became an out-parameter, so the caller allocates it.",
         "The result became an out-parameter, and is copied into it.",
     ),
-    "ownership-based-buffer-deallocation": (_DEALLOCATION, _DEALLOCATION),
-    "buffer-deallocation-pipeline": (
-        "Deallocation needs it, for a clone or for its records.",
-        _DEALLOCATION,
+    "ownership-based-buffer-deallocation": _Motive(Cause.OWNERSHIP, _OWNERSHIP, _OWNERSHIP),
+    "buffer-deallocation-pipeline": _Motive(
+        Cause.OWNERSHIP, "Deallocation needs this buffer, for a clone or for its records.", _OWNERSHIP
     ),
-    "convert-bufferization-to-memref": ("A `bufferization.clone` or `dealloc` became this.", "A clone became this."),
-    "expand-realloc": ("A `memref.realloc` may need a larger buffer.", "A `memref.realloc` keeps the old contents."),
-    "bufferize-hlfir": ("An array expression gets a temporary.", "An array expression is copied."),
+    "convert-bufferization-to-memref": _Motive(
+        Cause.LOWERING, "A clone or a `bufferization.dealloc` needs this buffer.", "A clone became this copy."
+    ),
+    "expand-realloc": _Motive(
+        Cause.LOWERING, "A `memref.realloc` may need a larger buffer.", "A `memref.realloc` keeps the old contents."
+    ),
+    "bufferize-hlfir": _Motive(Cause.TEMPORARY, "An array expression gets a temporary.", "An array is copied."),
 }
-"""For passes that allocate or copy for one reason only: that of an allocation, and that of a copy."""
 
 
 class Provenance(NamedTuple):
@@ -46,6 +60,7 @@ class Provenance(NamedTuple):
 
     made_by: str | None
     """The pass; `None` if the op is in the input."""
+    cause: Cause
     reason: Message
     attribution: Attribution | None = None
     """What it is for on tensors, if bufferization made it."""
@@ -62,20 +77,21 @@ class Tracer:
         while stage.previous and op in stage.lineage.earlier:
             op, stage = stage.lineage.earlier[op], stage.previous
         if not stage.previous:
-            return Provenance(None, why_in_input(op))
+            return Provenance(None, *why_in_input(op))
         if stage.name in (PASS, TO_LOOPS) and (attribution := self._attributions_in(stage).get(op)):
-            return Provenance(stage.name, attribution.reason, attribution)
-        if stage.name in _REASONS:
-            of_allocation, of_copy = _REASONS[stage.name]
-            return Provenance(stage.name, Message(of_copy if transfer_of(op) else of_allocation))
-        return Provenance(stage.name, Message("{} made this {}, and gives no reason.", Code(stage.name), Code(op.name)))
+            return Provenance(stage.name, attribution.cause, attribution.reason, attribution)
+        if motive := _MOTIVES.get(stage.name):
+            reason = Message(motive.of_copy if transfer_of(op) else motive.of_allocation)
+            return Provenance(stage.name, motive.cause, reason)
+        reason = Message("{} made this {}, and gives no reason.", Code(stage.name), Code(op.name))
+        return Provenance(stage.name, Cause.UNEXPLAINED, reason)
 
     def in_emitted(self, attribution: Attribution, run: Bufferization) -> Provenance:
         """For an op that bufferizing a stage would emit."""
         source = run.emitted.source_of(attribution.emitted)
         if source.name == attribution.emitted.name:
             return self.in_stage(source, run.stage)
-        return Provenance(PASS, attribution.reason, attribution)
+        return Provenance(PASS, attribution.cause, attribution.reason, attribution)
 
     def _attributions_in(self, stage: Stage) -> dict[Operation, Attribution]:
         if stage not in self._attributions:

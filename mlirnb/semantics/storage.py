@@ -11,6 +11,7 @@ from mlirnb.ir.attributes import attribute_text, integers_in, symbol_name, text_
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.memory import Facts, Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import DYNAMIC, element_bytes, is_memref, segments, shape_of, shaped
@@ -76,13 +77,13 @@ def awaits_memory(value: SSAValue) -> bool:
     return text_of(value.type).startswith("!hlfir.expr<")
 
 
-def why_in_input(op: Operation) -> Message:
+def why_in_input(op: Operation) -> tuple[Cause, Message]:
     """The reason for an allocation or a copy that no pass of the pipeline made."""
     if (attribute_text(op, "bindc_name") or "").startswith('".tmp'):
-        return Message("Flang keeps the value of an array expression in a temporary, made by {}.", Code(op.name))
+        return Cause.TEMPORARY, Message("Flang keeps an array's value in a temporary before it uses it.")
     if op.name == "fir.call":
-        return Message("Flang has its runtime copy the array.")
-    return Message("This {} is in the input.", Code(op.name))
+        return Cause.ASSIGNMENT, Message("Flang has its runtime copy the array.")
+    return Cause.INPUT, Message("This {} is in the input.", Code(op.name))
 
 
 def bytes_per_element(buffer: SSAValue) -> int | None:
@@ -131,7 +132,7 @@ def _given_size(dimension: Dimension) -> Extent | None:
     dynamic_before = shape[:position].count(None)
     if op.name in ("memref.alloc", "memref.alloca"):
         return op.operands[dynamic_before]
-    if op.name in ("fir.allocmem", "fir.alloca"):
+    if op.name in ("fir.allocmem", "fir.alloca") and _is_buffer(buffer):
         return segments(op)[-1][dynamic_before]
     if op.name == "memref.subview" and integers_in(op, "static_sizes").count(DYNAMIC) == shape.count(None):
         return segments(op)[2][dynamic_before]

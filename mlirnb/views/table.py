@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mlirnb.pipeline.stage import Stage
     from mlirnb.views.report import Report, Request
 
+SIGNS_OF_BUFFERS = ("tensor<", "memref.alloc", "memref.copy", "fir.allocmem")
 _LOCATION = re.compile(r'":\d+:\d')
 
 
@@ -100,9 +101,9 @@ VIEWS = {
     "buffers": ViewKind(
         "Buffers",
         ("mlir",),
-        has_tab=lambda shown: "tensor<" in shown.source,
+        has_tab=lambda shown: any(word in shown.source for word in SIGNS_OF_BUFFERS),
         opens_before="one-shot-bufferize",
-        suits_stage=lambda stage: stage.mentions("tensor<"),
+        suits_stage=lambda stage: stage.mentions("tensor<") or "tensor<" not in stage.source.text,
     ),
     "mapping": ViewKind(
         "Mapping", ("mlir",), has_tab=lambda shown: shown.stage.mentions("unrealized_conversion_cast"), compares=True

@@ -89,7 +89,7 @@ def test_a_function_without_a_body_may_write_its_argument():
 
 def test_a_copy_that_the_input_has_is_called_that():
     body = f"%m = memref.alloc() : memref<8xf32>\n%n = memref.alloc() : memref<8xf32>\nmemref.copy %m, %n : memref<8xf32> to memref<8xf32>\n%r = tensor.insert %s into %t[%i] : {T}"
-    assert "before bufferization" in str(copy_rows(bufferized(function(body)))[4])
+    assert "is in the input" in str(copy_rows(bufferized(function(body)))[4])
 
 
 def test_a_buffer_of_complex_numbers_has_two_parts_an_element():

@@ -58,11 +58,11 @@ KINDS = {
         function(
             f"%r = tensor.pad %half low[2] high[2] {{\n^bb0(%k: index):\ntensor.yield %s : f32\n}} : {HALF} to {T}"
         ),
-        {2: ("copies 16 B", "new buffer and copies %half")},
+        {2: ("copies 16 B, allocates 32 B", "new buffer and copies %half")},
     ),
     "concat": (
         function(f"%r = tensor.concat dim(0) %t, %half : ({T}, {HALF}) -> tensor<12xf32>", "tensor<12xf32>"),
-        {2: ("copies 32 B, copies 16 B", "copies %t into it.* copies %half into it")},
+        {2: ("copies 32 B, copies 16 B, allocates 48 B", "copies %t into it.* copies %half into it")},
     ),
     "collapse_shape": (
         function(f"%r = tensor.collapse_shape %grid [[0, 1]] : {GRID} into {T}"),

@@ -19,6 +19,7 @@ from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, sentences
 from mlirnb.ir.traverse import ancestors, definer
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.bufferizable.emitted import is_allocation, is_bridge, is_cast, is_copy
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor, size_in_bytes
@@ -34,6 +35,7 @@ class EmittedCopy:
     """The op on tensors that needs it."""
     index: int | None
     """The operand of `op` that is copied, where that is known."""
+    cause: Cause
     reason: Message
     decision: Copy | None = None
     """The operand that is not in place, if that is why."""
@@ -55,11 +57,19 @@ class EmittedAllocation(NamedTuple):
 
     emitted: Operation
     op: Operation
+    cause: Cause
     reason: Message
     decision: Copy | None = None
     """The operand that is not in place, if that is why."""
     copy: EmittedCopy | None = None
     """The copy that it was made to receive."""
+
+    @property
+    def operand(self) -> int | None:
+        """The operand of `op` that it takes the place of."""
+        if self.copy:
+            return self.copy.index
+        return self.decision.index if self.decision else None
 
 
 def attribute_allocations(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[EmittedAllocation]:
@@ -71,25 +81,25 @@ def attribute_allocations(state: AnalysisState, emitted: Emitted, copies: list[E
     def explain(allocation: Operation) -> EmittedAllocation:
         op, copy = emitted.source_of(allocation), filling.get(allocation)
         if op.name == allocation.name:
-            return EmittedAllocation(allocation, op, why_in_input(op))
+            return EmittedAllocation(allocation, op, *why_in_input(op))
         if copy and emitted.source_of(copy.emitted) is op:
-            return EmittedAllocation(allocation, copy.op, copy.reason, copy.decision, copy)
+            return EmittedAllocation(allocation, copy.op, copy.cause, copy.reason, copy.decision, copy)
         if unfilled[op]:
             decision = unfilled[op].pop(0)
             reason = sentences(decision.reason, Message("The old contents are not needed, so nothing is copied."))
-            return EmittedAllocation(allocation, op, reason, decision)
-        return EmittedAllocation(allocation, op, _why_new(state, op))
+            return EmittedAllocation(allocation, op, Cause(decision.cause), reason, decision)
+        return EmittedAllocation(allocation, op, *_why_new(state, op))
 
     return [explain(op) for op in emitted.ops if allocated_by(op)]
 
 
-def _why_new(state: AnalysisState, op: Operation) -> Message:
+def _why_new(state: AnalysisState, op: Operation) -> tuple[Cause, Message]:
     model = state.model(op)
     if not model.allocates or not any(map(is_tensor, op.results)):
-        return Message("Bufferizing this op allocates a buffer; mlirnb finds no reason.")
+        return Cause.UNEXPLAINED, Message("Bufferizing this op allocates a buffer; mlirnb finds no reason.")
     if not model.defines_contents(op):
-        return Message("An empty tensor gets a buffer of its own.")
-    return Message("{} has no destination, so its result gets a new buffer.", Code(op.name))
+        return Cause.EMPTY, Message("An empty tensor gets a buffer of its own.")
+    return Cause.NEW_TENSOR, Message("{} has no destination, so its result gets a new buffer.", Code(op.name))
 
 
 def unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[Copy]:
@@ -112,14 +122,15 @@ class _Attribution:
     def explain(self, copy: Operation) -> EmittedCopy:
         op = self.emitted.source_of(copy)
         if is_copy(op):
-            return EmittedCopy(copy, op, 0, Message("This copy is in the IR before bufferization."))
+            return EmittedCopy(copy, op, 0, Cause.INPUT, Message("This copy is in the IR before bufferization."))
         if decision := self._take_decision(copy, op):
-            return EmittedCopy(copy, op, decision.index, decision.reason, decision)
+            return EmittedCopy(copy, op, decision.index, Cause(decision.cause), decision.reason, decision)
         if self._is_located_at_its_source(copy):
             return self._for_layout(copy, op)
         if found := self._for_loop(copy, op) or self._for_op_itself(copy, op):
             return found
-        return EmittedCopy(copy, op, None, Message("Bufferizing this op emits a copy; mlirnb finds no reason."))
+        reason = Message("Bufferizing this op emits a copy; mlirnb finds no reason.")
+        return EmittedCopy(copy, op, None, Cause.UNEXPLAINED, reason)
 
     def _take_decision(self, copy: Operation, op: Operation) -> Copy | None:
         """The out-of-place operand of `op` that the copy carries out. Each is matched only once."""
@@ -146,7 +157,7 @@ class _Attribution:
         uses = _uses_of_target(copy)
         if not uses:
             text = "A buffer from this op is {}, and is copied for a later op that asks for {}."
-            return EmittedCopy(copy, op, None, Message(text, have, need))
+            return EmittedCopy(copy, op, None, Cause.LAYOUT, Message(text, have, need))
         first = min(uses, key=lambda use: self._positions[use.operation])
         user = self.emitted.source_of(first.operation)
         index = self._operand_index(copy, user)
@@ -154,9 +165,9 @@ class _Attribution:
             user, index = bridge, 0
         subject = "its buffer" if index is None else user.operands[index]
         is_boundary = model_of(user).is_return or model_of(user).call(user)
-        asker = "The function boundary" if is_boundary else "This op"
+        cause, asker = (Cause.BOUNDARY, "The function boundary") if is_boundary else (Cause.LAYOUT, "This op")
         text = "{} needs {}, but {} is {}. A cast might not be valid, so it is copied."
-        return EmittedCopy(copy, user, index, Message(text, asker, need, subject, have))
+        return EmittedCopy(copy, user, index, cause, Message(text, asker, need, subject, have))
 
     @cached_property
     def _positions(self) -> dict[Operation, int]:
@@ -170,14 +181,14 @@ class _Attribution:
         value = operands_of(op)[index]
         if len(loop.regions) > 1:
             text = "The loop is not known to keep one buffer at this position through both regions, so {} is copied."
-            return EmittedCopy(copy, op, index, Message(text, value))
+            return EmittedCopy(copy, op, index, Cause.LOOP, Message(text, value))
         own = self.state.model(loop).carried(loop, len(loop.operands) - len(loop.results) + index)[0]
         aliases = self.state.sharing.aliases_of(value)
         foreign = next((alias for alias in aliases if alias is not own and loop not in ancestors(definer(alias))), None)
         if not foreign:
             return None
         text = "The loop would carry {}'s buffer, but may carry only its own ({}) or a new one."
-        return EmittedCopy(copy, op, index, Message(text, foreign, own))
+        return EmittedCopy(copy, op, index, Cause.LOOP, Message(text, foreign, own))
 
     def _for_op_itself(self, copy: Operation, op: Operation) -> EmittedCopy | None:
         """The next of the copies that the op's bufferized form makes even when its operands are in place."""
@@ -187,7 +198,7 @@ class _Attribution:
             return None
         self.own_copies[op] += 1
         index = indices[position]
-        return EmittedCopy(copy, op, index, model.why_copied(op, index, copy.operands[0]))
+        return EmittedCopy(copy, op, index, model.copy_cause, model.why_copied(op, index, copy.operands[0]))
 
     def _is_located_at_its_source(self, copy: Operation) -> bool:
         return self.emitted.is_located_at(copy, copy.operands[0])

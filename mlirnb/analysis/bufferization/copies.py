@@ -4,12 +4,13 @@ The pass gives a reason only for a read-after-write conflict. For the rest, its 
 read-only buffer, then a buffer that threads would share. If none fits, the reason says so and guesses nothing.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.bufferization.decisions import ReadAfterWrite, value_of
+from mlirnb.analysis.bufferization.decisions import Operand, ReadAfterWrite, value_of
 from mlirnb.analysis.bufferization.queries import Queries
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message, mention, sentences
@@ -54,6 +55,7 @@ class _Explainer:
     def __init__(self, state: Queries) -> None:
         self.state, self.leader = state, state.sharing.aliasing.find
         self.positions = {op: position for position, op in enumerate(walk(state.module))}
+        self.reads: dict[SSAValue, list[Operand]] = {}
         self.by_write = {conflict.write: conflict for conflict in reversed(state.decisions.conflicts)}
         self.by_buffers: dict[frozenset[SSAValue], ReadAfterWrite] = {}
         for conflict in state.decisions.conflicts:
@@ -97,17 +99,23 @@ class _Explainer:
         Of several conflicts, upstream reports one at random. This one is the plainest, and the same on every run.
         """
         state, operand = self.state, operands_of(op)[index]
-        later = [
-            (use.operation, use.index)
-            for use in operand.uses
-            if state.bufferizes_to_memory_read(use.operation, use.index) and self._follows(use.operation, op)
-        ]
-        definitions = state.find_definitions(operand) if later and state.bufferizes_to_memory_write(op, index) else []
-        if not definitions:
+        read = self._next_read(operand, op)
+        if not read or not state.bufferizes_to_memory_write(op, index):
             return None
-        return ReadAfterWrite(
-            definitions[0], (op, index), min(later, key=lambda read: (self.positions[read[0]], read[1]))
-        )
+        definitions = state.find_definitions(operand)
+        return ReadAfterWrite(definitions[0], (op, index), read) if definitions else None
+
+    def _next_read(self, value: SSAValue, op: Operation) -> Operand | None:
+        """The first read of the value in the rest of the op's block."""
+        if value not in self.reads:
+            uses = ((use.operation, use.index) for use in value.uses)
+            reads = (use for use in uses if self.state.bufferizes_to_memory_read(*use))
+            self.reads[value] = sorted(reads, key=lambda read: (self.positions[read[0]], read[1]))
+        if not op.next_op:
+            return None
+        ordered = self.reads[value]
+        at = bisect_left(ordered, self.positions[op.next_op], key=lambda read: self.positions[read[0]])
+        return ordered[at] if at < len(ordered) and self._follows(ordered[at][0], op) else None
 
     def _follows(self, later: Operation, op: Operation) -> bool:
         """Whether `later`, or an op around it, comes after `op` in the block of `op`."""

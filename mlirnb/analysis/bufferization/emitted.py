@@ -79,9 +79,9 @@ class Emitted:
     @cached_property
     def left_on_tensors(self) -> list[Operation]:
         """The source ops that were not bufferized."""
-        left = (op for op in self.ops if is_on_tensors(op))
+        left = (op for op in self.ops if has_tensors(op) and not is_bridge(op))
         return list(dict.fromkeys(map(self.source_of, left)))
 
 
-def is_on_tensors(op: Operation) -> bool:
-    return any(is_tensor(value) for value in (*operands_of(op), *op.results)) and not is_bridge(op)
+def has_tensors(op: Operation) -> bool:
+    return any(is_tensor(value) for value in (*operands_of(op), *op.results))

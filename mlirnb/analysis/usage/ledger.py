@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.runs import Runs
 from mlirnb.analysis.usage.amounts import Amount, size_of
 from mlirnb.analysis.usage.lifetimes import CallCost, Lifetimes, Peak
-from mlirnb.ir.traverse import walk
+from mlirnb.ir.traverse import definer, walk
 from mlirnb.semantics.storage import allocated_by, transfer_of
 
 
@@ -91,7 +91,7 @@ class Ledger:
             if transfer := transfer_of(op):
                 source, target = (size_of(buffer, self._analyses.program) for buffer in transfer)
                 # The two are as large as each other, but a new buffer's size is the more plainly given.
-                prefers_target = source.bytes is None and target != Amount.unknown()
+                prefers_target = source.bytes is None and (target.bytes is not None or _is_new(transfer.target))
                 entries.append(Entry(op, target if prefers_target else source, self.runs_of(op)))
         return entries
 
@@ -105,6 +105,13 @@ class Ledger:
             if not is_recursive and cycle[0] not in self._entries:
                 costs[cycle[0]] = found[cycle[0]].cost
         return found
+
+    def inside(self, call: Operation) -> Lifetimes | None:
+        callee = callee_of(call, self._analyses.program)
+        return self.lifetimes.get(callee) if callee else None
+
+    def may_be_view_of(self, buffer: SSAValue, value: SSAValue) -> bool:
+        return self.lifetimes[self._homes[definer(buffer)]].buffer_of(value) is buffer
 
     @cached_property
     def fullest(self) -> Lifetimes | None:
@@ -127,6 +134,10 @@ class Ledger:
     def totals(self) -> Totals:
         copied, allocated = (Amount.sum(entry.total for entry in kind) for kind in (self.copies, self.allocations))
         return Totals(len(self.copies), copied, len(self.allocations), allocated, self.peak.size)
+
+
+def _is_new(buffer: SSAValue) -> bool:
+    return buffer in allocated_by(definer(buffer))
 
 
 def _sum(counts: Sequence[Runs]) -> Runs:

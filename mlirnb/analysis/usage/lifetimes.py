@@ -70,6 +70,9 @@ class Peak(NamedTuple):
     depends_on_sizes: bool = False
     """With other values of the unknowns, another moment may have more."""
 
+    def __str__(self) -> str:
+        return f"{self.size}, or more at other sizes" if self.depends_on_sizes else str(self.size)
+
 
 @dataclass
 class CallCost:
@@ -158,6 +161,10 @@ class Lifetimes:
             for value in self._choices
             if latest.get(value, -1) > self.schedule.start[value.owner]
         }
+
+    def buffer_of(self, value: SSAValue) -> SSAValue | None:
+        """The largest new buffer that the value may be a view of."""
+        return self._largest.get(value)
 
     # How long they are needed
 

@@ -10,6 +10,7 @@ from xdsl.ir import Operation, OpResult, SSAValue
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import blocks_of, definer
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.registry import dialect_entry
 from mlirnb.semantics.shapes import is_tensor
@@ -68,6 +69,8 @@ class Bufferizable:
     allocates = True
     is_cast = False
     """Its result is its operand under another type."""
+    copy_cause = Cause.INPUT
+    """Why it has `copied_operands`."""
 
     def defines_contents(self, op: Operation) -> bool:
         return True

@@ -8,11 +8,6 @@ def is_copy(op: Operation) -> bool:
     return op.name == "memref.copy"
 
 
-def is_other_copy(op: Operation) -> bool:
-    """An op that copies as well, but that only the input can ask for."""
-    return op.name in ("linalg.copy", "bufferization.clone")
-
-
 def is_allocation(op: Operation) -> bool:
     return op.name in ("memref.alloc", "memref.alloca")
 

@@ -7,6 +7,7 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.message import Code, Message
 from mlirnb.semantics.bufferizable.base import FRESH, Bufferizable, Destination, Inspecting, Relation, State, Viewing
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.shapes import Slice, is_tensor, shape_of
 
 
@@ -26,6 +27,8 @@ class Cast(Viewing):
 class Assembling(Bufferizable):
     """Copies each tensor that it takes into a part of a new buffer."""
 
+    copy_cause = Cause.NEW_TENSOR
+
     def copied_operands(self, op: Operation) -> Sequence[int]:
         return [index for index, operand in enumerate(op.operands) if is_tensor(operand)]
 
@@ -35,6 +38,8 @@ class Assembling(Bufferizable):
 
 class Reshaping(Viewing):
     """A view where the layout allows one, and otherwise a copy. So it counts as a read."""
+
+    copy_cause = Cause.LAYOUT
 
     def reads(self, op: Operation, index: int, state: State) -> bool:
         return True
@@ -49,6 +54,8 @@ class Reshaping(Viewing):
 
 class Inserting(Destination):
     """Becomes a copy into a view of its destination, even where the source is that view."""
+
+    copy_cause = Cause.SLICE
 
     def copied_operands(self, op: Operation) -> Sequence[int]:
         return (0,)

@@ -1,170 +1,115 @@
-"""The Buffers view: each copy that bufferization emits and why, and which tensors share a buffer."""
+"""The Buffers view: each allocation and copy and why, how long buffers live, and which tensors share one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from xdsl.ir import Operation, SSAValue
+from xdsl.utils.disjoint_set import DisjointSet
 
 from mlirnb.analysis.bufferization.attribution import EmittedCopy
-from mlirnb.analysis.bufferization.decisions import ReadAfterWrite
 from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
-from mlirnb.ir.traverse import definer, values_of
+from mlirnb.ir.message import Code, Message, counted, mention, sentences
+from mlirnb.ir.traverse import values_of
+from mlirnb.pipeline.address import address_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, Bufferization, Refusal
-from mlirnb.semantics.bufferizable.emitted import is_other_copy
-from mlirnb.semantics.shapes import is_tensor, static_shape
+from mlirnb.questions.memory import Cost, has_buffers, needs_bufferizing, stage_that_is_emitted
+from mlirnb.semantics.shapes import is_tensor
+from mlirnb.semantics.storage import is_copying_computation
+from mlirnb.views.buffers.account import Account
 from mlirnb.views.buffers.advice import add_advice, failure_report, remedies
+from mlirnb.views.buffers.costs import headline, largest_costs, mark_costs, weighting
+from mlirnb.views.buffers.leftovers import left_as_expressions, left_on_tensors
+from mlirnb.views.buffers.lifetimes import Charts
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
 
-_MAX_NAMED = 5
-
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
-    stage = stages[at]
-    sheet = Sheet(stage, request.function)
-    if not any(_tensors_of(op) for op in sheet.ops()):
-        return sheet.report("No op takes or gives a tensor, so there is nothing to bufferize.")
+    sheet = Sheet(stages[at], request.function)
+    if not has_buffers(stages, at):
+        last = stages[stage_that_is_emitted(stages)]
+        advice = Message("They are last seen at {}.", Code(f"--stage {address_of(stages, last)}"))
+        return sheet.report("Buffers have become pointers here, so there is no count.", advice)
+    if not needs_bufferizing(stages[at]):
+        return _on_buffers(sheet, Account(stages, at, request.function), request)
     run = Bufferization.of(stages, at)
     try:
-        copies = [copy for copy in run.copies if sheet.holds(copy.op)]
+        run.copies  # noqa: B018
     except Refusal as refusal:
         return failure_report(sheet, run, refusal)
-    left = [op for op in run.left_on_tensors if sheet.holds(op)]
+    return _on_tensors(sheet, Account(stages, at, request.function), run, request)
+
+
+def _on_buffers(sheet: Sheet, account: Account, request: Request) -> Report:
+    mark_costs(sheet, account, account.costs, advise=lambda cost: [])
+    if account.own.undecided:
+        return left_as_expressions(sheet, account.own.undecided)
+    return _counted(sheet, account, Charts(account, request.value, account.memory.ledger.may_be_view_of))
+
+
+def _on_tensors(sheet: Sheet, account: Account, run: Bufferization, request: Request) -> Report:
+    left, functions = account.own.undecided, {function_of(op) for op in sheet.ops()}
+    if not run.is_in_pipeline:
+        # The copies around such ops only guard against what the pass does not know, and nobody has asked for them.
+        functions -= {function_of(op) for op in left}
+    buffers = buffers_of(run.state, {(copy.op, copy.index) for copy in run.copies})
+    _number_buffers(sheet, buffers, functions)
+    costs = [cost for cost in account.costs if function_of(account.op_of(cost)) in functions]
+    mark_costs(sheet, account, costs, partial(_remedies, sheet, run))
     if left:
-        return _without_count(sheet, run, left)
-    _annotate(sheet, run, {function_of(op) for op in sheet.ops()})
-    report = sheet.report(_headline(copies), _detail(sheet, run, copies))
-    add_advice(report, sheet, run, copies)
+        return left_on_tensors(sheet, run, left)
+    charts = Charts(account, request.value, buffers.connected)
+    report = _counted(sheet, account, charts, _in_place(sheet, run), _later_passes(account))
+    attributions = (cost.provenance.attribution for cost in costs)
+    add_advice(report, sheet, run, [copy for copy in attributions if isinstance(copy, EmittedCopy)])
     return report
+
+
+def _remedies(sheet: Sheet, run: Bufferization, cost: Cost) -> list[Message]:
+    attribution = cost.provenance.attribution
+    return remedies(sheet, run, attribution) if isinstance(attribution, EmittedCopy) else []
+
+
+def _counted(sheet: Sheet, account: Account, charts: Charts, *details: Message | None) -> Report:
+    charts.mark(sheet)
+    detail = sentences(*details, weighting(account.costs), _left_out(account))
+    tables = [largest_costs(account)] if account.costs else []
+    return sheet.report(headline(account.memory.ledger), detail, above=charts.panels(), below=tables)
+
+
+def _in_place(sheet: Sheet, run: Bufferization) -> Message:
+    operands = [operand for op in sheet.ops() for operand in operands_of(op) if is_tensor(operand)]
+    out_of_place = [decision for decision in run.state.copies if sheet.holds(decision.op)]
+    return Message("{} of {} in place.", len(operands) - len(out_of_place), counted(len(operands), "tensor operand"))
+
+
+def _later_passes(account: Account) -> Message | None:
+    if account.memory is account.own:
+        return None
+    own = account.own.totals
+    copies, allocations = counted(own.copies, "copy", "copies"), counted(own.allocations, "allocation")
+    text = "The count is of the IR after {}; {} itself leaves {} and {}."
+    return Message(text, Code(account.memory.stage.name), Code(PASS), copies, allocations)
+
+
+def _left_out(account: Account) -> Message | None:
+    others = list(filter(is_copying_computation, account.memory.ledger.ops))
+    if not others:
+        return None
+    more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
+    return Message("The count leaves out {}{}.", mention(others[0]), more)
 
 
 def _tensors_of(op: Operation) -> list[SSAValue]:
     return [value for value in (*operands_of(op), *values_of(op)) if is_tensor(value)]
 
 
-def _without_count(sheet: Sheet, run: Bufferization, left: list[Operation]) -> Report:
-    """The report for a pass that leaves ops on tensors: their copies cannot be counted yet."""
-    functions = {function_of(op) for op in sheet.ops()}
-    if not run.is_in_pipeline:
-        # The copies around such ops only guard against what the pass does not know, and nobody has asked for them.
-        functions -= {function_of(op) for op in left}
-    _annotate(sheet, run, functions)
-    is_final = not run.other_passes and not any(map(run.is_filtered_out, left))
-    for op in left:
-        if is_final:
-            sheet.paint(op, "bad", "✕", "" if sheet.row(op).mark else "stays on tensors")
-        else:
-            sheet.paint(op, "warn", "✕", "" if sheet.row(op).mark else "this pass leaves it on tensors")
-    number = counted(len(left), "op")
-    if is_final:
-        headline = f"{number} cannot be bufferized, so there is no count of copies."
-    else:
-        headline = f"This pass does not bufferize {number}, so there is no count of copies."
-    what = Message("{} leaves {} on tensors.", Code(PASS), _kinds_of(left))
-    return sheet.report(headline, sentences(what, *_why_left(run, left)))
-
-
-def _kinds_of(ops: list[Operation]) -> Message:
-    return first_few([Code(name) for name, _ in Counter(op.name for op in ops).most_common()], _MAX_NAMED)
-
-
-def _why_left(run: Bufferization, left: list[Operation]) -> list[Message]:
-    parts = []
-    filtered = [op for op in left if run.is_filtered_out(op)]
-    allowed = [op for op in left if not run.is_filtered_out(op)]
-    if filtered:
-        parts.append(Message("Its `dialect-filter` excludes {}.", _kinds_of(filtered) if allowed else "them"))
-    is_nested = all(function_of(op).parent_op() not in (run.stage.module, None) for op in allowed)
-    if allowed and is_nested:
-        parts.append(Message("It does not enter nested modules."))
-    if PASS in run.other_passes:
-        parts.append(Message("The pipeline runs {} again later.", Code(PASS)))
-    elif allowed and not is_nested:
-        such = _kinds_of(allowed) if filtered else "such ops"
-        parts.append(Message("Lower {} first, for example to linalg.", such))
-    return parts
-
-
-def _headline(copies: list[EmittedCopy]) -> str:
-    if not copies:
-        return "No copy."
-    number, known = counted(len(copies), "copy", "copies"), sum(copy.bytes or 0 for copy in copies)
-    if not known:
-        return f"{number}."
-    is_partial = any(copy.bytes is None for copy in copies)
-    return f"{number}, {'at least ' if is_partial else ''}{_size(known)}."
-
-
-def _detail(sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> Message:
-    operands = [operand for op in sheet.ops() for operand in operands_of(op) if is_tensor(operand)]
-    out_of_place = [decision for decision in run.state.copies if sheet.holds(decision.op)]
-    in_place = len(operands) - len(out_of_place)
-    parts = [Message("{} of {} in place.", in_place, counted(len(operands), "tensor operand"))]
-    if any(_how_often(run.stage, copy.op) for copy in copies):
-        parts.append(Message("A copy in a loop counts once."))
-    if others := [op for op in sheet.ops() if is_other_copy(op)]:
-        more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
-        parts.append(Message("The count leaves out {}{}.", mention(others[0]), more))
-    return sentences(*parts)
-
-
-def _annotate(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
-    """Mark the buffers, conflicts, copies and new buffers of these functions in the listing."""
-    copies = [copy for copy in run.copies if function_of(copy.op) in functions]
-    unfilled = [
-        new.decision for new in run.allocations if new.decision and not new.copy and function_of(new.op) in functions
-    ]
-    _number_buffers(sheet, run, functions)
-    writes = set()
-    for decision in (*(copy.decision for copy in copies), *unfilled):
-        if decision and decision.conflict:
-            _mark_conflict(sheet, decision.conflict)
-            writes.add(decision.conflict.write[0])
-    costs: defaultdict[Operation, list[str]] = defaultdict(list)
-    for copy in copies:
-        costs[copy.op].append(f"copies {_size_of(copy.bytes, copy.emitted.operands[0])}")
-        sheet.note(copy.op, "warn", copy.reason, *remedies(sheet, run, copy))
-    for decision in unfilled:
-        costs[decision.op].append(f"allocates {_size_of(decision.bytes, decision.op.operands[decision.index])}")
-        sheet.note(decision.op, "warn", decision.reason, "The old contents are not needed, so nothing is copied.")
-    for op, items in costs.items():
-        sheet.paint(op, "warn", "②" if op in writes else "■", ", ".join(items) + _how_often(run.stage, op))
-
-
-def _how_often(stage: Stage, op: Operation) -> str:
-    runs = stage.analyses.runs.of(op.parent)
-    if not runs.in_loop:
-        return ""
-    if runs.number is not None:
-        return f" × {runs}"
-    return " on every trip" if runs.exact else " in a loop"
-
-
-def _size_of(count: int | None, value: SSAValue) -> str:
-    if count is not None:
-        return _size(count)
-    return "a dynamic size" if static_shape(value) is None else "an unknown size"
-
-
-def _size(count: int) -> str:
-    power = min(max(count.bit_length() - 1, 0) // 10, 4)
-    return f"{count / 1024**power:,.1f}".removesuffix(".0") + " " + ("B", "KiB", "MiB", "GiB", "TiB")[power]
-
-
-def _mark_conflict(sheet: Sheet, conflict: ReadAfterWrite) -> None:
-    definition, (write, written), (read, position) = conflict
-    sheet.paint(definer(definition), "info", "①", Message("defines {}", definition))
-    sheet.paint(write, "warn", "②", Message("writes {}", write.operands[written]))
-    sheet.paint(read, "bad", "③", Message("reads {}", read.operands[position]))
-
-
-def _number_buffers(sheet: Sheet, run: Bufferization, functions: set[Operation]) -> None:
+def _number_buffers(sheet: Sheet, buffers: DisjointSet[SSAValue], functions: set[Operation]) -> None:
     """Give each tensor the number of its buffer. The numbers start at 1 in each function."""
-    buffers = buffers_of(run.state, {(copy.op, copy.index) for copy in run.copies})
     numbers: defaultdict[Operation, dict[SSAValue, int]] = defaultdict(dict)
     names = sheet.listing.names
     for row in sheet.rows.values():

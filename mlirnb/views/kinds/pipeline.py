@@ -17,6 +17,7 @@ from mlirnb.views.report import Figure, Outline, Panel, Report, Request, Setting
 from mlirnb.views.timeline.census import Census
 from mlirnb.views.timeline.entries import Entries
 from mlirnb.views.timeline.line import LineWatch
+from mlirnb.views.timeline.memory import add_memory
 from mlirnb.views.timeline.panel import Entry, Gap, Timeline, transition
 
 IDLE = "idle"
@@ -34,6 +35,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     entries = Entries(stages, looks_inside=True, symbol=symbol, watch=watch)
     if current is not stages[-1]:  # where the view opens, nothing has been picked yet
         entries.by_stage[current].is_current = True
+    memory_notes = [] if watch else add_memory(entries.by_stage, stages, request.function)
     shows_idle = request.settings.get(IDLE, 0)
     folded = _folded(entries, is_filtered=bool(symbol or watch))
     elsewhere = {stage for stage in folded if symbol and stage.function not in (None, symbol)}
@@ -43,8 +45,10 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     if not (symbol or watch):
         table.never_changed = _never_changed(folded, passes)
     report = Report(_headline(passes, symbol, watch), _sizes(entries, stages))
+    if any(entry.memory and entry.memory.is_on_tensors for entry in entries.by_stage.values()):
+        report.detail = f"{report.detail} A stage on tensors has the copies and peak of bufferizing it as it stands."
     report.above = [*_chart(list(passes.values())), table]
-    report.below = _notes([*notes_on_log(stages), *entries.notes, *_unknown_firsts(passes)])
+    report.below = _notes([*notes_on_log(stages), *entries.notes, *memory_notes, *_unknown_firsts(passes)])
     if folded:
         report.settings = [Setting(IDLE, "Idle passes", shows_idle)]
     return report

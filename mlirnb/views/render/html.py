@@ -4,6 +4,7 @@ An untrusted notebook drops the style sheet but keeps inline styles, so those ca
 """
 
 import base64
+from functools import partial
 from html import escape
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.message import Code, atom_text
 from mlirnb.ir.origin import line_of
+from mlirnb.views.buffers.chart import LifetimeChart
 from mlirnb.views.identity import Ids, NameResolver, Subject
+from mlirnb.views.render.lifetimes import lifetimes_html
 from mlirnb.views.render.timeline import timeline_html
 from mlirnb.views.render.words import plain
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Text, Tone
@@ -67,7 +70,9 @@ class Drawing:
     def _panel(self, panel: Panel) -> str:
         if isinstance(panel, Timeline):
             return timeline_html(panel, is_live=bool(self.links and self.links.has_kernel))
-        if isinstance(panel, Figure):
+        if isinstance(panel, LifetimeChart):
+            content = lifetimes_html(panel, self.markup, partial(plain, report=self.report), self.id_attribute)
+        elif isinstance(panel, Figure):
             data = base64.b64encode(panel.svg().encode()).decode()
             content = f'<img alt="{escape(panel.title)}" src="data:image/svg+xml;base64,{data}">'
         elif isinstance(panel, Outline):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlirnb.ir.origin import line_of
+from mlirnb.ir.source_place import SourcePlace
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import culprit_of, record_of
@@ -56,13 +57,17 @@ def _culprit_step(culprit: Stage | None) -> dict[str, object] | None:
     return {"index": culprit.parent.steps.index(culprit), "pass": culprit.name, "function": culprit.function}
 
 
+def source_as_json(place: SourcePlace | None) -> dict[str, object] | None:
+    return {"file": place.file, "line": place.line, "column": place.column} if place else None
+
+
 def _remark(remark: Remark, stage: Stage) -> dict[str, Any]:
-    names, fix, place = stage.listing.names, remark.fix, remark.source
+    names, fix = stage.listing.names, remark.fix
     return {
         "verdict": remark.verdict,
         "op": remark.subject.name,
         "line": remark.line,
-        "source": {"file": place.file, "line": place.line, "column": place.column} if place else None,
+        "source": source_as_json(remark.source),
         "results": [names[result] for result in remark.subject.results if result in names],
         "reason": remark.reason.text(names),
         "fix": fix.text(names) if fix else None,

@@ -13,6 +13,18 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _LONGEST_FUNCTION = 28
 
 
+class MemoryUse(NamedTuple):
+    """What a stage copies, and its peak."""
+
+    copies: int
+    copied: str
+    copied_bytes: int | None
+    peak: str
+    peak_bytes: int | None
+    is_on_tensors: bool
+    """The figures are those of bufferizing the stage as it stands."""
+
+
 @dataclass
 class Entry:
     """One stage or step."""
@@ -28,6 +40,7 @@ class Entry:
     """How many there are with each verdict."""
     remark_lines: Sequence[int] = ()
     verdict: str = ""
+    memory: MemoryUse | None = None
     is_step: bool = False
     has_steps: bool = False
     is_current: bool = False
@@ -66,7 +79,7 @@ class Timeline(Table):
         return Timeline(title, header, [[row.get(name, "") for name in header] for row in cells], entries=entries)
 
 
-_COLUMNS = ("#", "pass", "function", "what changed", "ops", "size", "loops", "remarks", "run")
+_COLUMNS = ("#", "pass", "function", "what changed", "ops", "size", "loops", "copies", "peak", "remarks", "run")
 
 
 def _cells(entry: Entry | Gap, largest: int) -> dict[str, str]:
@@ -80,6 +93,8 @@ def _cells(entry: Entry | Gap, largest: int) -> dict[str, str]:
         "ops": transition(entry.before.ops, entry.after.ops),
         "size": _bar(entry.after.ops, largest),
         "loops": transition(entry.before.loops, entry.after.loops),
+        "copies": _copies(entry.memory) if entry.memory else "",
+        "peak": entry.memory.peak if entry.memory else "",
         "remarks": _remarks(entry),
         "run": entry.verdict,
     }
@@ -89,6 +104,10 @@ def _change(entry: Entry) -> str:
     if entry.change or entry.name == "input":
         return entry.change
     return "unknown: first dump" if entry.is_first_dump else "no change"
+
+
+def _copies(use: MemoryUse) -> str:
+    return f"{use.copies:,} ({use.copied})" if use.copies else "0"
 
 
 def transition(before: int, after: int) -> str:
@@ -126,6 +145,9 @@ def _as_json(entry: Entry) -> dict[str, object]:
         "change": entry.change or None,
         "ops": [entry.before.ops, entry.after.ops],
         "loops": [entry.before.loops, entry.after.loops],
+        "copies": entry.memory.copies if entry.memory else None,
+        "copied_bytes": entry.memory.copied_bytes if entry.memory else None,
+        "peak_bytes": entry.memory.peak_bytes if entry.memory else None,
         "remarks": dict(entry.remarks),
         "run": entry.verdict or None,
     }
