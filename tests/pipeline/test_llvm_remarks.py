@@ -190,3 +190,39 @@ float spread(const float *a, const float *b, const int *c, int n) {
     assert call.verdict == "missed" and call.source.line == 8
     said = [(remark.source, str(remark.reason)) for remark in result.remarks]
     assert len(set(said)) == len(said) and not any("_Z" in words or place.is_library for place, words in said)
+
+
+def optimized_rust(source):
+    return mlirnb.llvm(source, ["default<O2>"], compile=f"{program('rustc')}")
+
+
+def test_of_two_inlined_loads_the_one_with_the_invariant_address_is_named():
+    source = """\
+use std::cell::Cell;
+pub fn bump(all: &[Cell<i32>], by: &Cell<i32>) {
+    for i in 0..all.len() { all[i].set(all[i].get() + by.get()); }
+}
+"""
+    text = prose(optimized_rust(source))
+    assert "A field of `by` is loaded inside the loop" in text and "`all[i]` is loaded" not in text
+
+
+def test_rusts_loops_over_ranges_are_told_apart():
+    source = """\
+pub fn both(a: &mut [f32], b: &[f32], n: usize) -> f32 {
+    for i in 0..a.len() { a[i] *= 2.0; }
+    let mut sum = 0.0;
+    for i in 0..b.len() { sum += b[i]; }
+    sum
+}
+pub fn nest(a: &mut [f32], b: &[f32], n: usize) {
+    for row in 0..n {
+        let mut sum = 0.0;
+        for k in 0..n { sum += b[row * n + k] * b[k * n]; }
+        a[row] = sum;
+    }
+}
+"""
+    result = optimized_rust(source)
+    assert {remark.source.line for remark in saying(result, "not vectorized")} == {4, 10}
+    assert not saying(result, "another copy")

@@ -42,7 +42,7 @@ class Aftermath:
         body = Body.of(self.end, said.function)
         if not body:  # it was inlined, and LICM has spoken again of each copy
             return []
-        ops = (op for op in body.ops_at(said.location, said.opcodes) if is_written_at(op, place))
+        ops = (op for op in body.ops_meant(said) if is_written_at(op, place))
         return list(filter(None, map(body.loop_around, ops)))
 
     def agrees_on_loop(self, said: Statement, place: SourcePlace | None) -> bool:

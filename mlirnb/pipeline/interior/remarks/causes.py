@@ -6,7 +6,7 @@ possible, unless the addresses show that it is certain. Where they find none, no
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from mlirnb.analysis.memory.effects import Access
 from mlirnb.ir.build import operands_of, ops_in
 from mlirnb.ir.message import Message, counted, mention, sentences
 from mlirnb.passes.licm.reasons import blocked_by
-from mlirnb.pipeline.interior.remarks.snapshots import Body
+from mlirnb.pipeline.interior.remarks.snapshots import Body, inputs_within
 from mlirnb.pipeline.interior.remarks.statements import Statement
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.llvm.memory import destination_of
@@ -110,7 +110,7 @@ class _LoopMemory:
     def _changing_bound(self) -> Cause | None:
         """A load that decides when the loop ends, and has to be repeated on each trip."""
         exits = [b.last_op for b in self.loop.blocks if any(to not in self.loop.blocks for to in successors(b))]
-        tested = set(self._inputs_of([branch for branch in exits if branch and branch.name == "br"]))
+        tested = set(inputs_within(self.loop, [branch for branch in exits if branch and branch.name == "br"]))
         for read in self.accesses:
             if read.op in tested and (cause := self._overwritten([read])):
                 reason = Message("the loop's end depends on {}, and {}", mention(read.op), cause.reason)
@@ -199,24 +199,12 @@ class _LoopMemory:
         """Whether it comes from outside the loop, or is computed only from such values and from loads of them."""
         if not isinstance(value, OpResult) or value.op.parent not in self.loop.blocks:
             return True
-        return all(
-            op.name not in ("phi", "call", "invoke") and not self._is_reloaded(op) for op in self._inputs_of([value.op])
-        )
+        inputs = inputs_within(self.loop, [value.op])
+        return all(op.name not in ("phi", "call", "invoke") and not self._is_reloaded(op) for op in inputs)
 
     def _is_reloaded(self, op: Operation) -> bool:
         reads = self.analyses.effects.own(op)
         return any(self._writers.conflict(read, lambda write: True) for read in reads)
-
-    def _inputs_of(self, ops: list[Operation]) -> Iterator[Operation]:
-        """These ops, and all those of the loop whose results lead to them."""
-        seen, pending = set(ops), list(ops)
-        while pending:
-            op = pending.pop()
-            yield op
-            for value in operands_of(op):
-                if isinstance(value, OpResult) and value.op.parent in self.loop.blocks and value.op not in seen:
-                    seen.add(value.op)
-                    pending.append(value.op)
 
 
 class _KnownLoops(dict[NaturalLoop, _LoopMemory]):

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
+from mlirnb.ir.places import source_place
 from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
 from mlirnb.pipeline.interior.remarks.causes import Cause, can_explain, find_cause
 from mlirnb.pipeline.interior.remarks.locations import (
@@ -86,21 +87,25 @@ class Report:
         return reason_for(finding, cause.reason if cause else None, partial(self._op_to_name, finding))
 
     def _op_to_name(self, finding: Finding) -> Operation | None:
-        return next(self._ops_seen(finding), None) or self._op_as_written(finding)
+        """None if the statement fits ops of several places, as it does for two calls of one getter on a line."""
+        seen = list(self._ops_seen(finding))
+        if len(set(map(source_place, seen))) > 1:
+            return None
+        return seen[0] if seen else self._op_as_written(finding)
 
     def _op_as_written(self, finding: Finding) -> Operation | None:
         """The op in the stage's input. It may have been inlined from another function."""
         said = finding.said
         if op := _op_in(self._start, finding):
             return op
-        ops = (op for body in Body.all_of(self._start) for op in reversed(body.ops_at(said.location, said.opcodes)))
+        ops = (op for body in Body.all_of(self._start) for op in reversed(body.ops_meant(said)))
         return next(ops, None)
 
     def _ops_seen(self, finding: Finding) -> Iterator[Operation]:
         """The ops that the statement may be about, in the IR that its pass saw."""
         said = finding.said
         if body := self._snapshots.before(said.number, said.function):
-            yield from (op for op in body.ops_at(said.location, said.opcodes) if is_written_at(op, finding.place))
+            yield from (op for op in body.ops_meant(said) if is_written_at(op, finding.place))
 
     def _find_cause(self, finding: Finding) -> Cause | None:
         said = finding.said
@@ -127,7 +132,7 @@ def _op_in(stage: Stage, finding: Finding) -> Operation | None:
         return None
     if said.loop == said.location and (loops := body.loops_at(said.location)):
         return latch_of(loops[0])
-    ops = [op for op in body.ops_at(said.location, said.opcodes) if is_written_at(op, finding.place)]
+    ops = [op for op in body.ops_meant(said) if is_written_at(op, finding.place)]
     if not ops and finding.place:
         ops = body.ops_at(Location.at(finding.place), CALLS)
     return next(filter(body.loop_around, reversed(ops)), ops[-1] if ops else None)

@@ -120,7 +120,7 @@ class Sieve:
         if len({(place.path, place.line) for place in places}) == 1:
             return [replace(places[0], column=0)]
         if said.pass_name == VECTORIZER:
-            return [self._loop_place(said) or written]
+            return [self._loop_place(said) or self._place_of_function(said.function)]
         return [] if written and written.is_library else [written]
 
     def _loop_place(self, said: Statement) -> SourcePlace | None:
@@ -134,11 +134,13 @@ class Sieve:
             return
         loops = body.loops_at(said.loop) if said.loop else []
         if said.pass_name == VECTORIZER:
+            outer = {loop.parent for loop in loops}  # the vectorizer speaks only of innermost loops
+            loops = [loop for loop in loops if loop not in outer]
             loops = [loop for loop in loops if self._aftermath.agrees_on_loop(said, place_of_loop(loop))]
         if said.loop == said.location:
             yield from map(place_of_loop, loops)
             return
-        for op in body.ops_at(said.location, said.opcodes):
+        for op in body.ops_meant(said):
             place = source_place(op)
             if said.loop:
                 fits = body.loop_around(op) in loops
@@ -153,7 +155,7 @@ class Sieve:
         if said.is_missed_hoist:
             return self._aftermath.of_missed_hoist(said, place)
         # Inlined copies of a loop share its location, so what is said there may be about any of them.
-        if said.loop and said.loop.line and not self._is_inlined(said):
+        if said.loop and said.loop.line and not self._is_inlined(replace(said, location=said.loop)):
             return self._aftermath.of_loop(said, said.loop)
         return ""
 

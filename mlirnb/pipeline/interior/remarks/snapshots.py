@@ -1,14 +1,15 @@
 """The IR that a pass saw, and the ops and loops in it that a remark may speak of."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, OpResult
 
 from mlirnb.analysis.control.flow import NaturalLoop
 from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.debug.places import attachment, debug_frames, loop_frames
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.origin import line_of, origin_of, set_origin
@@ -16,6 +17,7 @@ from mlirnb.ir.places import loop_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.traverse import children
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
+from mlirnb.pipeline.interior.remarks.statements import Statement
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
@@ -49,6 +51,17 @@ class Body:
         ops = self._ops.get(location, []) if location.line else []
         return [op for op in ops if not opcodes or op.name in opcodes]
 
+    def ops_meant(self, said: Statement) -> list[Operation]:
+        """Those that it may be about. All inlined copies of a getter's load share one location."""
+        ops = self.ops_at(said.location, said.opcodes)
+        if said.needs_invariant_address:
+            return [op for op in ops if not self._loads_from_moving_address(op)]
+        return ops
+
+    def _loads_from_moving_address(self, op: Operation) -> bool:
+        loop = self.loop_around(op) if op.name == "load" else None
+        return loop is not None and any(source.name == "phi" for source in inputs_within(loop, [op]))
+
     def heir_of(self, earlier: Operation) -> Operation | None:
         """The op that comes from the same line of the input as an op of an earlier stage."""
         return self._by_origin.get((line_of(earlier), earlier.name)) if line_of(earlier) else None
@@ -78,6 +91,18 @@ class _Bodies(dict[str | None, Body]):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__((symbol_name(op), Body(stage, op)) for op in children(stage.module) if op.name == "define")
+
+
+def inputs_within(loop: NaturalLoop, ops: list[Operation]) -> Iterator[Operation]:
+    """These ops, and all those of the loop whose results lead to them."""
+    seen, pending = set(ops), list(ops)
+    while pending:
+        op = pending.pop()
+        yield op
+        for value in operands_of(op):
+            if isinstance(value, OpResult) and value.op.parent in loop.blocks and value.op not in seen:
+                seen.add(value.op)
+                pending.append(value.op)
 
 
 def latch_of(loop: NaturalLoop) -> Operation:

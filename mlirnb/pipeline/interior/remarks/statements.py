@@ -66,6 +66,11 @@ class Statement:
         return self.verdict == "missed" and self.text.startswith("failed to")
 
     @property
+    def needs_invariant_address(self) -> bool:
+        """Whether it can only be about a load whose address is the same on each trip."""
+        return "loop-invariant address" in self.text or self.text.startswith(("hoisting load", "Moving accesses"))
+
+    @property
     def callee(self) -> str | None:
         """The symbol of the function that was inlined, or was not."""
         found = re.match(r"'(.*?)' ", self.text)
