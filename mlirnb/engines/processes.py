@@ -45,9 +45,9 @@ class Child:
             self._guard.communicate()
 
 
-def run_to_end(command: Sequence[str], text: str) -> tuple[int, str, str]:
+def run_to_end(command: Sequence[str], text: str, environment: Mapping[str, str] | None = None) -> tuple[int, str, str]:
     """Runs a program with `text` as its input. Gives its exit status, its output and its standard error."""
-    child = Child(command, stderr=subprocess.PIPE)
+    child = Child(command, stderr=subprocess.PIPE, environment=environment)
     try:
         output, log = child.process.communicate(text.encode(errors="replace"))
     finally:

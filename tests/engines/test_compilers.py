@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 import threading
 import time
 from pathlib import Path
@@ -81,6 +82,12 @@ def test_findings_are_on_the_sources_lines_and_no_file_is_left(folder, compiler,
     path.write_text(text)
     assert (name, line) in places(compiled(path, compiler, "", passes))
     assert sorted(folder.rglob("*")) == [folder / "my code", folder / path]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_flangs_ir_does_not_tell_the_working_folder(folder):
+    ir = compiled("subroutine greet()\n  print *, 1\nend\n", "flang").ir
+    assert "fir.string_lit" in ir and folder.name not in ir
 
 
 def test_hip_gives_device_code():

@@ -35,6 +35,8 @@ class Compiler(ABC):
     """That of its IR: "llvm" or "mlir"."""
     stdin_name: ClassVar[str]
     """What it calls its standard input."""
+    variables: ClassVar[dict[str, str]] = {}
+    """What it needs in its environment."""
 
     @abstractmethod
     def suffix(self) -> str:
@@ -78,8 +80,9 @@ class Compiler(ABC):
     def call(self, file: SourceFile, arguments: list[str]) -> tuple[str, str]:
         """What it prints to standard output and to standard error."""
         self.check_installed()
+        command, text = [str(self.program.path), *arguments], "" if file.path else file.text
         try:
-            status, output, log = run_to_end([str(self.program.path), *arguments], "" if file.path else file.text)
+            status, output, log = run_to_end(command, text, os.environ | self.variables)
         except OSError as error:
             raise CompilerError(f"cannot run the compiler '{self.program.name}': {error.strerror}") from None
         log = _COLOUR.sub("", log)

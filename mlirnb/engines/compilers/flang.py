@@ -5,12 +5,18 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import ClassVar
 
 from mlirnb.engines.compilers.base import STDIN, Compiler
 from mlirnb.engines.compilers.diagnostics import CompilerError
 from mlirnb.input.source import SourceFile
 
 _FRONT_END = "-fc1"
+_THIS_FOLDER = "/proc/self/cwd"
+"""flang puts absolute paths in the strings that it gives its runtime. This name for the working folder tells nothing.
+
+LLVM takes `$PWD` only if it is that folder (`sys::fs::current_path`), so other systems than Linux ignore it.
+"""
 
 
 class Flang(Compiler):
@@ -18,6 +24,7 @@ class Flang(Compiler):
 
     language = "mlir"
     stdin_name = "standard input"
+    variables: ClassVar = {"PWD": _THIS_FOLDER}
 
     def suffix(self) -> str:
         return ".f90"
@@ -38,9 +45,10 @@ class Flang(Compiler):
 
     def named(self, ir: str, file: SourceFile) -> str:
         """flang makes each path absolute."""
-        absolute = Path(file.path or self.stdin_name).absolute()
-        ir = ir.replace(f'loc("{absolute}":', f'loc("{file.name}":')
-        return ir.replace(f'loc("{Path.cwd()}{os.sep}', 'loc("')
+        for folder in (_THIS_FOLDER, Path.cwd()):
+            absolute = Path(folder, file.path or self.stdin_name)
+            ir = ir.replace(f'loc("{absolute}":', f'loc("{file.name}":').replace(f'loc("{folder}{os.sep}', 'loc("')
+        return ir
 
     def engine_tool(self) -> str:
         """The `fir-opt` of the same build: `fir-opt-22` beside `flang-22`, or one beside the file that it links to."""
