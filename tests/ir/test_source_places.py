@@ -232,3 +232,11 @@ def test_an_inlined_op_stands_on_the_line_that_its_author_looks_at(tmp_path):
     }
     length = next(op for op in walk(result.module) if op.name == "sub")
     assert [frame.is_library for frame in frames_of(length)] == [True, False]
+
+
+def test_what_llvm_hoisted_keeps_its_place_in_a_second_run():
+    source = "void f(float *out, float *restrict k, int n) {\n  for (int i = 0; i < n; i++)\n    out[i] = *k;\n}\n"
+    first = mlirnb.llvm(source, ["default<O1>"], compile=f"{program('clang')}")
+    second = mlirnb.llvm(first, ["instcombine"])
+    (load,) = (op for op in walk(second.stages[-1].module) if op.name == "load")
+    assert source_place(load).line == 3 and second.stages[0].ir == first.ir

@@ -64,7 +64,7 @@ class Llvm:
         return print_llvm(module, with_origins=False)
 
     def print_with_places(self, module: Operation) -> str:
-        return self.print(module)  # debug info is part of the IR
+        return print_llvm(module, with_origins=False, with_lost_places=True)
 
     def fingerprint(self, text: str) -> str:
         return _OWN_NAME.sub("", self.engine.read(strip_origins(text)[0]))

@@ -50,14 +50,14 @@ class Lines:
 
 
 def lines_in_source(source: str, marks: Sequence[Mark] | None = None) -> dict[str, Lines]:
-    """`marks` gives each line of the text another origin than its position."""
+    """`marks` gives each line of the text another origin than its position and the place in its comment."""
     found: dict[str, Lines] = {}
     current = Lines()
     previous = ""
     for at, line in enumerate(source.split("\n")):
         if line.startswith("!"):  # metadata, which can be most of the text
             continue
-        mark = marks[at] if marks else Mark(at + 1)
+        mark = marks[at] if marks else Mark(at + 1, marked_place(line))
         if top := "@" in line and _TOP_LEVEL.match(line):
             current = found[unquoted(top[2])] = Lines(mark.line)
             line, previous = line[top.end() :] if top[0].endswith("{") else "", "br"

@@ -9,11 +9,13 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.ir.attributes import attribute_text, symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.listing import Listing
+from mlirnb.ir.llvm.debug.places import debug_place
 from mlirnb.ir.llvm.form import form_of
 from mlirnb.ir.llvm.lines import origin_mark
 from mlirnb.ir.llvm.syntax import HOLE, NAME
-from mlirnb.ir.origin import line_of, name_of
+from mlirnb.ir.origin import line_of, name_of, origin_of
 from mlirnb.ir.places import source_place
+from mlirnb.ir.source_place import place_mark
 from mlirnb.ir.traverse import children
 
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
@@ -37,9 +39,11 @@ def listing_of(module: Operation) -> Listing:
     return Listing(text, writer.names, lambda: starts, stops=stops)
 
 
-def print_llvm(module: Operation, with_origins: bool) -> str:
+def print_llvm(module: Operation, with_origins: bool, with_lost_places: bool = False) -> str:
     """Text that LLVM accepts: unnamed values are numbered anew, also where a `blockaddress` names them."""
     writer = _Writer(module, renumber=True, with_origins=with_origins)
+    if with_lost_places:
+        writer.pieces = [(op, _with_lost_place(op, text) if op else text) for op, text in writer.pieces]
 
     def follow(found: re.Match[str]) -> str:
         function, block = found.groups()
@@ -47,6 +51,12 @@ def print_llvm(module: Operation, with_origins: bool) -> str:
         return f"blockaddress(@{function}, {renumbered})"
 
     return _BLOCK_ADDRESS.sub(follow, writer.text())
+
+
+def _with_lost_place(op: Operation, text: str) -> str:
+    """A comment keeps the place of an instruction whose `!dbg` LLVM has dropped, as it does when it hoists one."""
+    place = origin_of(op).source
+    return f"{text} ; {place_mark(place)}" if place and not debug_place(op) else text
 
 
 class _Writer:
