@@ -28,7 +28,7 @@ class ExclusiveAdvice(Message):
 
     __slots__ = ("arguments", "effect")
 
-    def __init__(self, in_ir: Message, effect: str, *arguments: SSAValue) -> None:
+    def __init__(self, in_ir: Message, effect: str | Message, *arguments: SSAValue) -> None:
         super().__init__("{}", in_ir)
         self.arguments, self.effect = arguments, effect
 

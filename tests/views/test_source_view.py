@@ -94,7 +94,13 @@ def test_a_finding_stands_under_its_line_in_the_programs_names():
             "&",
             "&__restrict__ ",
         ),
-        (MIXER, "clang++", "`__restrict__` after the parameters of `Mixer::fade`", "fade()", "fade() __restrict__"),
+        (
+            MIXER,
+            "clang++",
+            "`__restrict__` after the parameters of each declaration of `Mixer::fade`",
+            "fade()",
+            "fade() __restrict__",
+        ),
     ],
 )
 def test_the_advice_works_when_it_is_followed(source, compiler, advice, old, new):
@@ -205,11 +211,40 @@ def test_a_promoted_location_is_named_and_no_longer_blocked():
 
 
 def test_unprepared_ir_says_what_a_compiler_does_first():
-    assert "put `--pass loop-rotate` before `licm`" in said(compiled(DAMP_C, ["sroa", "licm"]))
+    exclusive = DAMP_C.replace("*rate,", "*restrict rate,")
+    assert "put `--pass loop-rotate` before `licm`" in said(compiled(exclusive, ["sroa", "licm"]))
     assert "put `--pass sroa` before" in said(compiled(DAMP_C, ["licm"]))
     assert "--pass" not in said(compiled(DAMP_C))
     getter = "struct V { int n; int size() const { return n; } };\nint f(V &v) { int s = 0; for (int i = 0; i < v.size(); i++) s += i; return s; }"
     assert "inlines small functions first" in said(compiled(getter, compiler="clang++"))
+
+
+def test_a_loop_that_is_not_rotated_still_gets_advice_which_works():
+    advice = "declare `rate` `restrict`, and the load leaves the loop if `--pass loop-rotate` runs before `licm`"
+    assert advice in said(compiled(DAMP_C, ["sroa", "licm"]))
+    assert said(compiled(DAMP_C.replace("*rate,", "*restrict rate,"))).startswith("1 finding: hoisted.")
+
+
+def test_no_pass_is_advised_that_would_not_help(optimized):
+    assert "--pass" not in said(
+        compiled("int g; void tick(int);\nvoid f(int n) { while (n--) tick(g); }", PREPARED[::2])
+    )
+    skipped = said(optimized(DAMP_C, "-O0"))
+    assert "`optnone`" in skipped and "--pass sroa" not in skipped
+    escaping = "int g; void put(int *, int);\nvoid f(int n) { for (int i = 0; i < 99; i++) put(&n, g); }"
+    assert "--pass" not in said(compiled(escaping))
+
+
+def test_what_llvm_says_of_a_load_gives_way_to_our_later_word_on_it():
+    text = said(compiled(DAMP_C, ["default<O1>", "licm"]))
+    assert text.count("`*rate` is loaded") == 1 and "is loaded on each trip" in text
+
+
+def test_a_move_by_llvms_licm_is_one_finding():
+    rotated = compiled(DAMP_C.replace("*rate,", "*restrict rate,"), ["sroa", "loop-rotate"])
+    result = mlirnb.llvm(rotated, ["loop-mssa(licm)"], tool=program("opt"))
+    assert {"passed", "hoisted"} <= {remark.verdict for remark in result.remarks}
+    assert said(result).startswith("1 finding: hoisted.")
 
 
 @pytest.mark.parametrize(("new_text", "why"), [(None, "k.c was not found"), ("// other\n" * 9, "k.c has changed")])

@@ -28,9 +28,9 @@ def restrict_advice(advice: ExclusiveAdvice, names: SourceNames, names_function:
         whose = Message(" of {}", owner) if names_function else ""
         edits.append(Message("declare {}{} {}", joined(declared), whose, keyword))
     if has_this:
-        edits.append(Message("write {} after the parameters of {}", keyword, owner))
+        edits.append(Message("write {} after the parameters of each declaration of {}", keyword, owner))
     overlapped = joined([*declared, Code("*this")] if has_this else declared, last=" or ")
-    effect = f", and {advice.effect}" if advice.effect else ""
+    effect = Message(", and {}", advice.effect) if advice.effect else ""
     return Message("If nothing else overlaps {}, {}{} (checked).", overlapped, joined(edits), effect)
 
 

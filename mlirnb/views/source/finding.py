@@ -17,6 +17,7 @@ from mlirnb.passes.licm.remarks import Blocked, Hoisted
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Tone
 from mlirnb.views.source.lines import whole_line
+from mlirnb.views.source.rotation import advice_once_rotated
 from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
@@ -91,23 +92,27 @@ class Finding:
         return str(self.words).removeprefix(str(self.subject))
 
     @cached_property
-    def fix(self) -> Words:
+    def _advice(self) -> Message | None:
         """A fix with no wording for the source is an edit of the IR, which the author cannot make."""
         fix = self.remark.fix
-        return self._wording.words(fix if isinstance(fix, Reworded | ExclusiveAdvice) else "")
+        return fix if isinstance(fix, Reworded | ExclusiveAdvice) else advice_once_rotated(self.remark, self.stage)
+
+    @cached_property
+    def fix(self) -> Words:
+        return self._wording.words(self._advice or "")
 
     @cached_property
     def edit(self) -> Words:
         """The fix without what it brings about, which findings of several kinds may share."""
-        fix = self.remark.fix
+        fix = self._advice
         if isinstance(fix, ExclusiveAdvice):
             return self._wording.words(ExclusiveAdvice(fix, "", *fix.arguments))
         return self.fix
 
     @property
-    def effect(self) -> str:
+    def effect(self) -> str | Message:
         """What the edit brings about, if the fix says."""
-        fix = self.remark.fix
+        fix = self._advice
         return fix.effect if isinstance(fix, ExclusiveAdvice) else ""
 
     @property

@@ -1,8 +1,9 @@
 """Turns the remarks of a whole pipeline into findings, leaving out copies, noise and what later passes outdate."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache, cached_property
+from itertools import filterfalse
 
 from xdsl.ir import Operation
 
@@ -15,13 +16,14 @@ from mlirnb.ir.places import place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.passes.base import Remark
+from mlirnb.passes.engine_remark import EngineRemark
 from mlirnb.passes.licm.journal import Replaced
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
 from mlirnb.passes.review.remarks import Left
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.source.finding import Finding
-from mlirnb.views.source.lines import whole_line
+from mlirnb.views.source.lines import Instruction, instruction_of, whole_line
 from mlirnb.views.source.noise import is_noise
 from mlirnb.views.source.versions import Versions
 from mlirnb.views.source.wording import Names
@@ -37,6 +39,8 @@ class Findings:
         self._versions, self._depths = cache(Versions), cache(_depths_of_lines)
         self._found: dict[Hashable, Finding] = {}
         self.unplaced = self.in_libraries = self.noise = 0
+        self._own_rulings: defaultdict[Instruction, list[tuple[int, Remark]]] = defaultdict(list)
+        """The remarks of our own `licm` and of its reviews, each with the position of its stage."""
         for made_at, stage in enumerate(stages):
             if stage.remarks:
                 names = Names(stage, self._twins[made_at])
@@ -47,15 +51,26 @@ class Findings:
     def all(self) -> list[Finding]:
         """Of those on one line that read the same, the first."""
         distinct: dict[Hashable, Finding] = {}
-        for finding in self._found.values():
+        for finding in filterfalse(self._is_said_better, self._found.values()):
             distinct.setdefault((finding.line, finding.tone, finding.words), finding)
         return list(distinct.values())
+
+    def _is_said_better(self, finding: Finding) -> bool:
+        """Whether it is from LLVM's LICM, and a remark of ours has the same move or a later word on a missed one."""
+        if not isinstance(finding.remark, EngineRemark) or finding.remark.pass_name not in ("licm", "lnicm"):
+            return False
+        made_at, ours = self._stages.index(finding.stage), self._own_rulings[instruction_of(finding.op)]
+        if finding.remark.verdict == "passed":
+            return any(at == made_at and isinstance(remark, Hoisted) for at, remark in ours)
+        return any(at > made_at for at, _ in ours)
 
     def _consider(self, remark: Remark, at: int, names: Names) -> None:
         op = names.live(remark.subject)
         home = at if op is remark.subject else at - 1
         if self._function and function_of(op) is not follow(self._function, self._stages, self._at, home):
             return
+        if isinstance(remark, Hoisted | Blocked):
+            self._own_rulings[instruction_of(op)].append((at, remark))
         stage = self._stages[home]
         place = remark.source or (place_near(op) if op.results else None)
         if place and place.is_library and not self._function:

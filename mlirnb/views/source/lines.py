@@ -3,11 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from xdsl.ir import Operation
+
+from mlirnb.analysis.control.calls import function_of
 from mlirnb.input.source import Source
+from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import source_place
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.source_text import source_text
 from mlirnb.views.report import Row
+
+Instruction = tuple[str | None, int, str, SourcePlace | None] | Operation
+"""An op's function, its line in the input, its name and its place. An op with no such line stands for itself."""
 
 
 class SourceLines:
@@ -30,6 +38,12 @@ class SourceLines:
 def whole_line(place: SourcePlace) -> SourcePlace:
     """The same place for all that is on one line."""
     return replace(place, column=0)
+
+
+def instruction_of(op: Operation) -> Instruction:
+    """The same in every stage, and for all the copies that passes make of the op within its function."""
+    line = line_of(op)
+    return (symbol_name(function_of(op)), line, op.name, source_place(op)) if line else op
 
 
 def with_source_lines(rows: list[Row], source: Source) -> list[Row]:

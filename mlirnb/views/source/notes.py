@@ -1,6 +1,6 @@
 """The sentences under one line of the program."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -37,9 +37,9 @@ class Notes:
         return lines
 
     def _advice(self, finding: Finding, is_just_above: bool) -> Message:
-        """An edit is spelt out once in each function."""
+        """An edit is spelt out once in each function, unless its line has others that it could be taken for."""
         first = self._first_lines[finding.edit]
-        if first == finding.place.line and not is_just_above:
+        if not is_just_above and (first == finding.place.line or self._edits_under[first] > 1):
             return finding.fix.as_sentences()
         edit = "That edit" if is_just_above else f"The edit under line {first}"
         if finding.effect:
@@ -49,6 +49,10 @@ class Notes:
     @cached_property
     def _first_lines(self) -> dict[Words, int]:
         return {finding.edit: finding.place.line for finding in reversed(self._findings)}
+
+    @cached_property
+    def _edits_under(self) -> Counter[int]:
+        return Counter(line for edit, line in self._first_lines.items() if edit.pieces)
 
 
 def _sentence(alike: list[Finding]) -> Message:
