@@ -172,6 +172,26 @@ def test_the_deepest_loop_comes_first_and_far_lines_stay_out():
     assert "on each trip of the loop on line 8" in text and "far from" not in text
 
 
+@pytest.mark.parametrize(
+    ("written", "named"),
+    [
+        ("a[i][j - 1]", "a[i][j - 1]"),
+        ("a[i + 1][j - 3]", "a[i + 1][j - 3]"),
+        ("a[i - 1][j + 2]", "a[i - 1][j + 2]"),
+        ("a[i][63]", "a[i][63]"),
+        ("a[i][j + 40]", "a[…][…]"),
+    ],
+)
+def test_a_constant_that_llvm_has_folded_goes_to_its_own_index(written, named):
+    source = f"void f(float *o, float a[][64], long i, long j, int n) {{ while (n--) o[n] += {written}; }}"
+    assert f"`{named}` is loaded" in said(compiled(source, ["default<O1>", "licm"]))
+
+
+def test_an_index_that_a_cast_wraps_has_no_name():
+    source = "void f(float *o, float *a, int i, int n) { while (n--) o[n] += a[(unsigned char)i]; }"
+    assert "`a[…]` is loaded" in said(compiled(source))
+
+
 def test_one_function():
     text = said(compiled(NEST), function="shallow")
     assert "shallow" in text and "deep" not in text

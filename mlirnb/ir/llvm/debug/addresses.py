@@ -215,7 +215,7 @@ class AddressReader:
         if not isinstance(op, Operation):
             return None
         if op.name in _INTEGER_CASTS:
-            return self._integer(op.operands[0])
+            return None if _drops_bits(op) else self._integer(op.operands[0])
         if op.name == "load":
             loaded = self.accessed(op)
             return loaded.text if loaded and not loaded.private else None
@@ -263,6 +263,12 @@ def _scale(op: Operation) -> int | None:
     if op.name == "shl":
         return 1 << constant if constant < 32 else None
     return constant
+
+
+def _drops_bits(cast: Operation) -> bool:
+    """Whether it makes an index wrap round, as `(unsigned char)i` does."""
+    is_narrow = text_of(cast.results[0].type) in ("i1", "i8", "i16")
+    return cast.name == "trunc" and is_narrow and not re.search(r"\bn[su]w\b", form_of(cast).keywords)
 
 
 def _is_phi(value: SSAValue) -> bool:

@@ -17,6 +17,8 @@ _SMART_POINTERS = re.compile(r"(?:unique_ptr|shared_ptr)<")
 # The field that points at the first element, in libstdc++, libc++ and Rust's library.
 _FIRST_ELEMENT = ("_M_p", "_M_ptr", "_M_str", "_M_data", "__data_", "pointer", "data_ptr")
 _MAX_DEPTH = 32
+_SMALL_SHIFT = 0.25
+"""The part of a row up to which a constant is taken to belong to the index within the row."""
 
 
 class Term(NamedTuple):
@@ -210,6 +212,12 @@ def _split_index(element: DebugType, offset: Offset) -> tuple[str, Offset]:
     outer = [term for term in offset.terms if _is_multiple(term.stride, size)]
     inner = tuple(term for term in offset.terms if not _is_multiple(term.stride, size))
     whole_elements, remainder = divmod(offset.constant, size)
+    if element.is_array and any(_is_multiple(term.stride, element.element.size) for term in inner):
+        # LLVM adds up the constants of both indices, so `a[i][j + 63]` and `a[i + 1][j - 1]` look alike.
+        if remainder >= size * (1 - _SMALL_SHIFT):
+            whole_elements, remainder = whole_elements + 1, remainder - size
+        elif remainder > size * _SMALL_SHIFT:
+            return UNNAMED, Offset(remainder, (*inner, Term(None, element.element.size)))
     return _index_text(outer, size, whole_elements), Offset(remainder, inner)
 
 
