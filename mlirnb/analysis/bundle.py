@@ -1,5 +1,8 @@
 """All analyses of one module. Each does its work when first asked."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.program import Program
@@ -29,3 +32,18 @@ class Analyses:
         """
         caches = self.program.caches
         caches.invalidate(caches.function_of_op(function))
+
+    @contextmanager
+    def standing_in(self, copy: Operation, function: Operation) -> Iterator[None]:
+        """For a trial on a new copy of a function, which is in no module and is used up afterwards.
+
+        The copy shares the real one's symbols and callers, and all that is known of its callees.
+        """
+        originals = self.aliases.passed.callers.originals
+        originals[copy] = function
+        try:
+            yield
+        finally:
+            del originals[copy]
+            self.invalidate(copy)
+            copy.drop_all_references()  # it uses the module's globals and constants

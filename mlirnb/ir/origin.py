@@ -11,7 +11,7 @@ from mlirnb.errors import Error
 from mlirnb.ir.source_place import SourcePlace
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Origin(BuiltinAttribute):
     """The `location` of an op or block argument. xDSL clones it with its owner and otherwise ignores it.
 
@@ -24,12 +24,13 @@ class Origin(BuiltinAttribute):
     source: SourcePlace | None = field(default=None, compare=False)
     """Where the input says that it comes from. Ask `source_place`, which also reads LLVM's debug info."""
 
+    def __init__(self, line: int, column: int, names: tuple[str, ...] = (), source: SourcePlace | None = None) -> None:
+        """Made for each op that is read. It skips xDSL's check, which admits only its own two kinds of attribute."""
+        self.__dict__.update(line=line, column=column, names=names, source=source)  # faster than a frozen class's own
+
     def named(self, names: tuple[str, ...] = ()) -> "Origin":
         """The same place, for other values or for none."""
         return replace(self, names=names)
-
-    def __post_init__(self) -> None:
-        """Skips xDSL's check, which admits only its own two kinds of attribute."""
 
     def print_builtin(self, printer: Printer) -> None:
         printer.print_string(f'loc("-":{self.line}:{self.column})')

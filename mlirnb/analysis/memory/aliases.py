@@ -30,7 +30,7 @@ from mlirnb.ir.message import Code, Message, first_few, mention, only_in_ir, sen
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import ERRNO, Box, Root, Storage
+from mlirnb.semantics.memory import ERRNO, Box, Root, Storage, Tag
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_memref
 
@@ -78,6 +78,15 @@ class Aliases:
         self.escapes = Escapes(places)
         self.extents = Extents(places)
         self.passed = PassedArguments(places, self._are_apart_within_function)
+        self._by_tags: dict[tuple[Tag, Tag], str | None] = {}
+
+    def of_tags(self, first: Tag | None, second: Tag | None) -> str | None:
+        """Why accesses with these tags never overlap, if they promise that."""
+        if not first or not second:
+            return None
+        if (first, second) not in self._by_tags:
+            self._by_tags[first, second] = first.apart_from(second)
+        return self._by_tags[first, second]
 
     def of_values(self, first: SSAValue, second: SSAValue) -> Alias:
         """Of the whole buffers; for pointers, of all that they could reach. In a loop, of the values of one trip."""

@@ -35,11 +35,6 @@ class Conflict(NamedTuple):
     alias: Alias
 
 
-def apart_by_tags(first: Access, second: Access) -> str | None:
-    """Why the tags of two accesses set them apart, if they do."""
-    return first.tag.apart_from(second.tag) if first.tag and second.tag else None
-
-
 class _Row:
     """Accesses whose indices differ only by constants, sorted along the dimension in which they differ most."""
 
@@ -120,7 +115,7 @@ class AccessIndex:
 
     def promised_apart(self, first: Access, second: Access) -> Message | None:
         """Why their tags or their scopes set two accesses apart."""
-        if by_tags := apart_by_tags(first, second):
+        if by_tags := self.aliases.of_tags(first.tag, second.tag):
             return Message("{}", by_tags)
         return apart_by_scopes(first, second, self.declared)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from mlirnb.ir.llvm.syntax import address_space
@@ -71,8 +72,7 @@ class Layout:
         return rule[3] if len(rule) > 3 else rule[0]
 
     def fields(self, kind: str) -> list[str] | None:
-        body = self.types.get(kind, kind)
-        return split_list(body[body.index("{") + 1 : body.rindex("}")]) if body.startswith(("{", "<{")) else None
+        return _fields_of(self.types.get(kind, kind))
 
     def member(self, kind: str, index: int) -> str:
         fields, sequence = self.fields(kind), _SEQUENCE.fullmatch(self.types.get(kind, kind))
@@ -145,3 +145,8 @@ class CommonLayout(Layout):
         if (own.stored, own.allocated, own.offsets) != (other.stored, other.allocated, other.offsets):
             return None
         return own._replace(alignment=min(own.alignment, other.alignment))
+
+
+@lru_cache(maxsize=1024)
+def _fields_of(body: str) -> list[str] | None:
+    return split_list(body[body.index("{") + 1 : body.rindex("}")]) if body.startswith(("{", "<{")) else None

@@ -18,6 +18,7 @@ from mlirnb.ir.syntax import closing
 _LOCATION = re.compile(r'(?:"([\w$.#,-]+?)(=?)"\()?"(?:-|<stdin>)":(\d+):(\d+)')
 ALIAS = r"#[\w$-]++(?![.<])"
 _DEFINITION = re.compile(rf"(?m)^[ \t]*({ALIAS})\s*=\s*loc\(")
+_ANY_LOCATION = re.compile(r"loc\((?<!\wloc\()")  # as `\bloc\(`, which is slower to search for
 _ARGUMENT = re.compile(r"%([\w$.-]+)")
 # `%a, %b:2 = ` spelt backwards, since only its end is known.
 _RESULTS_BACKWARDS = re.compile(r"\s*=\s*((?:\d+\s*:\s*)?[\w$.-]+%(?:\s*,\s*(?:\d+\s*:\s*)?[\w$.-]+%)*)")
@@ -102,9 +103,13 @@ def trailing_locations(source: str) -> Iterator[range]:
         yield range(start, done)
 
 
+def has_locations(source: str) -> bool:
+    return _ANY_LOCATION.search(source) is not None
+
+
 def without_locations(source: str) -> str:
     """Blank out the source's own locations, which would hide the lines and columns that answers point at."""
-    if "loc(" not in source:
+    if not has_locations(source):
         return source
     source = _blanked(source, trailing_locations(source))
     definitions = dict(location_aliases(source))

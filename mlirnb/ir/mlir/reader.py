@@ -19,6 +19,7 @@ from mlirnb.ir.traverse import children
 
 _OP = re.compile(rf"\s*(?:(%[^=]*) = )?({STRING})\(([^)]*)\)(?: ?\[([^\]]*)\])?(.*)", re.DOTALL)
 _LABEL = re.compile(r"\s*(\^[\w$.-]+)(?:\((.*)\))?:(?:\s*//.*)?", re.DOTALL)
+_NEXT_ARGUMENT = re.compile(r", (?<=\), )(?=%[\w$.-]+: )")  # each argument ends in its location
 _COMPLETE = re.compile(r"(?: loc\(.*\)|\(\{|\}, \{|:(?:  //.*)?)$")
 
 Head = tuple[str | None, str, str, str | None]
@@ -134,7 +135,7 @@ class _Reader:
         found = _LABEL.fullmatch(line)
         assert found
         block = self._add_block(self._block(found[1]))
-        for argument in split_list(found[2] or ""):
+        for argument in _NEXT_ARGUMENT.split(found[2]) if found[2] else ():
             name, _, rest = argument.partition(": ")
             kind, _, location = rest.rpartition(" loc(")
             self._define(name, add_argument(block, parse_attribute(kind), self.locations.of_argument(location)))

@@ -11,7 +11,7 @@ from xdsl.ir import BlockArgument, Operation
 
 from mlirnb.input.source import STRING
 from mlirnb.ir.listing import Listing
-from mlirnb.ir.mlir.locations import ALIAS, location_aliases, trailing_locations
+from mlirnb.ir.mlir.locations import ALIAS, has_locations, location_aliases, trailing_locations
 from mlirnb.ir.origin import origin_of, set_origin
 from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.syntax import closing, quoted, unquoted
@@ -27,7 +27,7 @@ _NO_FILES = ("", "-", "<stdin>")
 
 def add_source_places(module: Operation, source: str) -> None:
     """Gives each op and block argument that the engine has read from `source` the place that its `loc` names."""
-    if "loc(" not in source:
+    if not has_locations(source):
         return
     source = source.encode(errors="replace").decode("latin-1")  # MLIR counts columns in bytes
     reader = _PlaceReader(source)

@@ -11,6 +11,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.analysis.memory.aliases import AliasVerdict
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.message import Code, Message, Reworded, Term, sentences
 from mlirnb.passes.base import Remark
@@ -42,11 +43,21 @@ class Offers:
 
     def _fix_for(self, confirm_edit: Callable[[Blocked], Message | None] | None, remark: Blocked) -> Message | None:
         edit = confirm_edit(remark) if confirm_edit else None
-        offer = self._offer_for(remark.subject)
+        offer = None if self._is_hopeless(remark) else self._offer_for(remark.subject)
         if not offer:
             return edit
         is_worded_for_source = isinstance(edit, Reworded | Term)
         return Reworded(sentences(edit, offer), sentences(edit if is_worded_for_source else None, offer))
+
+    def _is_hopeless(self, remark: Blocked) -> bool:
+        """Whether the op is kept by a write that is not to its very location. That rules out promotion too."""
+        effects = self.analyses.effects
+        writes = (
+            [access for access in effects.own(remark.blocker) if access.kind is Kind.WRITE] if remark.blocker else []
+        )
+        reads = [access for access in effects.own(remark.subject) if access.kind is Kind.READ]
+        answers = [effects.aliases.of(read.place, write.place).verdict for read in reads for write in writes]
+        return AliasVerdict.MAY in answers
 
     def _offer_for(self, op: Operation) -> Message | None:
         name, function = _pass_for(op), function_of(op)

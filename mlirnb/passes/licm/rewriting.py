@@ -63,7 +63,7 @@ class LoopRewrite(Pass):
         copy = copies[function]
         originals: dict[Atom, Atom] = {twin: original for original, twin in copies.items()}
         helped: Helped = {}
-        try:
+        with analyses.standing_in(copy, function):
             if edit:
                 edit(copy)
             for remark in self._rewrite_all(walk(copy), analyses):
@@ -71,9 +71,6 @@ class LoopRewrite(Pass):
                     given = Help(remark.verdict, loop_names(remark.loops).about(originals))
                     twins = [past.op for past in remark.removed] if isinstance(remark, Replaced) else [remark.subject]
                     helped |= {op: given for op in map(originals.get, twins) if isinstance(op, Operation)}
-        finally:
-            analyses.invalidate(copy)
-            copy.drop_all_references()  # it uses the module's globals and constants
         return helped
 
     def _rewrite_all(self, ops: list[Operation], analyses: Analyses) -> list[Remark]:

@@ -4,8 +4,6 @@ The IR that the pass left would not do, since a second run can hoist more than a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
@@ -74,23 +72,11 @@ class Trials:
         fixes: dict[Blocked, Message] = {}
         for trial in islice(trials, allowed):
             copies = copy_before(self._moves[function], function)
-            with self._standing_in(copies[function], function):
+            with self._analyses.standing_in(copies[function], function):
                 outcome = self._try(trial, copies, function)
             fixes |= outcome.fixes
             trials += [_Trial((*trial.edits, edit), remarks) for edit, remarks in outcome.still_missing.items()]
         return fixes
-
-    @contextmanager
-    def _standing_in(self, copy: Operation, function: Operation) -> Iterator[None]:
-        """The copy is in no module. It shares the real one's symbols and callers, and all that is known of callees."""
-        originals = self._analyses.aliases.passed.callers.originals
-        originals[copy] = function
-        try:
-            yield
-        finally:
-            del originals[copy]
-            self._analyses.invalidate(copy)
-            copy.drop_all_references()  # it uses the module's globals and constants
 
     def _try(self, trial: _Trial, copies: Copies, function: Operation) -> _Outcome:
         outcome = _Outcome({}, defaultdict(list))
