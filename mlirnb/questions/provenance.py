@@ -13,6 +13,7 @@ from mlirnb.analysis.bufferization.attribution import EmittedAllocation, Emitted
 from mlirnb.errors import Error
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.message import Code, Message
+from mlirnb.ir.origin import line_of, place_of
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome
 from mlirnb.passes.lowering import DECOMPOSITIONS, TO_LINALG, lower
@@ -45,9 +46,6 @@ _MOTIVES = {
     "buffer-deallocation-pipeline": _Motive(
         Cause.OWNERSHIP, "Deallocation needs this buffer, for a clone or for its records.", _OWNERSHIP
     ),
-    "convert-bufferization-to-memref": _Motive(
-        Cause.LOWERING, "A clone or a `bufferization.dealloc` needs this buffer.", "A clone became this copy."
-    ),
     "expand-realloc": _Motive(
         Cause.LOWERING, "A `memref.realloc` may need a larger buffer.", "A `memref.realloc` keeps the old contents."
     ),
@@ -72,10 +70,11 @@ class Tracer:
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._stages = stages
         self._attributions: dict[Stage, dict[Operation, Attribution]] = {}
+        self._by_place: dict[Stage, dict[tuple[tuple[int, int], str], Operation]] = {}
 
     def in_stage(self, op: Operation, stage: Stage) -> Provenance:
-        while stage.previous and op in stage.lineage.earlier:
-            op, stage = stage.lineage.earlier[op], stage.previous
+        while stage.previous and (earlier := self._earlier(op, stage)):
+            op, stage = earlier, stage.previous
         if not stage.previous:
             return Provenance(None, *why_in_input(op))
         if stage.name in (PASS, TO_LOOPS) and (attribution := self._attributions_in(stage).get(op)):
@@ -85,6 +84,17 @@ class Tracer:
             return Provenance(stage.name, motive.cause, reason)
         reason = Message("{} made this {}, and gives no reason.", Code(stage.name), Code(op.name))
         return Provenance(stage.name, Cause.UNEXPLAINED, reason)
+
+    def _earlier(self, op: Operation, stage: Stage) -> Operation | None:
+        """The op before the stage's pass. Inlining or unrolling makes several of one, which all keep its place."""
+        assert stage.previous
+        if op in stage.lineage.earlier:
+            return stage.lineage.earlier[op]
+        if stage.name in (PASS, TO_LOOPS, *_MOTIVES) or not line_of(op):
+            return None
+        if stage not in self._by_place:
+            self._by_place[stage] = {(place_of(old), role): old for old in stage.lineage.old for role in _roles(old)}
+        return self._by_place[stage].get((place_of(op), _roles(op)[0]))
 
     def in_emitted(self, attribution: Attribution, run: Bufferization) -> Provenance:
         """For an op that bufferizing a stage would emit."""
@@ -110,6 +120,12 @@ class Tracer:
             text = lower(lower(before.exchange_text, TO_LINALG), DECOMPOSITIONS)
             before = before.followed_by(PassSpec("to-linalg"), text, Outcome())
         return Bufferization([before, stage], 0)
+
+
+def _roles(op: Operation) -> list[str]:
+    """A clone has both."""
+    roles = ["allocation"] if allocated_by(op) else []
+    return [*roles, "copy"] if transfer_of(op) else roles
 
 
 def _matched(stage: Stage, run: Bufferization) -> dict[Operation, Attribution]:

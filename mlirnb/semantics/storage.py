@@ -123,7 +123,7 @@ def _given_size(dimension: Dimension) -> Extent | None:
     """What the buffer's type, or the op that makes it, says of the dimension."""
     buffer, position = dimension
     shape, op = _shape(buffer), buffer.owner
-    if shape is None or position >= len(shape):
+    if shape is None or not 0 <= position < len(shape):
         return None
     if shape[position] is not None:
         return shape[position]
@@ -147,7 +147,10 @@ def _queried_size(size: SSAValue, facts: Facts) -> Extent | None:
         return max(constant, 0)
     op = definer(size)
     if op.name == "memref.dim" and (position := facts.integer(op.operands[1]).constant) is not None:
-        return Dimension(op.operands[0], position) if position >= 0 else None
+        return Dimension(op.operands[0], position)
+    if op.name == "fir.box_dims" and size is op.results[1]:
+        position = facts.integer(op.operands[1]).constant
+        return Dimension(op.operands[0], position) if position is not None else None
     return None
 
 

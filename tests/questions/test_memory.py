@@ -50,7 +50,10 @@ PEAKS = {
     "one after the other": (new("%a") + use("%a") + SECOND, 1),
     "both at once": (new("%a") + SECOND + use("%a"), 2),
     "freeing is no use": (new("%a") + use("%a") + SECOND + f"memref.dealloc %a : {M}", 1),
-    "through a view": (new("%a") + f"%v = memref.subview %a[0] [4] [1] : {M} to {PART}\n" + SECOND + use("%v", PART), 2),
+    "through a view": (
+        new("%a") + f"%v = memref.subview %a[0] [4] [1] : {M} to {PART}\n" + SECOND + use("%v", PART),
+        2,
+    ),
     "through a select": (new("%a") + f"%v = arith.select %c, %a, %m : {M}\n" + SECOND + use("%v"), 2),
     "for the next trip": (new("%a") + loop(use("%a") + SECOND), 2),
     "within one trip": (loop(new("%a") + use("%a") + SECOND), 1),

@@ -10,6 +10,7 @@ from xdsl.ir import SSAValue
 
 from mlirnb.analysis.runs import Runs
 from mlirnb.ir.message import Message
+from mlirnb.semantics.dialects.fir.designators import designator
 from mlirnb.semantics.memory import Facts
 from mlirnb.semantics.storage import Dimension, bytes_per_element, extents_of
 
@@ -106,6 +107,8 @@ def _term_text(product: Product, number: int) -> str:
 
 
 def _factor_text(factor: Factor) -> str:
-    if isinstance(factor, Dimension):
-        return str(Message("dim({}, {})", factor.buffer, factor.position))
-    return str(Message("{}", factor))
+    if not isinstance(factor, Dimension):
+        return str(Message("{}", factor))
+    if variable := designator(factor.buffer):
+        return f"size({variable}, {factor.position + 1})"  # as Fortran has it
+    return str(Message("dim({}, {})", factor.buffer, factor.position))

@@ -26,6 +26,7 @@ from mlirnb.analysis.usage.schedule import Schedule
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.memory import Choice, Kind, Provenance, Storage, View
+from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_tensor
 from mlirnb.semantics.storage import allocated_by
@@ -188,8 +189,10 @@ class Lifetimes:
         model = model_of(op)
         if cost := self._cost_of(op):
             return [op.operands[index] for index in cost.escaping]
+        if model is UNDESCRIBED or model.call(op):
+            return model.captures(op)
         is_followed = model.is_return or op.successors or any(self._bases.get(result) for result in op.results)
-        return () if is_followed and not model.call(op) else model.captures(op)
+        return () if is_followed else model.captures(op)
 
     @cached_property
     def all(self) -> list[Lifetime]:

@@ -18,6 +18,7 @@ class Bar(NamedTuple):
     label: Text
     value: SSAValue | None
     """What a click selects."""
+    place: Text
     size: str
     start: int
     end: int
@@ -41,13 +42,14 @@ class LifetimeChart(Table):
     def of(title: Text, bars: Sequence[Bar], curve: Sequence[int], peak: str, peak_moment: int) -> "LifetimeChart":
         heights = resampled(curve, _COLUMNS)
         levels = "".join(_LEVELS[-(-8 * height // max(*heights, 1))] for height in heights)
-        rows: list[list[Text]] = [["live", peak, levels, ""]]
+        rows: list[list[Text]] = [["live", "", peak, levels, ""]]
         for bar in bars:
             if bar.is_labelled:
-                rows.append([bar.label, bar.size, _drawn(bar, len(curve)), "at the peak" if bar.is_at_peak else ""])
+                remark = "at the peak" if bar.is_at_peak else ""
+                rows.append([bar.label, bar.place, bar.size, _drawn(bar, len(curve)), remark])
         if unlabelled := sum(not bar.is_labelled for bar in bars):
-            rows.append([f"{unlabelled:,} more", "", "", ""])
-        header = ["buffer", "size", "allocation to last use", ""]
+            rows.append([f"{unlabelled:,} more", "", "", "", ""])
+        header = ["buffer", "where", "size", "allocation to last use", ""]
         return LifetimeChart(title, header, rows, bars=bars, curve=curve, peak=peak, peak_moment=peak_moment)
 
 

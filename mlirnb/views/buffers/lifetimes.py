@@ -11,11 +11,12 @@ from mlirnb.analysis.usage.lifetimes import Birth, Lifetime, Lifetimes
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.demangle import demangled
 from mlirnb.ir.message import Code, Message, counted, sentences
+from mlirnb.ir.places import source_place
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.registry import model_of
 from mlirnb.views.buffers.account import Account
 from mlirnb.views.buffers.chart import Bar, LifetimeChart
-from mlirnb.views.report import Outline, Panel
+from mlirnb.views.report import Outline, Panel, Text
 from mlirnb.views.sheet import Sheet
 
 _MOST_CHARTS, _MOST_LABELS = 3, 24
@@ -24,6 +25,11 @@ _BIRTHS = {
     Birth.CARRIED: "is handed on by the op on {}",
     Birth.RETURNED: "is returned by the call on {}",
 }
+
+
+def line_and_source(op: Operation) -> Message:
+    place = source_place(op)
+    return Message("{} ({})", op, str(place)) if place else Message("{}", op)
 
 
 class Charts:
@@ -85,6 +91,7 @@ class Charts:
             Bar(
                 self._label(one),
                 self._account.value_of(one),
+                self._place(one),
                 str(one.size),
                 one.start,
                 one.end,
@@ -104,7 +111,7 @@ class Charts:
         buffers = counted(sum(one.value is not None for one in peak.buffers), "buffer")
         parts = f"{buffers} and a call" if has_call else buffers
         text = "If each buffer is freed after its last use, {} peaks on {}, with {}."
-        title = Message(text, subject, self._op_at(lifetimes, peak.moment), parts)
+        title = Message(text, subject, line_and_source(self._op_at(lifetimes, peak.moment)), parts)
         has_unknowns = any(one.size.bytes is None for one in lifetimes.all)
         return sentences(title, Message("Each unknown is drawn as {}.", NOMINAL) if has_unknowns else None)
 
@@ -115,6 +122,11 @@ class Charts:
             return Message("in {}" if lifetime.birth is Birth.IN_CALL else "left by {}", callee)
         value = self._account.value_of(lifetime)
         return Message("{}", value or self._account.listed(lifetime.op))
+
+    def _place(self, lifetime: Lifetime) -> Text:
+        op = self._account.listed(lifetime.op)
+        place = source_place(op)
+        return str(place) if place else Message("{}", op)
 
     def _story(self, lifetimes: Lifetimes, lifetime: Lifetime) -> Message:
         size, origin = str(lifetime.size), self._account.listed(lifetime.op)

@@ -19,19 +19,21 @@ def lifetimes_html(
     id_attribute: Callable[[Subject | None], str],
 ) -> str:
     def row(bar: Bar) -> str:
-        kinds = [kind for kind, applies in (("thin", not bar.is_labelled), ("chosen", bar.is_selected)) if applies]
-        label, size = (markup(bar.label), escape(bar.size)) if bar.is_labelled else ("", "")
-        drawn = (
-            f'<var class="life"{id_attribute(bar.value)} title="{escape(plain(bar.story))}" {_style(bar, chart)}></var>'
-        )
-        return f'<tr class="{" ".join(kinds)}"><td>{label}</td><td>{size}</td><td style="width:60%">{drawn}</td></tr>'
+        story = escape(plain(bar.story))
+        drawn = f'<var class="life"{id_attribute(bar.value)} title="{story}" {_style(bar, chart)}></var>'
+        if not bar.is_labelled:
+            return f'<tr class="thin"><td colspan="3"></td><td>{drawn}</td></tr>'
+        size = f"<b>{escape(bar.size)}</b>" if bar.is_at_peak else escape(bar.size)
+        cells = "".join(f"<td>{cell}</td>" for cell in (markup(bar.label), markup(bar.place), size, drawn))
+        return f'<tr class="chosen">{cells}</tr>' if bar.is_selected else f"<tr>{cells}</tr>"
 
     thin = [bar for bar in chart.bars if not bar.is_labelled]
     left_out = set(thin[_MOST_THIN_BARS:])
     rows = [row(bar) for bar in chart.bars if bar not in left_out]
     if left_out:
-        rows.append(f'<tr><td colspan="3">⋯ {len(left_out):,} more, which the curve includes</td></tr>')
-    curve = f'<tr><th>live</th><th>{escape(chart.peak)}</th><th><div class="curve" {_outline(chart)}></div></th></tr>'
+        rows.append(f'<tr><td colspan="4">⋯ {len(left_out):,} more, which the curve includes</td></tr>')
+    area = f'<th style="width:60%"><div class="curve" {_outline(chart)}></div></th>'
+    curve = f'<tr><th colspan="2">live bytes</th><th>{escape(chart.peak)}</th>{area}</tr>'
     peak = _percent(chart.peak_moment + 0.5, chart)
     return f'<div class="lifetimes" style="--peak:{peak}"><table>{curve}{"".join(rows)}</table></div>'
 
