@@ -45,6 +45,7 @@ class Resemblance(Lineage):
         self._spread(self._open_pairs(), self._bare)
         self._match(self._at_home(lambda op: self._signature(op, 1) if op.name != "label" else None))
         self._match_unique(self._at_home(lambda op: self._bare(op) if op.operands else None))
+        self._match_in_order(self._at_home(lambda op: self._bare(op) if op.operands else None))
         self._spread(self._open_pairs(), _kind)
         self._match(self._at_home(lambda op: op.name if op.regions or op.name == "label" else None))
 
@@ -90,6 +91,12 @@ class Resemblance(Lineage):
         self._match(keys.get)
         return [op for op in old if op in self.later]
 
+    def _match_in_order(self, key: Key) -> None:
+        """Pairs like ops in their order, where as many are left in one dump as in the other."""
+        in_old = Counter(key(op) for op in self.old if op not in self.later)
+        in_new = Counter(key(op) for op in self.new if op not in self.earlier)
+        self._match(lambda op: own if in_old[own := key(op)] == in_new[own] else None)
+
     def _open_pairs(self) -> list[Operation]:
         """The old op of each pair that has a single op for a neighbour."""
         paired = (op for op in self.old if op in self.later)
@@ -117,6 +124,9 @@ class Resemblance(Lineage):
         was_replaced = definer(old) not in self.later and definer(new) not in self.earlier
         if was_replaced and isinstance(old, BlockArgument) and isinstance(new, BlockArgument):
             return old.index == new.index
+        # Another constant is another value.
+        if was_replaced and isinstance(old, OpResult) and isinstance(new, OpResult) and new.op.operands:
+            return bool(old.op.operands) and old.index == new.index
         return super()._is_same(old, new)
 
 

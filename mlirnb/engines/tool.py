@@ -101,7 +101,7 @@ class MlirTool(Tool):
 
     def run(self, text: str, spec: PassSpec) -> Output:
         placement = _placement(self, self._build(), spec)
-        output = self._generic(text, self._flag_for(spec, text))
+        output = self._generic(text, self._flag_for(spec, text), *self._remark_flags())
         return output.noting(placement.omissions(text)) if placement else output
 
     def is_pipeline(self, spec: PassSpec) -> bool:
@@ -112,7 +112,13 @@ class MlirTool(Tool):
 
     def dump_after_all(self, text: str, spec: PassSpec) -> str:
         flags = ("--mlir-disable-threading", "--mlir-print-ir-after-all", "--mlir-print-ir-module-scope")
-        return self.call(text, *_LENIENT, *_WITH_LOCATIONS, *flags, self._flag_for(spec, text)).log
+        return self.call(
+            text, *_LENIENT, *_WITH_LOCATIONS, *flags, *self._remark_flags(), self._flag_for(spec, text)
+        ).log
+
+    def _remark_flags(self) -> tuple[str, ...]:
+        """Since LLVM 22, a pass may make optimization remarks, which are off unless they are asked for."""
+        return ("--remarks-filter=.*",) if "--remarks-filter=" in self.ask("", "--help") else ()
 
     def _flag_for(self, spec: PassSpec, text: str) -> str:
         if placement := _placement(self, self._build(), spec):

@@ -175,10 +175,38 @@ define void @spin(ptr %out) #0 {
     assert "func.func private @clamp(i32) -> i32" in mlirnb.mlir(MLIR_LOG).ir
 
 
-def test_a_type_that_the_log_lacks_is_an_error_with_advice():
-    function = "define void @f() {\n  %1 = alloca %struct.Grid, align 8\n  ret void\n}\n"
-    with pytest.raises(mlirnb.Error, match="-print-module-scope"):
-        mlirnb.llvm(after("SROAPass", "f", function))
+def test_a_type_that_the_log_lacks_has_no_known_layout():
+    function = """\
+define void @f(ptr byval(%"class.a::Row") %row, ptr dereferenceable(64) align 8 %grid, i64 %k) {
+entry:
+  %copy = alloca [2 x %union.Cell], align 8
+  %field = getelementptr inbounds %struct.Grid, ptr %grid, i64 0, i32 3, i64 %k, i32 1
+  %at = getelementptr inbounds i8, ptr %grid, i64 24
+  br label %loop
+loop:
+  %x = load i32, ptr %at, align 4
+  store i32 %x, ptr %field, align 4
+  br label %loop
+}
+"""
+    result = mlirnb.llvm(after("SROAPass", "f", function))
+    assert "%field and %at may alias" in " ".join(result.to_text("aliases").split())
+    assert "%struct.Grid = type opaque" in result.ir
+    assert any('not define %"class.a::Row", %union.Cell and %struct.Grid,' in note for note in result.notes)
+
+
+def test_an_op_whose_operand_was_lowered_is_unchanged():
+    def function(first, second):
+        return (
+            "func.func @f(%arg0: i32) -> (i32, i32) {\n"
+            f"  %0 = arith.{first} %arg0, %arg0 : i32\n  %1 = math.absi %0 : i32\n  %2 = arith.{first} %1, %1 : i32\n"
+            f"  %3 = math.absi %2 : i32\n  %4 = arith.{second} %3, %3 : i32\n  return %4, %4 : i32, i32\n}}\n"
+        )
+
+    log = mlir_after("cse", function("addi", "subi")) + mlir_after("lower", function("muli", "xori"))
+    lineage = mlirnb.mlir(log).stages[-1].lineage
+    kept = [op for op in lineage.earlier if op.name == "math.absi"]
+    assert len(kept) == 2 and not any(map(lineage.is_rewritten, kept))
 
 
 def test_a_failed_pass_has_its_error_and_keeps_valid_ir():

@@ -10,6 +10,7 @@ import pytest
 import mlirnb
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import walk
+from tests.pipeline.test_steps import TRIANGLE
 from tests.programs import c, mlir
 from tests.support import program, run
 
@@ -142,3 +143,34 @@ def test_a_log_of_clang_skips_machine_code():
     log = log_of("clang", c.c_program(0, sorted(c.KINDS)[:1]), *flags.split())
     result = mlirnb.llvm(log)
     assert "define" in result.ir and any("machine code" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("flags", ["", "--mlir-print-ir-module-scope --mlir-disable-threading"])
+@pytest.mark.parametrize("when", ["after", "before"])
+def test_inlining_is_not_blamed_on_the_passes_that_the_inliner_runs(when, flags):
+    text = """
+    func.func @square(%x: i32) -> i32 { %y = arith.muli %x, %x : i32  return %y : i32 }
+    func.func @f(%x: i32) -> i32 { %y = call @square(%x) : (i32) -> i32  return %y : i32 }
+    """
+    log = log_of("mlir-opt", text, "--inline", "--cse", f"--mlir-print-ir-{when}-all", *flags.split())
+    assert [stage.name for stage in mlirnb.mlir(log).stages if stage.changed] == ["canonicalize or inline"]
+
+
+def test_a_function_that_was_inlined_away_is_not_blamed_on_the_next_pass():
+    flags = ("-O2", "-disable-output", "-print-changed=quiet", "-print-module-scope")
+    stages = mlirnb.llvm(log_of("opt", TRIANGLE, *flags)).stages
+    (erasing,) = [stage for stage in stages if any(edit.symbol == "twice" and not edit.after for edit in stage.edits)]
+    assert "inline" in erasing.other_culprits
+
+
+@pytest.mark.parametrize("flags", ["-print-after-all -filter-print-funcs=f", "-print-after=sroa,instcombine"])
+def test_a_log_of_clang_that_never_prints_its_struct_types(flags):
+    source = """
+    struct cell { char tag; double xs[3]; };  struct row { int n; struct cell cells[4]; };
+    void use(struct row);
+    void f(struct row *rows, int i, int j) { rows[i].cells[j].xs[2] = 1; use(rows[j]); }
+    """
+    options = [f"-mllvm={flag}" for flag in flags.split()]
+    result = mlirnb.llvm(log_of("clang", source, "-x", "c", "-", "-O2", "-S", "-o", "/dev/null", *options))
+    changed = [stage for stage in result.stages if stage.changed]
+    assert changed and all("%struct.row = type opaque" in stage.ir for stage in changed)

@@ -45,3 +45,14 @@ def test_notes_join_their_warning_and_other_output_stays():
     )
     warning = Diagnostic("warning", 4, 7, "too deep", ("from here (line 2)",))
     assert split_diagnostics(log) == ((warning, Diagnostic("remark", 0, 0, "done")), "3 loops\nbye")
+
+
+def test_optimization_remarks_of_a_tool_are_switched_on():
+    remarks = mlirnb.mlir(SKEWED, ["test-remark"], tool=program("mlir-opt")).remarks
+    on_store = {(remark.verdict, str(remark.reason).split()[0]) for remark in remarks if remark.line == 5}
+    assert on_store == {
+        ("passed", "[Passed]"),
+        ("missed", "[Missed]"),
+        ("missed", "[Failure]"),
+        ("remark", "[Analysis]"),
+    }

@@ -113,8 +113,8 @@ def test_modules_are_fetched_in_batches_and_only_when_looked_at(monkeypatch):
     monkeypatch.setattr(EmbeddedLlvm, "trace", lambda *arguments: runs.append(arguments) or trace(*arguments))
     stage = optimized()
     assert stage.has_steps and not runs
+    assert stage.steps and len(runs) == 1
     changing = [step for step in stage.steps if step.changed]
-    assert len(runs) == 1
     assert [step.exchange_text for step in reversed(changing)] == whole[::-1]
 
 
@@ -215,5 +215,21 @@ def test_a_registered_pipeline_of_a_tool():
 def test_the_name_of_each_step_is_one_that_opt_takes():
     known = run("opt", "--print-passes")
     names = {step.name for step in mlirnb.llvm(TRIANGLE, ["default<O3>"]).stages[-1].steps if "<" not in step.name}
-    assert [name for name in names if f"  {name}\n" not in known and f"  {name}<" not in known] == []
+    assert [name for name in names if f"  {name}\n" not in known and f"  {name}<" not in known] == ["cgscc"]
     assert opt_name("RequireAnalysisPass<llvm::GlobalsAA, llvm::Module>") == "require<globals-aa>"
+
+
+@pytest.mark.parametrize("tool", [None, "opt"])
+def test_a_function_that_was_inlined_away_goes_in_a_step_of_its_own(tool):
+    steps = mlirnb.llvm(TRIANGLE, ["default<O2>"], tool=tool and program(tool)).stages[-1].steps
+    erasing = next(step for step in steps if "@twice" not in step.ir)
+    assert (erasing.name, erasing.changed) == ("cgscc", True)
+
+
+def test_a_step_within_the_inliner_names_it():
+    text = """
+    func.func @square(%x: i32) -> i32 { %y = arith.muli %x, %x : i32  return %y : i32 }
+    func.func @f(%x: i32) -> i32 { %y = call @square(%x) : (i32) -> i32  return %y : i32 }
+    """
+    steps = mlirnb.mlir(text, ["iree-stablehlo-input-transformation-pipeline"]).stages[-1].steps
+    assert next(step.name for step in steps if "call" not in step.ir) == "canonicalize or inline"

@@ -32,9 +32,9 @@ class LlvmInterior:
         if not self.has_steps:
             return ()
         steps = llvm_steps(stage, self._rerun())
-        for number, step in steps.items():
+        for number, step in steps:
             step.interior = _StepInterior(self, number)
-        return list(steps.values())
+        return [step for _, step in steps]
 
     def remarks(self, stage: Stage) -> Sequence[Remark]:
         is_pipeline = self.engine.is_pipeline(self.specs[-1])

@@ -6,6 +6,7 @@ on, which tells whether it changed anything. The modules are fetched by later ru
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 
 from mlirnb.errors import Error
 from mlirnb.input.dumps import split_log
@@ -18,8 +19,8 @@ MAX_CHARACTERS = 1_000_000
 _CHARACTERS_PER_BATCH = 8_000_000
 
 
-def llvm_steps(stage: Stage, rerun: Rerun) -> dict[int, Stage]:
-    """The steps in running order, by the numbers of their passes."""
+def llvm_steps(stage: Stage, rerun: Rerun) -> list[tuple[int, Stage]]:
+    """The steps in running order, with the numbers of their passes."""
     if not rerun.can_print_modules:
         raise Error(f"{rerun.engine.name} is too old to open '{stage.name}' into steps. LLVM 22's opt can.")
     if len(rerun.text) > MAX_CHARACTERS:
@@ -27,22 +28,22 @@ def llvm_steps(stage: Stage, rerun: Rerun) -> dict[int, Stage]:
             f"the module is too large to open '{stage.name}' into steps: it has {len(rerun.text):,} characters, and "
             f"the limit is {MAX_CHARACTERS:,}.\nCut out the functions that matter, as with llvm-extract."
         )
-    runs = _finished_runs(rerun)
-    changing = [run.number for run, has_changed in runs if has_changed]
+    runs = _with_ends_of_call_graph_walks(_finished_runs(rerun))
+    changing = [run.number for run, has_changed in runs if has_changed is not False]
     modules = _Modules(rerun, changing[:-1])
-    steps = {}
+    steps = []
     assert stage.previous
     step = stage.previous
     for run, has_changed in runs:
         spec = PassSpec(run.name)
-        if not has_changed:
+        if has_changed is False:
             step = step.left_alone_by(spec)
         elif run.number == changing[-1]:
-            step = step.followed_by_twin_of(stage, spec, Outcome(changed=True))
+            step = step.followed_by_twin_of(stage, spec, Outcome(changed=has_changed))
         else:
-            step = step.followed_by(spec, partial(modules.after, run.number), Outcome(changed=True))
+            step = step.followed_by(spec, partial(modules.after, run.number), Outcome(changed=has_changed))
         step.function, step.parent = run.function, stage
-        steps[run.number] = step
+        steps.append((run.number, step))
     return steps
 
 
@@ -54,6 +55,26 @@ def _finished_runs(rerun: Rerun) -> list[tuple[PassRun, bool]]:
         if banners := [dump for dump in split_log(run.printed) if dump.when == "after"]:
             runs.append((run, banners[0].status != "unchanged"))
     return runs
+
+
+def _with_ends_of_call_graph_walks(runs: list[tuple[PassRun, bool]]) -> list[tuple[PassRun, bool | None]]:
+    """Adds a step `cgscc` where LLVM, without a word, erases the functions that the inliner has emptied.
+
+    The next pass would get the blame otherwise. Whether there were any is `None`, for the modules to tell.
+    """
+    ends: set[int] = set()
+    for _, stretch in groupby(runs, lambda entry: entry[0].is_on_module):
+        walk = [(run, has_changed) for run, has_changed in stretch if run.is_on_call_graph]
+        if any(has_changed for _, has_changed in walk):
+            last, has_changed = walk[-1]
+            if not has_changed:  # or else its own module is the one after the walk
+                ends.add(last.number)
+    steps: list[tuple[PassRun, bool | None]] = []
+    for run, has_changed in runs:
+        steps.append((run, has_changed))
+        if run.number in ends:
+            steps.append((PassRun(run.number, "cgscc on [module]", ""), None))
+    return steps
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The inside of a stage that MLIR made: the steps of a registered pipeline, and the diagnostics of any pass."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -22,10 +22,12 @@ from mlirnb.ir.source_place import SourcePlace
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome, Remark
 from mlirnb.passes.engine_remark import EngineRemark, Whereabouts
+from mlirnb.pipeline.logs.inliner import INLINER, loses_calls, maybe_within_inliner
 from mlirnb.pipeline.stage import Printed, Stage
 
 MAX_PRINTED_CHARACTERS = 30_000_000
 _OPTIONS = re.compile(r"\{[^{}]*\}")
+_VERDICTS = {"[Passed]": "passed", "[Missed]": "missed", "[Failure]": "missed"}
 _FUNCTION = re.compile(r'"[\w.]*func"\(')
 
 
@@ -52,8 +54,8 @@ class MlirInterior:
         changing = dict.fromkeys(self._changing(dumps, stage.previous))
         steps = []
         step, last_end = stage.previous, 0
-        for dump in dumps:
-            spec = PassSpec(dump.name)
+        for dump, name in zip(dumps, _names_of(dumps, text), strict=True):
+            spec = PassSpec(name)
             if dump not in changing:
                 step = step.left_alone_by(spec)
             elif dump is next(reversed(changing)):
@@ -88,6 +90,15 @@ class MlirInterior:
         if dumps and fingerprint(self.engine.read(dumps[0].text)) != fingerprint(self.engine.read(start.exchange_text)):
             changing.insert(0, dumps[0])
         return changing
+
+
+def _names_of(dumps: Sequence[Dump], start: str) -> Iterator[str]:
+    """A dump of one of the inliner's own passes also shows what was inlined just before."""
+    within_inliner, before = maybe_within_inliner(dumps), start
+    for dump in dumps:
+        shows_inlining = dump in within_inliner and loses_calls(before, dump.text)
+        yield f"{dump.name} or {INLINER}" if shows_inlining else dump.name
+        before = dump.text
 
 
 def _count_steps(pipeline: str, functions: int) -> int:
@@ -136,7 +147,12 @@ def _remark(diagnostic: Diagnostic, stage: Stage) -> EngineRemark:
     function = symbol_name(function_of(earlier)) if earlier else None
     place: SourcePlace | None = source_place(earlier) if earlier else None
     whereabouts = Whereabouts(_op_at(diagnostic, stage) or stage.module, diagnostic.line or None)
-    return EngineRemark(diagnostic.severity, reason, stage.name, function, place, lambda remark: whereabouts)
+    return EngineRemark(_verdict(diagnostic), reason, stage.name, function, place, lambda remark: whereabouts)
+
+
+def _verdict(diagnostic: Diagnostic) -> str:
+    """An optimization remark starts with its kind."""
+    return _VERDICTS.get(diagnostic.message.partition(" ")[0], diagnostic.severity)
 
 
 class _OpsByOrigin(dict[tuple[int, int], Operation]):

@@ -35,6 +35,15 @@ class PassRun:
         return opt_name(self._banner.name)
 
     @property
+    def is_on_module(self) -> bool:
+        return self._banner.unit == "[module]"
+
+    @property
+    def is_on_call_graph(self) -> bool:
+        """Whether it ran on a strongly connected component, as the inliner does."""
+        return self._banner.unit.startswith("(")
+
+    @property
     def function(self) -> str | None:
         """The symbol of the function that it ran on, if that was just one."""
         functions = self._banner.functions

@@ -13,9 +13,11 @@ _NAMES_LISTED = 4
 class Assembly:
     """`notes` says what the log lacks, and what stands in for it."""
 
-    def __init__(self, parts: Sequence[Part], notes: Sequence[str] = ()) -> None:
+    def __init__(self, parts: Sequence[Part], notes: Sequence[str] = (), unknown_types: Sequence[str] = ()) -> None:
         self.text = "".join(part.text for part in parts)
         self.notes = notes
+        self.unknown_types = unknown_types
+        """The struct types whose definitions in `text` are made up."""
         self._starts = list(accumulate((part.text.count("\n") for part in parts), initial=1))[:-1]
         self._lines = [part.line for part in parts]
 

@@ -10,11 +10,13 @@ from dataclasses import replace
 
 from mlirnb.input.source import STRING
 from mlirnb.ir.llvm.syntax import NAME, split_type
+from mlirnb.ir.message import first_few
 from mlirnb.ir.printed import Part
 from mlirnb.ir.printed.llvm import FUNCTION_ATTRIBUTES
 from mlirnb.ir.syntax import closing, split_list
 from mlirnb.pipeline.logs.assembly import Assembly, symbols_listed, undeclared_note
 from mlirnb.pipeline.logs.snapshot import Snapshot
+from mlirnb.pipeline.logs.struct_types import TYPE_DEFINITION, stand_in, types_used
 
 _METADATA_LINE = re.compile(r"(?m)^ +(?:#dbg_|(?:tail )?call void @llvm\.dbg\.).*")
 _SCOPE = re.compile(r"(?<=noalias\.scope\.decl\(metadata )!\d+")
@@ -27,7 +29,6 @@ _REFERENCE = re.compile(rf"{STRING}|;.*|@({NAME})")
 _HEADER = re.compile(r"(?m)^(?:define|declare) .*")
 _STRING_ATTRIBUTE = re.compile(rf" {STRING}(?:={STRING})?")
 _GLOBAL = re.compile(rf"(?m)^@({NAME}) = ")
-_TYPE = re.compile(rf"(?m)^(%{NAME}) = type .*\n")
 _TARGET = re.compile(r"(?m)^target .*\n")
 _COMDAT = re.compile(rf" comdat(?:\((\${NAME})\)|(?= ))")
 _CONVENTION = re.compile(r"\b(?:\w+cc|cc \d+|amdgpu_\w+|ptx_\w+|spir_\w+) ")
@@ -47,12 +48,16 @@ def assemble_llvm(snapshot: Snapshot, later: Snapshot | None) -> Assembly:
     missing = [name for name in dict.fromkeys(_REFERENCE.findall(bodies)) if name and name not in defined]
     later_text = later.base.text if later and later.base else ""
     first_function = next(at for at, part in enumerate(parts) if part.symbol)
-    parts.insert(first_function, Part("".join(_prelude(detached, base, later_text))))
+    prelude = "".join(_prelude(detached, base, later_text))
+    known_types = set(TYPE_DEFINITION.findall(base + prelude))
+    unknown_types = [name for name in types_used(detached) if name not in known_types]
+    parts.insert(first_function, Part(prelude + "".join(stand_in(name, bodies) for name in unknown_types)))
     parts += [Part(_declaration(name, bodies)) for name in missing]
-    return Assembly(parts, _notes(detached, missing, has_module=bool(base or later_text)))
+    notes = _notes(detached, missing, unknown_types, has_module=bool(base or later_text))
+    return Assembly(parts, notes, unknown_types)
 
 
-def _notes(detached: Sequence[Part], missing: Sequence[str], has_module: bool) -> list[str]:
+def _notes(detached: Sequence[Part], missing: Sequence[str], types: Sequence[str], has_module: bool) -> list[str]:
     notes = []
     if lacking := [part.symbol for part in detached if re.search(r"[!#]\d", part.text)]:
         notes.append(
@@ -61,6 +66,11 @@ def _notes(detached: Sequence[Part], missing: Sequence[str], has_module: bool) -
         )
     if unknown := [name for name in missing if not name.startswith("llvm.")]:
         notes.append(undeclared_note(unknown))
+    if types:
+        notes.append(
+            f"The log does not define {first_few(types, 4)}, so the layout is unknown, and LLVM can neither transform "
+            "nor run this IR. -print-module-scope keeps the types."
+        )
     if not has_module:
         notes.append("The log does not name the target, so the default data layout is assumed.")
     return notes
@@ -96,8 +106,8 @@ def _prelude(functions: Sequence[Part], base: str, later: str) -> Iterator[str]:
     """The lines that must stand above the functions, as far as `base` lacks them."""
     if not base:
         yield from _TARGET.findall(later)
-    known_types = set(_TYPE.findall(base))
-    yield from (found[0] for found in _TYPE.finditer(later) if found[1] not in known_types)
+    known_types = set(TYPE_DEFINITION.findall(base))
+    yield from (found[0] for found in TYPE_DEFINITION.finditer(later) if found[1] not in known_types)
     comdats = {found[1] or f"${part.symbol}" for part in functions if (found := _COMDAT.search(part.text))}
     yield from (f"{name} = comdat any\n" for name in sorted(comdats) if f"\n{name} = comdat" not in base)
 

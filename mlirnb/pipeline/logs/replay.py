@@ -10,6 +10,7 @@ from mlirnb.input.spec import PassSpec
 from mlirnb.ir.message import counted, first_few
 from mlirnb.ir.syntax import unquoted
 from mlirnb.passes.base import Pass
+from mlirnb.pipeline.logs.inliner import maybe_within_inliner
 from mlirnb.pipeline.logs.mlir import frame_for
 from mlirnb.pipeline.logs.snapshot import Item, Snapshot, items_of, opens_module
 from mlirnb.pipeline.logs.stage import EARLIER_PASSES, DumpStage, Log
@@ -41,6 +42,7 @@ class Replay:
         self._latest_functions: Sequence[str] = ()
         self._in_machine_code: set[str] = set()
         self._may_be_behind = False
+        self._within_inliner = maybe_within_inliner(dumps)
         first = dumps[0]
         self._printed = first.log[: first.banner_start].strip("\n") if first.status == "failed" else ""
         for dump in dumps:
@@ -184,6 +186,7 @@ class Replay:
         stage.function = functions[0] if len(functions) == 1 else None
         stage.is_local = dump.when == "after" and bool(stage.function) and not dump.unit.startswith("(")
         stage.suspects = suspects
+        stage.may_be_within_inliner = dump in self._within_inliner
         stage.may_be_behind = self._may_be_behind and self._snapshot.is_whole
         if dump.when == "after":  # a pass prints its warnings before its dump
             stage.outcome.log = self._printed[:_MOST_PRINTED]

@@ -20,9 +20,11 @@ from mlirnb.ir.printed import Edit, edits_between
 from mlirnb.ir.syntax import unquoted
 from mlirnb.ir.traverse import blocks_of, walk
 from mlirnb.pipeline.logs.assembly import Assembly
+from mlirnb.pipeline.logs.inliner import INLINER, erases_emptied_function, may_be_inlining
 from mlirnb.pipeline.logs.llvm import assemble_llvm
 from mlirnb.pipeline.logs.mlir import assemble_mlir
 from mlirnb.pipeline.logs.snapshot import Snapshot
+from mlirnb.pipeline.logs.struct_types import made_opaque
 from mlirnb.pipeline.logs.unseen import Suspect
 from mlirnb.pipeline.reading import accept_within_limits
 from mlirnb.pipeline.stage import Printed, Stage
@@ -54,7 +56,7 @@ class Log:
         """Has the engine parse and verify the snapshot. An error points into the log."""
         assembly = self.assemble(snapshot)
         try:
-            return accept_within_limits(self.language, assembly.text)
+            accepted = accept_within_limits(self.language, assembly.text)
         except Error as error:
             error.line = assembly.log_line(error.line or 0) or None
             if assembly.notes:
@@ -62,6 +64,7 @@ class Log:
                 error.cause += f"\nThe log shows only a part of the module here. Print it with {option}."
             error.quote(self.source.text, self.source.file)
             raise
+        return accepted._replace(text=made_opaque(accepted.text, assembly.unknown_types))
 
 
 class DumpStage(Stage):
@@ -79,6 +82,8 @@ class DumpStage(Stage):
         """Whether its pass may change no function but `function`."""
         self.may_be_behind = False
         """Whether passes on functions may have added or dropped symbols, which no dump of theirs would show."""
+        self.may_be_within_inliner = False
+        """Whether MLIR's inliner may have been at work since the dump before."""
         if previous and previous.snapshot is snapshot:
             self._twin = previous._twin or previous
 
@@ -93,14 +98,19 @@ class DumpStage(Stage):
     @cached_property
     def other_culprits(self) -> list[str]:
         """The passes besides its own that may have made the changes, the latest first."""
-        if not (self.suspects or self.may_be_behind or (self.is_local and self.snapshot.is_whole)):
-            return []
-        symbols = [unquoted(edit.symbol) for edit in self.edits]
-        names = [one.name for one in reversed(self.suspects) if any(map(one.may_have_changed, symbols))]
-        if any(map(self._is_out_of_reach, self.edits)):
-            names.append(EARLIER_PASSES)
+        names = [INLINER] if self._shows_inlining() else []
+        if self.suspects or self.may_be_behind or (self.is_local and self.snapshot.is_whole):
+            symbols = [unquoted(edit.symbol) for edit in self.edits]
+            names += [one.name for one in reversed(self.suspects) if any(map(one.may_have_changed, symbols))]
+            if any(map(self._is_out_of_reach, self.edits)):
+                names.append(EARLIER_PASSES)
         own = super().name
         return [name for name in dict.fromkeys(names) if name != own]
+
+    def _shows_inlining(self) -> bool:
+        if self.language.name == "mlir":
+            return self.may_be_within_inliner and any(map(may_be_inlining, self.edits))
+        return self.snapshot.is_whole and any(map(erases_emptied_function, self.edits))
 
     def _is_out_of_reach(self, edit: Edit) -> bool:
         """Whether the log gives cause to doubt that any of the passes that it names made the edit."""
