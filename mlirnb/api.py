@@ -15,7 +15,8 @@ from mlirnb.input.source import Source, read_file
 from mlirnb.input.spec import parse_pipeline
 from mlirnb.ir.choice import choose_language
 from mlirnb.ir.language import Language
-from mlirnb.pipeline.job import Job, run_job
+from mlirnb.pipeline.job import Job
+from mlirnb.questions.advice.explained import run_explained
 from mlirnb.result import Result
 
 Input = str | bytes | os.PathLike[str] | Operation | Result | Source
@@ -35,7 +36,7 @@ def mlir(
 ) -> Result:
     """Run passes on MLIR: text, a path, an xDSL module or an earlier result. With `compile`, on Fortran."""
     job = make_job("mlir", source, passes, assume_noalias, tool, compile)
-    return Result(job, run_job(job))
+    return Result(job, run_explained(job))
 
 
 def llvm(
@@ -50,7 +51,7 @@ def llvm(
     With `compile`, such as "clang -ffast-math", the text or file is C, C++, HIP or Rust.
     """
     job = make_job("llvm", source, passes, assume_noalias, tool, compile)
-    return Result(job, run_job(job))
+    return Result(job, run_explained(job))
 
 
 def make_job(

@@ -28,6 +28,7 @@ from mlirnb.views.timeline.panel import entries_as_json
 if TYPE_CHECKING:
     from mlirnb.analysis.bufferization.state import AnalysisState
     from mlirnb.pipeline.run import Run
+    from mlirnb.questions.advice.trials import Fix
     from mlirnb.questions.execution.verdict import Verdict
     from mlirnb.questions.memory import Memory
     from mlirnb.questions.perf import PerfReport
@@ -92,6 +93,13 @@ class Result(HoldsIr):
         check_view("buffers", self.job.language.name)
         at = stage_that_is_emitted(self.stages)
         return memory_at(self.stages, at, current_name(self.stages, at, function) if function else None)
+
+    def fixes(self, function: str | None = None, every: bool = False) -> "list[Fix]":
+        """Changes that lower the figures of `memory`, best first. Each was tried; `every` lifts the limit on trials."""
+        from mlirnb.questions.advice.fixes import Advice
+
+        check_view("buffers", self.job.language.name)
+        return Advice.of(self.stages, stage_for("buffers", self.stages), function, every).fixes
 
     def perf(self, function: str | None = None) -> "PerfReport":
         """The AMDGPU back end's verdict on a function, beside that on the IR as written."""

@@ -1,8 +1,8 @@
-"""Runs One-Shot Bufferize on a stage for its decisions and its copies, and tries edits that might save a copy."""
+"""Runs One-Shot Bufferize on a stage for its decisions and its copies."""
 
-from collections import Counter
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,43 +20,25 @@ from mlirnb.analysis.bufferization.options import is_on, list_option
 from mlirnb.analysis.bufferization.state import AnalysisState
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec
-from mlirnb.ir.build import insert_before, operands_of
 from mlirnb.ir.collector import collector_paused
-from mlirnb.ir.copy import copy_op
 from mlirnb.ir.origin import line_of, place_of
-from mlirnb.ir.traverse import ancestors, definer, walk
-from mlirnb.passes.lowering import bufferize_options
+from mlirnb.ir.traverse import walk
+from mlirnb.passes.lowering import TENSORS, bufferize_options
+from mlirnb.passes.lowering import TO_LINALG as LOWERINGS
+from mlirnb.pipeline.job import run_pass
 from mlirnb.pipeline.stage import Stage
 
 PASS = "one-shot-bufferize"
 TO_LOOPS = "to-loops"
-CLEANUP = ("canonicalize", "cse", "canonicalize")
+TO_LINALG = PassSpec("to-linalg")
 _DEFAULT_OPTIONS = "bufferize-function-boundaries allow-return-allocs-from-loops allow-unknown-ops"
 _TEST_OPTIONS = ("test-analysis-only", "print-conflicts", "dump-alias-sets")
-# Each trial bufferizes the whole module again.
-_MAX_TRIALS, _OPS_IN_TRIALS = 8, 2_000
 
 
 class Refusal(Error):
     """The pass fails on this IR."""
 
     op: Operation | None = None
-
-
-class Move(NamedTuple):
-    """Ops to put before another."""
-
-    ops: list[Operation]
-    anchor: Operation
-
-
-@dataclass
-class Savings:
-    """Moves that a re-run has confirmed, and the module with all of them made."""
-
-    moves: dict[EmittedCopy, tuple[Move, int]] = field(default_factory=dict)
-    """For a copy, the move that removes it, and how many copies the module then has."""
-    module: Operation | None = None
 
 
 class Bufferization:
@@ -77,18 +59,26 @@ class Bufferization:
     def of(stages: Sequence[Stage], at: int) -> "Bufferization":
         return stages[at].remember(Bufferization, lambda: Bufferization(stages, at))
 
+    @staticmethod
+    def under(spec: PassSpec, stage: Stage) -> "Bufferization":
+        """What this very pass does with the stage, whatever the stages after it."""
+        run = Bufferization([stage], 0)
+        run.spec, run.is_in_pipeline = spec, True
+        return run
+
     @cached_property
     @collector_paused()
     def state(self) -> AnalysisState:
         module, options = self.stage.module, self.spec.options
         if is_on(options, "copy-before-write"):
             return AnalysisState(module, options, Decisions())
-        analysis = self._spec_with(options | {"test-analysis-only": "true", "print-conflicts": "true"})
-        return AnalysisState(module, options, read_decisions(module, self._run(module, analysis).module))
+        analysis = with_options(self.spec, {"test-analysis-only": "true", "print-conflicts": "true"})
+        return AnalysisState(module, options, read_decisions(module, self._run(analysis).module))
 
     @cached_property
     def emitted(self) -> Emitted:
-        return self._bufferize(self.stage.module)
+        options = {key: value for key, value in self.spec.options.items() if key not in _TEST_OPTIONS}
+        return self._run(with_options(replace(self.spec, arguments=""), options))
 
     @cached_property
     def copies(self) -> list[EmittedCopy]:
@@ -108,71 +98,12 @@ class Bufferization:
         listed = list_option(self.spec.options, "dialect-filter")
         return bool(listed) and op.name.partition(".")[0] not in listed
 
-    @cached_property
-    def cleaned_up(self) -> set[EmittedCopy]:
-        """The copies that the passes in `CLEANUP` remove, such as that of a slice onto itself."""
-        if all(copy.decision for copy in self.copies):
-            return set()
-        try:
-            cleaned = self._run(self.emitted.module, *map(PassSpec, CLEANUP))
-        except Error:  # an outside tool need not have these passes
-            return set()
-        kept = {cleaned.source_of(op) for op in cleaned.copies}
-        return {copy for copy in self.copies if copy.emitted not in kept}
-
-    @cached_property
-    def savings(self) -> Savings:
-        """Tries, for each copy that a conflict causes, to move the read above the write."""
-        found, fewest = Savings(), len(self.copies)
-        made: list[Move] = []
-        trials = min(_MAX_TRIALS, max(1, _OPS_IN_TRIALS // len(self.emitted.sources)))
-        for copy in self.copies:
-            conflict = copy.decision.conflict if copy.decision else None
-            move = _legal_move(conflict.read[0], conflict.write[0], self.stage) if conflict and trials else None
-            if not move:
-                continue
-            trials -= 1
-            alone, module = self._try([move], copy)
-            if alone >= len(self.copies):
-                continue
-            found.moves[copy] = move, alone
-            together, module = self._try([*made, move], copy) if made else (alone, module)
-            if together < fewest:
-                made.append(move)
-                fewest, found.module = together, module
-        return found
-
-    def _try(self, moves: list[Move], copy: EmittedCopy) -> tuple[int, Operation]:
-        """The edited module and its number of copies. An edit that leaves `copy` there counts as saving nothing."""
-        twins = copy_op(self.stage.module)
-        for move in moves:
-            for op in move.ops:
-                insert_before(twins[op], twins[move.anchor])
-        module = twins[self.stage.module]
-        try:
-            emitted = self._bufferize(module)
-        except Refusal:  # two moves can get in each other's way
-            return len(self.copies), module
-        before = Counter(map(self.emitted.source_of, self.emitted.copies))
-        after = Counter(map(emitted.source_of, emitted.copies))
-        is_gone = after[twins[copy.op]] < before[copy.op]
-        return len(emitted.copies if is_gone else self.copies), module
-
-    def _bufferize(self, module: Operation) -> Emitted:
-        options = {key: value for key, value in self.spec.options.items() if key not in _TEST_OPTIONS}
-        return self._run(module, self._spec_with(options))
-
-    def _spec_with(self, options: Mapping[str, str]) -> PassSpec:
-        return replace(self.spec, arguments=" ".join(f"{key}={value}" for key, value in options.items()))
-
     @collector_paused()
-    def _run(self, module: Operation, *specs: PassSpec) -> Emitted:
-        """Run passes on a numbered copy of the module, so that each op of the result can be traced back."""
-        language, sources = self.stage.language, walk(module)
-        text = language.write(numbered(module))
+    def _run(self, spec: PassSpec) -> Emitted:
+        """Run the pass on a numbered copy of the module, so that each op of the result can be traced back."""
+        language, sources = self.stage.language, walk(self.stage.module)
         try:
-            for spec in specs:
-                text = language.engine.run(text, spec).text
+            text = language.engine.run(language.write(numbered(self.stage.module)), spec).text
         except UnknownPass:
             raise Error(f"{language.engine.name} has no {spec.name} to ask") from None
         except Error as error:
@@ -184,6 +115,31 @@ def analysis_state(stages: Sequence[Stage], at: int) -> AnalysisState:
     return Bufferization.of(stages, at).state
 
 
+def with_options(spec: PassSpec, options: Mapping[str, str]) -> PassSpec:
+    """The pass with these options as well as its own."""
+    merged = spec.options | dict(options)
+    return replace(
+        spec, arguments=" ".join(key if value == "true" else f"{key}={value}" for key, value in merged.items())
+    )
+
+
+def is_above_linalg(stage: Stage) -> bool:
+    """Whether it has StableHLO, TOSA or Torch ops, which must be lowered before they can be bufferized."""
+    return any(re.search(pattern, stage.exchange_text) for pattern, _ in LOWERINGS if pattern != TENSORS)
+
+
+class _Lowered(NamedTuple):
+    """What `to-linalg` makes of a stage."""
+
+    stage: Stage
+
+
+def on_linalg(stage: Stage) -> Stage:
+    if not is_above_linalg(stage):
+        return stage
+    return stage.remember(_Lowered, lambda: _Lowered(run_pass(stage, TO_LINALG))).stage
+
+
 def _refusal(error: Error, sources: list[Operation]) -> Refusal:
     """The engine's error on a `numbered` module, at the user's line. Its notes would give positions, and so are cut."""
     cause = f"{PASS} refuses this IR: {error.cause.splitlines()[0]}"
@@ -193,25 +149,3 @@ def _refusal(error: Error, sources: list[Operation]) -> Refusal:
     refusal = Refusal(cause, *place_of(op)) if line_of(op) else Refusal(cause)
     refusal.op = op
     return refusal
-
-
-def _legal_move(read: Operation, write: Operation, stage: Stage) -> Move | None:
-    """The move that puts the read and the ops that it depends on before the write, if that is safe."""
-    reads = {op.parent: op for op in (read, *ancestors(read))}
-    anchor = next(op for op in (write, *ancestors(write)) if op.parent in reads)
-    read, between, op = reads[anchor.parent], [], anchor.next_op
-    while op and op is not read:
-        between.append(op)
-        op = op.next_op
-    if not op or not read.next_op:
-        return None
-    effects, moved, needed = stage.analyses.effects, [], {read}
-    for op in reversed([*between, read]):
-        if op in needed:
-            moved.append(op)
-            needed.update(definer(value) for inner in walk(op) for value in operands_of(inner))
-    has_effects = any(
-        effects.within(walk(op)) or effects.must_not_move(op) or effects.may_not_return(op) for op in moved
-    )
-    may_be_skipped = any(map(effects.may_trap, moved)) and any(map(effects.may_not_return, (anchor, *between)))
-    return None if anchor in needed or has_effects or may_be_skipped else Move(moved[::-1], anchor)

@@ -141,8 +141,9 @@ def test_a_slice_that_is_computed_in_place_says_what_removes_its_copy():
         f"%new = linalg.fill ins(%s : f32) outs(%part : {HALF}) -> {HALF}\n"
         f"%r = tensor.insert_slice %new into %t[%i] [4] [1] : {HALF} into {T}"
     )
-    assert "canonicalize,cse,canonicalize afterwards removes this copy" in copy_rows(mlirnb.mlir(source))[4]["notes"][1]
-    assert "removes" not in mlirnb.mlir(KINDS["insert_slice"][0]).to_text("buffers")
+    (fix,) = mlirnb.mlir(source).fixes()
+    assert "canonicalize,cse,canonicalize as the last passes (checked: 1 → 0 copies" in str(fix.advice)
+    assert not mlirnb.mlir(KINDS["insert_slice"][0]).fixes()
 
 
 def test_ops_that_share_a_line_keep_their_own_copies():
@@ -226,12 +227,12 @@ def test_a_failure_after_the_analysis_gives_no_count():
 def test_a_saving_is_counted_on_the_emitted_ir():
     source = KINDS["insert_slice into a tensor that is still read"][0].replace("vector.print %x : f32", "")
     result = mlirnb.mlir(source)
-    assert "(checked: 2 → 1 copies)" in " ".join(copy_rows(result)[2]["notes"])
+    assert "(checked: 2 → 1 copies" in str(result.fixes()[0].advice)
     assert bufferized(result.report("buffers").offer[1]()).ir.count("memref.copy") == 1
 
 
 def test_a_move_says_which_ir_it_was_checked_on():
-    assert "In this IR, after cse, move %old above %new" in copy_rows(mlirnb.mlir(UPDATE, ["cse"]))[2]["notes"][1]
+    assert "In the IR after cse, move %old above %new" in mlirnb.mlir(UPDATE, ["cse"]).to_text("buffers")
 
 
 def random_function(rng):

@@ -22,7 +22,8 @@ from mlirnb.frontends.running import Arguments, run_stages
 from mlirnb.input.spec import PassSpec, parse_pipeline
 from mlirnb.ir.language import Language
 from mlirnb.passes.catalog import list_passes
-from mlirnb.pipeline.job import Job, PassError, run_job
+from mlirnb.pipeline.job import Job, PassError
+from mlirnb.questions.advice.explained import LoopNotBufferized, run_explained
 from mlirnb.result import Result
 from mlirnb.views.render.folding import FIRST_ROWS
 from mlirnb.views.table import check_view
@@ -148,7 +149,7 @@ class Invocation:
         options, picks = self.options, picks_of(self.options)
         try:
             with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
-                result = Result(job, run_job(job, progress))
+                result = Result(job, run_explained(job, progress))
                 if options.stage is not None:
                     progress("finding the stage")
                     with self.line.blaming(self.line.values("--stage")):
@@ -160,9 +161,11 @@ class Invocation:
                 views = [] if options.quiet else result.views(options.show, options.stage)
                 bundles = [_bundle(result, view, options.function, picks) for view in views]
         except PassError as error:
-            if len(error.stages) > 1 and not options.quiet:
+            is_explained = isinstance(error, LoopNotBufferized)
+            if (is_explained or len(error.stages) > 1) and not options.quiet:
                 partial = Result(job, error.stages)
-                view, picks = partial.views()[0], Picks(stage=None, metadata=options.metadata, line=None)
+                view = "buffers" if is_explained else partial.views()[0]
+                picks = Picks(stage=None, metadata=options.metadata, line=None)
                 self._show(partial, view, _bundle(partial, view, None, picks), links, picks)
             raise
         for view, bundle in zip(views, bundles, strict=True):

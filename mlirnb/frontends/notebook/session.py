@@ -13,8 +13,9 @@ from xdsl.ir import Operation
 from mlirnb.frontends.notebook.controls import MAX_SETTING, NOALIAS, live_html, pass_switch
 from mlirnb.frontends.notebook.scene import Scene
 from mlirnb.ir.origin import line_of
-from mlirnb.pipeline.job import Job, PassError, run_job
+from mlirnb.pipeline.job import Job, PassError
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.advice.explained import run_explained
 from mlirnb.result import Result
 from mlirnb.views.identity import Ids
 from mlirnb.views.overview import opening_stage
@@ -173,7 +174,7 @@ class Session:
         """The result, as far as the passes got, and the error that stopped them."""
         if job not in self._results:
             try:
-                self._results[job] = Result(job, run_job(job))
+                self._results[job] = Result(job, run_explained(job))
             except PassError as error:
                 return Result(job, error.stages), str(error)
         return self._results[job], ""

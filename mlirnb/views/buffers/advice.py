@@ -1,50 +1,93 @@
 """What the Buffers view says beyond its account: the fixes that were checked, and why bufferization fails."""
 
-from functools import partial
+from collections.abc import Sequence
 
-from mlirnb.analysis.bufferization.attribution import EmittedCopy
-from mlirnb.ir.message import Code, Message, counted, joined, mention, sentences
-from mlirnb.questions.buffers import CLEANUP, Bufferization, Refusal
-from mlirnb.views.report import Report
+from mlirnb.errors import Error
+from mlirnb.ir.message import Code, Message, counted, first_few, joined, sentences
+from mlirnb.pipeline.address import address_of
+from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.advice.edits import Edit
+from mlirnb.questions.advice.failure import Failure
+from mlirnb.questions.advice.fixes import Advice
+from mlirnb.questions.advice.overwrites import overwrites_in
+from mlirnb.questions.advice.trials import Fix
+from mlirnb.questions.buffers import Bufferization, Refusal
+from mlirnb.views.buffers.conflicts import mark_conflict
+from mlirnb.views.report import Outline, Report, Request, Setting
 from mlirnb.views.sheet import Sheet
 
-_MAX_NAMED = 5
-_CLEANUP = Code(",".join(CLEANUP))
+_EVERY_FIX = "every_fix"
+_MAX_NAMED = 3
 
 
 def failure_report(sheet: Sheet, run: Bufferization, refusal: Refusal) -> Report:
-    if refusal.op:
-        sheet.paint(refusal.op, "bad", "✕", "fails here")
-    return sheet.report("Bufferization fails, so there is no count of copies.", str(refusal))
+    report = sheet.report("Bufferization fails, so there is no count of copies.", str(refusal))
+    if not refusal.op:
+        return report
+    failure = Failure.behind(refusal, run)
+    if failure and (departure := failure.departure):
+        if departure.conflict:
+            mark_conflict(sheet, departure.conflict)
+        sheet.note(departure.op, "warn", departure.reason)
+    sheet.paint(refusal.op, "bad", "✕", "fails here")
+    if failure:
+        sheet.note(refusal.op, "bad", failure.demand)
+        _list_fixes(report, failure.fixes)
+        _offer(report, next((fix for fix in failure.fixes if fix.change.edits), None))
+    return report
 
 
-def add_advice(report: Report, sheet: Sheet, run: Bufferization, copies: list[EmittedCopy]) -> None:
-    """Adds to a finished report, whose rows are those of the sheet. `copies` are the ones that it shows."""
-    if removed := len(run.cleaned_up.intersection(copies)):
-        cleanup = Message("Running {} afterwards removes {}.", _CLEANUP, counted(removed, "copy", "copies"))
-        report.detail = sentences(Message("{}", report.detail), cleanup)
-    if run.savings.module and any(copy in run.savings.moves for copy in copies):
-        report.offer = "Apply and copy IR", partial(run.stage.language.print, run.savings.module)
-
-
-def remedies(sheet: Sheet, run: Bufferization, copy: EmittedCopy) -> list[Message]:
-    """What a re-run has shown to remove the copy."""
-    if copy in run.cleaned_up:
-        return [Message("Running {} afterwards removes this copy (checked).", _CLEANUP)]
-    if copy not in run.savings.moves:
-        return []
-    move, copies_after = run.savings.moves[copy]
-    if run.stage.previous:
-        # The move was tried on this IR, whose ops need not have lines of their own in the input.
-        start = Message("In this IR, after {}, move", Code(run.stage.name))
-        *moved, anchor = (
-            Message("{}", op.results[0]) if op.results else mention(op) for op in (*move.ops, move.anchor)
-        )
+def add_advice(report: Report, sheet: Sheet, stages: Sequence[Stage], at: int, request: Request) -> None:
+    """Adds to a finished report on stage `at`, whose rows are those of the sheet."""
+    _tell_overwrites(report, stages, request.function)
+    every = request.settings.get(_EVERY_FIX, 0)
+    try:
+        advice = Advice.of(stages, at, request.function, bool(every))
+    except Error:  # what the pipeline emits cannot be counted, or no longer has the function
+        return
+    edited = next((fix.change.start for fix in advice.fixes if fix.change.edits), at)
+    remarks = [_untried(advice.untried)] if advice.untried else []
+    if edited == at:
+        _note_edits(sheet, stages[at], advice.fixes)
     else:
-        start = Message("Move")
-        *moved, anchor = (Message("{}", op) for op in (*move.ops, move.anchor))
-    moved = list({place.text(sheet.listing.names): place for place in moved}.values())
-    if len(moved) > _MAX_NAMED:
-        moved = [moved[-1], Message("the {} ops in between that it needs", len(move.ops) - 1)]
-    saving = f"{len(run.copies):,} → {copies_after:,} copies{'' if sheet.is_whole else ' in the module'}"
-    return [Message("{} {} above {} and the copy goes (checked: {}).", start, joined(moved), anchor, saving)]
+        remarks.append(Message("{} shows each edit at its op.", Code(f"--stage {address_of(stages, stages[edited])}")))
+    _list_fixes(report, advice.fixes, *remarks)
+    _offer(report, advice.edit_to_offer)
+    if every or advice.untried:
+        report.settings.append(Setting(_EVERY_FIX, "Try every fix", every))
+
+
+def _tell_overwrites(report: Report, stages: Sequence[Stage], function: str | None) -> None:
+    if overwrites := overwrites_in(stages, function):
+        names = first_few([each.name for each in overwrites], _MAX_NAMED)
+        lines = first_few([each.writer for each in overwrites], _MAX_NAMED)
+        verb = "is" if len(overwrites) == 1 else "are"
+        warning = Message("The caller's {} {} overwritten in place, on {}.", names, verb, lines)
+        report.detail = sentences(Message("{}", report.detail), warning)
+
+
+def _list_fixes(report: Report, fixes: Sequence[Fix], *remarks: Message) -> None:
+    items = [Message("{}. {}", number, fix.advice) for number, fix in enumerate(fixes, 1)]
+    if items or remarks:
+        report.above.append(Outline("Fixes, each checked on its own", [(0, item) for item in (*items, *remarks)]))
+
+
+def _untried(number: int) -> Message:
+    text = "{} not tried, since each trial runs the pipeline again. `result.fixes(every=True)` tries all."
+    return Message(text, counted(number, "other change was", "other changes were"))
+
+
+def _note_edits(sheet: Sheet, stage: Stage, fixes: Sequence[Fix]) -> None:
+    """Each edit stands under its op, with the numbers of the fixes that it is part of."""
+    numbers: dict[Edit, list[int]] = {}
+    for number, fix in enumerate(fixes, 1):
+        for edit in fix.change.edits:
+            numbers.setdefault(edit, []).append(number)
+    for edit, own in numbers.items():
+        word = "Fix" if len(own) == 1 else "Fixes"
+        sheet.note(edit.op, "good", Message("{} {}: {}.", word, joined(own), edit.words(stage)))
+
+
+def _offer(report: Report, fix: Fix | None) -> None:
+    if fix:
+        report.offer = "Apply and copy IR", lambda: fix.ir

@@ -1,7 +1,7 @@
 """The allocations and copies in words: the headline, the marks in the listing, and the table of the largest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from xdsl.ir import Operation
 
@@ -38,7 +38,7 @@ def weighting(costs: Sequence[Cost]) -> Message | None:
     return Message("Bytes count every run.") if any(cost.runs != 1 for cost in costs) else None
 
 
-def mark_costs(sheet: Sheet, account: Account, costs: Sequence[Cost], advise: Callable[[Cost], list[Message]]) -> None:
+def mark_costs(sheet: Sheet, account: Account, costs: Sequence[Cost]) -> None:
     by_op: defaultdict[Operation, list[Cost]] = defaultdict(list)
     writes = set()
     for cost in costs:
@@ -51,7 +51,7 @@ def mark_costs(sheet: Sheet, account: Account, costs: Sequence[Cost], advise: Ca
         shown = _without_targets(own)
         noted = [cost for cost in shown if transfer_of(cost.op) or cost.provenance.cause not in _PLAIN_TO_SEE]
         for cost in noted:
-            sheet.note(op, "warn", _explanation(cost, own), *advise(cost))
+            sheet.note(op, "warn", _explanation(cost, own))
         if noted:
             sheet.paint(op, "warn", "②" if op in writes else "■", _margin(shown))
         elif sheet.row(op).mark:  # it is also part of a conflict

@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.utils.disjoint_set import DisjointSet
 
-from mlirnb.analysis.bufferization.attribution import EmittedCopy
 from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
@@ -16,11 +14,11 @@ from mlirnb.ir.traverse import values_of
 from mlirnb.pipeline.address import address_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, Bufferization, Refusal
-from mlirnb.questions.memory import Cost, has_buffers, needs_bufferizing, stage_that_is_emitted
+from mlirnb.questions.memory import has_buffers, needs_bufferizing, stage_that_is_emitted
 from mlirnb.semantics.shapes import is_tensor
 from mlirnb.semantics.storage import is_copying_computation
 from mlirnb.views.buffers.account import Account
-from mlirnb.views.buffers.advice import add_advice, failure_report, remedies
+from mlirnb.views.buffers.advice import add_advice, failure_report
 from mlirnb.views.buffers.costs import headline, largest_costs, mark_costs, weighting
 from mlirnb.views.buffers.leftovers import left_as_expressions, left_on_tensors
 from mlirnb.views.buffers.lifetimes import Charts
@@ -34,18 +32,21 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         last = stages[stage_that_is_emitted(stages)]
         advice = Message("They are last seen at {}.", Code(f"--stage {address_of(stages, last)}"))
         return sheet.report("Buffers have become pointers here, so there is no count.", advice)
-    if not needs_bufferizing(stages[at]):
-        return _on_buffers(sheet, Account(stages, at, request.function), request)
-    run = Bufferization.of(stages, at)
-    try:
-        run.copies  # noqa: B018
-    except Refusal as refusal:
-        return failure_report(sheet, run, refusal)
-    return _on_tensors(sheet, Account(stages, at, request.function), run, request)
+    run = Bufferization.of(stages, at) if needs_bufferizing(stages[at]) else None
+    if run:
+        try:
+            run.copies  # noqa: B018
+        except Refusal as refusal:
+            return failure_report(sheet, run, refusal)
+    account = Account(stages, at, request.function)
+    report = _on_tensors(sheet, account, run, request) if run else _on_buffers(sheet, account, request)
+    if not account.own.undecided:
+        add_advice(report, sheet, stages, at, request)
+    return report
 
 
 def _on_buffers(sheet: Sheet, account: Account, request: Request) -> Report:
-    mark_costs(sheet, account, account.costs, advise=lambda cost: [])
+    mark_costs(sheet, account, account.costs)
     if account.own.undecided:
         return left_as_expressions(sheet, account.own.undecided)
     return _counted(sheet, account, Charts(account, request.value, account.memory.ledger.may_be_view_of))
@@ -59,19 +60,11 @@ def _on_tensors(sheet: Sheet, account: Account, run: Bufferization, request: Req
     buffers = buffers_of(run.state, {(copy.op, copy.index) for copy in run.copies})
     _number_buffers(sheet, buffers, functions)
     costs = [cost for cost in account.costs if function_of(account.op_of(cost)) in functions]
-    mark_costs(sheet, account, costs, partial(_remedies, sheet, run))
+    mark_costs(sheet, account, costs)
     if left:
         return left_on_tensors(sheet, run, left)
     charts = Charts(account, request.value, buffers.connected)
-    report = _counted(sheet, account, charts, _in_place(sheet, run), _later_passes(account))
-    attributions = (cost.provenance.attribution for cost in costs)
-    add_advice(report, sheet, run, [copy for copy in attributions if isinstance(copy, EmittedCopy)])
-    return report
-
-
-def _remedies(sheet: Sheet, run: Bufferization, cost: Cost) -> list[Message]:
-    attribution = cost.provenance.attribution
-    return remedies(sheet, run, attribution) if isinstance(attribution, EmittedCopy) else []
+    return _counted(sheet, account, charts, _in_place(sheet, run), _later_passes(account))
 
 
 def _counted(sheet: Sheet, account: Account, charts: Charts, *details: Message | None) -> Report:

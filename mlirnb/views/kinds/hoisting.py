@@ -24,6 +24,7 @@ from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.vouched import Vouched
 from mlirnb.views.measured import Measured, measured_at, why_not_measured
+from mlirnb.views.price import show_price
 from mlirnb.views.report import Note, Report, Request, Row, Text, Tone
 from mlirnb.views.sheet import Sheet
 
@@ -65,9 +66,19 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         summary = None
     else:
         summary = _no_loops(owners, stage)
-    detail = sentences(unexplored, _UNPROVEN if unproven else None, summary, why_not_measured(stages, at))
+    price = show_price(sheet, stages, at, request.function)
+    detail = sentences(
+        unexplored, _UNPROVEN if unproven else None, _ended(summary, price), price, why_not_measured(stages, at)
+    )
     headline = _review_headline(remarks) if is_reviewed else _headline(stage, remarks)
     return sheet.report(headline, detail, arrows=arrows, above=[measured.caption] if measured else [])
+
+
+def _ended(summary: Message | None, next_sentence: Message | None) -> Message | None:
+    """A count of work has no full stop while it ends the line."""
+    if summary and next_sentence and not str(summary).endswith("."):
+        return Message("{}.", summary)
+    return summary
 
 
 def _without_moves(sheet: Sheet, stage: Stage) -> Report:

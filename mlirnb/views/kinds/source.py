@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from mlirnb.ir.message import Message, counted, sentences
 from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
+from mlirnb.views.price import price_summary
 from mlirnb.views.report import Report, Request
 from mlirnb.views.source.excerpts import Excerpts
 from mlirnb.views.source.finding import Finding
@@ -43,7 +44,8 @@ def _report(stages: Sequence[Stage], at: int, request: Request) -> Report:
     absences = dict.fromkeys(excerpts.lines.absence(finding.place) for finding in findings.all)
     detail = [Message("{}, so its text is absent.", absence) for absence in absences if absence]
     hint = preparation_hint(findings.all, stages)
-    return Report(_headline(findings.all), sentences(*detail, *_left_out(findings), hint), excerpts.rows())
+    prices = [price_summary(stages, made_at, request.function) for made_at in range(len(stages))]
+    return Report(_headline(findings.all), sentences(*prices, *detail, *_left_out(findings), hint), excerpts.rows())
 
 
 def _headline(findings: list[Finding]) -> str:

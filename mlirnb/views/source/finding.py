@@ -22,7 +22,7 @@ from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
     **dict.fromkeys(("hoisted", "promoted", "sunk", "removed", "passed"), "good"),
-    **dict.fromkeys(("blocked", "left", "missed", "warning"), "warn"),
+    **dict.fromkeys(("blocked", "left", "missed", "warning", "costly"), "warn"),
     "unproven": "bad",
     "remark": "info",
 }

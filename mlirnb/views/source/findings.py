@@ -22,6 +22,7 @@ from mlirnb.passes.licm.remarks import Blocked, Hoisted
 from mlirnb.passes.review.remarks import Left
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
+from mlirnb.views.price import price_remarks
 from mlirnb.views.source.finding import Finding
 from mlirnb.views.source.lines import Instruction, instruction_of, whole_line
 from mlirnb.views.source.noise import is_noise
@@ -44,7 +45,7 @@ class Findings:
         for made_at, stage in enumerate(stages):
             if stage.remarks:
                 names = Names(stage, self._twins[made_at])
-                for remark in stage.remarks:
+                for remark in (*stage.remarks, *price_remarks(stages, made_at)):
                     self._consider(remark, made_at, names)
 
     @cached_property
