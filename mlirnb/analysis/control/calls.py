@@ -1,13 +1,14 @@
 """The call graph, and summaries of functions that are computed along it.
 
 Callees are summarized before their callers. The functions of a cycle start from the empty summary and are summarized
-again until nothing changes, which is sound because a summary only grows. No Python recursion is used, so call chains
-may be any length.
+again whenever a callee's changes, which is sound because a summary only grows. No Python recursion is used, so call
+chains may be any length.
 
 A call through a pointer, or of a body that the linker may replace, has no edge here: its model answers for it.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
@@ -97,20 +98,33 @@ class Summaries(Generic[Summary]):
     def __getitem__(self, function: Operation) -> Summary:
         if function not in self._known:
             for cycle, recursive in callees_first([function], self._unknown_callees):
-                self._solve(sorted(cycle, key=place_of), recursive)
+                if recursive:
+                    self._solve(cycle)
+                else:
+                    self._known[cycle[0]] = self.empty  # summarizing it may lead back here, as by its callers
+                    self._known[cycle[0]] = self.summarize(cycle[0], False)
         return self._known[function]
 
     def _unknown_callees(self, function: Operation) -> list[Operation]:
         return [callee for callee in callees_in(function, self.program) if callee not in self._known]
 
-    def _solve(self, cycle: list[Operation], recursive: bool) -> None:
+    def _solve(self, cycle: list[Operation]) -> None:
+        members = set(cycle)
+        callees = {
+            function: list(filter(members.__contains__, callees_in(function, self.program))) for function in cycle
+        }
+        callers: defaultdict[Operation, list[Operation]] = defaultdict(list)
         for function in cycle:
             self._known[function] = self.empty
-        changed = True
-        while changed:
-            changed = False
-            for function in cycle:
-                summary = self.summarize(function, recursive)
-                if recursive and summary != self._known[function]:
-                    changed = True
+            for callee in callees[function]:
+                callers[callee].append(function)
+        # Callees mostly come first in this order, and it does not depend on which function was asked for.
+        order, _ = next(callees_first([min(cycle, key=place_of)], lambda function: list(callees[function])))
+        stale = members.copy()
+        while stale:
+            for function in filter(stale.__contains__, order):
+                stale.remove(function)
+                summary = self.summarize(function, True)
+                if summary != self._known[function]:
+                    stale.update(callers[function])
                 self._known[function] = summary

@@ -25,6 +25,8 @@ from mlirnb.semantics.memory import ERRNO, VISIBLE, Box, Effect, Kind, Root, Sto
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.scopes import Scopes
 
+_MAX_GLOBALS = 128
+
 Hull = tuple[tuple[int, int], ...]
 """The least and greatest index in each dimension."""
 
@@ -67,6 +69,19 @@ class _Summary:
     synchronized: set[tuple[Kind, Root]] = field(default_factory=set)
     """What other threads may do while the function waits for them."""
     causes: dict[tuple[Kind, Root], Access] = field(default_factory=dict, compare=False)
+
+    def limit_globals(self) -> None:
+        """Lets any non-local memory stand for the globals past the budget, or a long chain of calls would list all.
+
+        Those with the first names are kept, so that the functions of a cycle agree on which.
+        """
+        names = sorted({str(root.subject) for _, root in self.touched if root.storage is Storage.GLOBAL})
+        dropped = set(names[_MAX_GLOBALS:])
+        for kind, root in list(self.touched) if dropped else ():
+            if root.storage is Storage.GLOBAL and str(root.subject) in dropped:
+                del self.touched[kind, root]
+                self.touched[kind, VISIBLE] = None
+                self.causes.setdefault((kind, VISIBLE), self.causes.pop((kind, root))._replace(certain=False))
 
 
 class Accesses:
@@ -152,6 +167,7 @@ class Accesses:
                 if synchronizes(access):
                     summary.causes[key] = access
                     summary.synchronized.add(key)
+        summary.limit_globals()
         return summary
 
     def _as_callers_see(self, kind: Kind, root: Root) -> Root | None:
