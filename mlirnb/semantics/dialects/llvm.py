@@ -9,14 +9,15 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, verbatim
 from mlirnb.ir.build import insert_before, make_op
+from mlirnb.ir.message import Message
 from mlirnb.semantics.dialects import cf, func
 from mlirnb.semantics.editing import unnamed_origin
 from mlirnb.semantics.llvm import calls, memory, opcodes, values
 from mlirnb.semantics.llvm.readers.dialect import METADATA
 from mlirnb.semantics.llvm.readers.dialect_attributes import TRANSLATED
 from mlirnb.semantics.llvm.readers.intrinsics import INTRINSICS
-from mlirnb.semantics.memory import Dereferenceable
-from mlirnb.semantics.model import FIXED, FORWARDING, Model
+from mlirnb.semantics.memory import HIDDEN, Dereferenceable, Effect, Kind
+from mlirnb.semantics.model import FIXED, FORWARDING, Model, Undescribed
 from mlirnb.semantics.shapes import segments
 
 
@@ -24,6 +25,26 @@ class Constant(values.Constant):
     """Unlike LLVM IR's constants, it has a place in the code."""
 
     is_constant = True
+
+
+class InlineAssembly(Undescribed):
+    """MLIR gives it no effects unless it is volatile. To LLVM it is a call with no attributes, and may use memory."""
+
+    def may_not_return(self, op: Operation) -> Message:
+        return Message("is assembly, so it may not return")
+
+    def must_not_move(self, op: Operation) -> Message:
+        return Message("is assembly, so it may do anything")
+
+
+class ConstrainedConversion(Model):
+    """MLIR calls it pure, but it may read the rounding mode and raise a floating-point exception."""
+
+    def effects(self, op: Operation) -> Sequence[Effect]:
+        return [Effect(Kind.WRITE, HIDDEN, certain=False)]
+
+    def must_not_move(self, op: Operation) -> Message:
+        return Message("uses the floating-point environment")
 
 
 class Function(calls.Function):
@@ -93,6 +114,10 @@ MODELS: dict[str, Model] = {
     **{f"intr.{name}": calls.CallInstruction().considering(*_ON_INTRINSICS) for name in INTRINSICS},
     **dict.fromkeys(("intr.dbg.value", "intr.dbg.declare", "intr.dbg.label"), FORWARDING),
     **dict.fromkeys(("mlir.constant", "mlir.zero", "mlir.undef", "mlir.poison"), Constant().considering("value")),
+    # MLIR calls these pure, although they are undefined for a zero divisor.
+    **dict.fromkeys(("intr.vp.sdiv", "intr.vp.udiv", "intr.vp.srem", "intr.vp.urem"), Model()),
+    "intr.experimental.constrained.*": ConstrainedConversion(),
+    "inline_asm": InlineAssembly(),
     "mlir.addressof": values.Constant().considering("global_name"),
     "mlir.global": FIXED,
     "mlir.alias": FIXED,
