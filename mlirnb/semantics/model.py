@@ -9,7 +9,7 @@ An answer that is a `Message` completes a sentence about the op, as in "traps if
 """
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -227,6 +227,10 @@ class Model:
         """Whether the code after it may run on another thread, as when a coroutine resumes."""
         return False
 
+    def returns_twice(self, op: Operation) -> bool:
+        """Whether a later call may jump back to it, as `longjmp` does to `setjmp`."""
+        return False
+
     # Integers
 
     def integer(self, op: Operation, facts: Facts) -> Linear | None:
@@ -316,6 +320,10 @@ class Model:
 
     counts_upwards = False
     """Its trips run in order from the lower bound. That is not so of a parallel loop, or of one that counts down."""
+
+    def handed_on_unchanged(self, op: Operation) -> Mapping[SSAValue, SSAValue]:
+        """For a loop: the carried values that count as invariant, each with the value from outside that it equals."""
+        return {}
 
     def wrappers(self, op: Operation) -> Sequence[Operation]:
         """For a loop: the ops around it, from the inside out, that belong to it and cannot hold what leaves it."""

@@ -10,8 +10,9 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.runs import RunCounts
-from mlirnb.ir.build import insert_before
+from mlirnb.ir.build import insert_before, operands_of
 from mlirnb.ir.message import Message, only_in_ir, sentences
+from mlirnb.ir.traverse import walk
 from mlirnb.passes.licm import reasons
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop, loops_inside_out
@@ -71,7 +72,15 @@ class Hoister:
             promises = Promises(op.properties.copy(), op.attributes.copy())
             model_of(op).drop_promises(op)
         insert_before(op, loop.preheader_end())
+        if loop.unchanged:
+            self._use_initial_values(op, loop)
         return Move(op, old_next, promises)
+
+    def _use_initial_values(self, op: Operation, loop: Loop) -> None:
+        """Before a loop, the values that it carries do not exist yet."""
+        for part in walk(op):
+            part.operands = [loop.unchanged.get(operand, operand) for operand in operands_of(part)]
+            self._judge.forget_captures(part)
 
     def _first_remark(self, op: Operation) -> Hoisted:
         """Notes where the op stands and how often it runs, before it first moves."""

@@ -64,6 +64,9 @@ class Judge:
             self._captured[op] = captured_values(op)
         return self._captured[op]
 
+    def forget_captures(self, op: Operation) -> None:
+        self._captured.pop(op, None)
+
     def validity_at(self, op: Operation) -> Validity:
         function = function_of(op)
         if function not in self._validity:
@@ -151,7 +154,7 @@ class _FirstTrip:
     def _varies(self, value: SSAValue) -> bool:
         if type(value) is OpResult:
             return value.op.parent in self.loop.blocks and value.op not in self.gone
-        return value.owner in self.loop.blocks
+        return value.owner in self.loop.blocks and value not in self.loop.unchanged
 
 
 def _comes_after(op: Operation, stop: Finding) -> NotSureToRun:

@@ -1,7 +1,8 @@
 """The two kinds of loop behind one face: what is in it, what is sure to run, and where hoisted ops go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -54,6 +55,8 @@ class Loop:
     """All that is in it, at any depth, in an order in which a trip can run it."""
     opt_out: Operation | None
     """The op whose annotation switches LICM off for this loop."""
+    unchanged: Mapping[SSAValue, SSAValue] = MappingProxyType({})
+    """The values that it only hands on, each with the one from outside that an op uses instead once it has left."""
 
     @cached_property
     def blocks(self) -> set[Block | None]:
@@ -97,6 +100,7 @@ class StructuredLoop(Loop):
     def __init__(self, op: Operation, program: Program) -> None:
         self.op, self.program, self.ops = op, program, walk(op)[1:]
         self.wrappers = model_of(op).wrappers(op)
+        self.unchanged = model_of(op).handed_on_unchanged(op)
         self.entry = self.wrappers[-1] if self.wrappers else op
         self.opt_out = op if model_of(op).disables_licm(op) else None
         arguments = op.regions[0].blocks[0].args

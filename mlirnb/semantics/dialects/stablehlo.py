@@ -1,5 +1,7 @@
 """StableHLO's control flow, and its ops that talk to other processes. The engine knows which others are pure."""
 
+from collections.abc import Mapping
+
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from mlirnb.ir.build import operands_of
@@ -17,6 +19,18 @@ class While(Loop):
 
     def may_not_return(self, op: Operation) -> Message:
         return Message("may go round for ever")
+
+    def handed_on_unchanged(self, op: Operation) -> Mapping[SSAValue, SSAValue]:
+        """JAX passes all of a loop's inputs this way, and `canonicalize` leaves them so."""
+        test, body = (region.block for region in op.regions)
+        _, next_values = yielded(op)
+        unchanged: dict[SSAValue, SSAValue] = {}
+        for initial, in_test, in_body, following in zip(
+            operands_of(op), test.args, body.args, next_values, strict=True
+        ):
+            if following is in_body and in_test.type == in_body.type == initial.type:
+                unchanged[in_test] = unchanged[in_body] = initial
+        return unchanged
 
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         assert isinstance(value, OpResult | BlockArgument)

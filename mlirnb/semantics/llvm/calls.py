@@ -131,6 +131,9 @@ class CallInstruction(Promising):
     def may_switch_thread(self, op: Operation) -> bool:
         return site_of(op).name_starts_with("llvm.coro.suspend")
 
+    def returns_twice(self, op: Operation) -> bool:
+        return "returns_twice" in site_of(op).words
+
     def must_not_move(self, op: Operation) -> Message | None:
         site = site_of(op)
         if "convergent" in site.words:

@@ -49,3 +49,29 @@ func.func @stay(%p: tensor<i1>, %k: tensor<i32>, %d: tensor<?xf32>, %x: tensor<4
   }
   return
 }
+
+// As JAX writes loops: each input is a carried value.
+func.func @inputs_are_carried(%x: tensor<4xf32>, %w: tensor<4xf32>, %go: tensor<i1>) -> tensor<4xf32> {
+  %r:5 = stablehlo.while(%a = %x, %k = %w, %p = %go, %left = %x, %right = %w) : tensor<4xf32>, tensor<4xf32>, tensor<i1>, tensor<4xf32>, tensor<4xf32>
+  cond {
+    %more = stablehlo.not %p : tensor<i1>  // hoisted
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %swapped = stablehlo.tanh %left : tensor<4xf32>
+    %s:3 = stablehlo.while(%b = %swapped, %same = %k, %each = %a) : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+    cond {
+      stablehlo.return %p : tensor<i1>
+    } do {
+      %both = "stablehlo.if"(%p) ({  // hoisted: and the loop
+        stablehlo.return %same : tensor<4xf32>
+      }, {
+        stablehlo.return %w : tensor<4xf32>
+      }) : (tensor<i1>) -> tensor<4xf32>
+      %inner_only = stablehlo.add %each, %both : tensor<4xf32>  // hoisted
+      %c = stablehlo.add %b, %inner_only : tensor<4xf32>
+      stablehlo.return %c, %same, %each : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+    }
+    stablehlo.return %s#0, %k, %p, %right, %left : tensor<4xf32>, tensor<4xf32>, tensor<i1>, tensor<4xf32>, tensor<4xf32>
+  }
+  return %r#0 : tensor<4xf32>
+}
