@@ -68,6 +68,8 @@ class Root(NamedTuple):
     """An argument that points at a copy of what the caller passed."""
     capacity: int | None = None
     """How many bytes it has at most."""
+    space: "Tag | None" = None
+    """For a global: the GPU's memory space that it is in. Any other root's type says so."""
 
 
 VISIBLE, EVERYTHING, HIDDEN = Root(Storage.UNKNOWN), Root(Storage.ANY), Root(Storage.HIDDEN)

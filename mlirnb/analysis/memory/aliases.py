@@ -2,7 +2,8 @@
 
 Places on one base are compared by their indices. Places on different bases are compared by their roots:
 allocations, globals and `noalias` arguments are each alone, and a pointer of unknown origin can be any of
-them that escapes. The arguments of a private function are apart if they are at every call.
+them that escapes. The arguments of a private function are apart if they are at every call, and so is what lies in
+different memory spaces of a GPU.
 `must` means that both start at the same element. Buffers that start apart and yet surely share
 an element (LLVM's partial alias) are `may`, with `surely_overlap` set.
 
@@ -25,6 +26,7 @@ from mlirnb.analysis.memory.escapes import Escapes
 from mlirnb.analysis.memory.extents import UNBOUNDED, Extents, Frame
 from mlirnb.analysis.memory.indices import first_index, never_meet, spans_in
 from mlirnb.analysis.memory.places import Place, Places
+from mlirnb.analysis.memory.spaces import apart_by_spaces
 from mlirnb.analysis.memory.wording import describe_box, describe_frame, describe_root
 from mlirnb.ir.message import Code, Message, first_few, mention, only_in_ir, sentences
 from mlirnb.ir.origin import line_of
@@ -119,8 +121,12 @@ class Aliases:
         for one in first.roots:
             for other in second.roots:
                 answer = self._by_roots(one, other)
-                if answer.verdict is not AliasVerdict.NO:
+                if answer.verdict is AliasVerdict.NO:
+                    continue
+                by_spaces = apart_by_spaces(first, one, second, other)
+                if not by_spaces:
                     return answer
+                answer = Alias(AliasVerdict.NO, Message("{}", by_spaces))
         assert answer
         if len(first.roots) > 1 or len(second.roots) > 1:
             return Alias(AliasVerdict.NO, Message("No buffer that one may be can overlap one of the other's."))

@@ -10,6 +10,7 @@ from itertools import combinations, takewhile
 import numpy as np
 
 from mlirnb.analysis.memory.aliases import AliasVerdict
+from mlirnb.analysis.memory.spaces import space_by_type
 from mlirnb.engines.runner import Cause
 from mlirnb.errors import Error
 from mlirnb.ir.syntax import unquoted
@@ -79,6 +80,8 @@ class Reference:
         """Why overlapping arguments would prove nothing."""
         if self._uses(_ASSUMES_APART):
             return "has ops that may rely on its arguments not overlapping"
+        if self._has_arguments_in_several_spaces():
+            return "has arguments in different memory spaces, which cannot overlap"
         if self._is_only_called_with_arguments_apart():
             return "is not public, and no call in the module lets its arguments overlap"
         if is_partial(self.stage):
@@ -90,6 +93,10 @@ class Reference:
                 return f"may pass its overlapping arguments to a noalias parameter of @{name}"
         tags = {tag for function in functions for tag in _tags_on_arguments(function)}
         return "has TBAA tags that may forbid its arguments to overlap" if len(tags) > 1 else None
+
+    def _has_arguments_in_several_spaces(self) -> bool:
+        arguments = entry_op(self.stage, self.program.entry).regions[0].blocks[0].args
+        return len(set(map(space_by_type, arguments)) - {None}) > 1
 
     def _is_only_called_with_arguments_apart(self) -> bool:
         """A pass may rely on what holds at every call of a function that is not public."""

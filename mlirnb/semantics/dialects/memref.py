@@ -25,6 +25,7 @@ from mlirnb.semantics.buffers import (
 )
 from mlirnb.semantics.linear import BufferSize, Linear
 from mlirnb.semantics.memory import Box, Effect, Facts, Kind, Provenance, Root, Storage, View, unknown_lift
+from mlirnb.semantics.memory_spaces import memory_space
 from mlirnb.semantics.model import FIXED, FORWARDING, MARKER, Model
 from mlirnb.semantics.pure import TOTAL, Total
 from mlirnb.semantics.regions import Branching
@@ -62,7 +63,7 @@ class Global(Total):
     def source(self, value: SSAValue, facts: Facts) -> Provenance:
         name = symbol_name(definer(value), "name")
         constant = is_constant_global(definer(value), name, facts)
-        return Root(Storage.GLOBAL, name, shape_of(value), constant=constant)
+        return Root(Storage.GLOBAL, name, shape_of(value), constant=constant, space=memory_space(value))
 
 
 class Cast(Viewer):

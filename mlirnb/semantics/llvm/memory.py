@@ -17,7 +17,7 @@ from mlirnb.semantics.buffers import OTHER_THREADS, Allocator
 from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.llvm.attributes import dereferenceable_in, range_in
 from mlirnb.semantics.llvm.readers import reader_of
-from mlirnb.semantics.llvm.tags import AccessTag, space_of
+from mlirnb.semantics.llvm.tags import AccessTag, pointer_space
 from mlirnb.semantics.llvm.tbaa import TypeTag
 from mlirnb.semantics.llvm.values import Instruction, SafeInstruction, capacity_of
 from mlirnb.semantics.memory import HIDDEN, Box, Dereferenceable, Effect, Facts, Kind, Provenance, Root, Storage, View
@@ -181,7 +181,8 @@ class MemoryInstruction(Promising):
         def extent(facts: Facts) -> Box | None:
             return (Linear.span(measure.stored),) if measure else None
 
-        pointer, type_tag, space = operands_of(op)[self.position], reader.type_tag(op), space_of(op, self.position)
+        pointer, type_tag = operands_of(op)[self.position], reader.type_tag(op)
+        space = pointer_space(pointer, op)
         tag = AccessTag(type_tag, space) if type_tag or space else None
         alignment = reader.alignment(op) or layout.greatest_alignment(element)
         size = measure.stored if measure else 0

@@ -1,15 +1,17 @@
 """The tag of a load or store: its TBAA type, and on a GPU its address space."""
 
+import re
 from typing import NamedTuple
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.llvm.syntax import address_space
+from mlirnb.ir.attributes import text_of
 from mlirnb.semantics.llvm.readers import reader_of
 from mlirnb.semantics.llvm.tbaa import TypeTag
 from mlirnb.semantics.memory import Tag
 from mlirnb.semantics.memory_spaces import MemorySpace
 
+_NUMBERED = re.compile(r"(?:ptr addrspace\(|!llvm\.ptr<)(\d+)[)>]")
 # The other spaces overlap these: the generic one all, and the constant one global memory.
 _ON_ANY_GPU = {1: MemorySpace("global"), 3: MemorySpace("workgroup")}
 _ON_AMD_AND_NVIDIA = _ON_ANY_GPU | {5: MemorySpace("private")}
@@ -29,13 +31,12 @@ class AccessTag(NamedTuple):
         return by_space or by_type
 
 
-def space_of(op: Operation, position: int) -> MemorySpace | None:
-    """That of the pointer which is this operand of the op."""
-    reader = reader_of(op)
-    number = address_space(reader.operand_type(op, position))
-    if not number:
+def pointer_space(pointer: SSAValue, near: Operation) -> MemorySpace | None:
+    """By the pointer's type, and the target of the module that `near` is in."""
+    numbered = _NUMBERED.fullmatch(text_of(pointer.type))
+    if not numbered:
         return None
-    target = reader.target(op)
+    number, target = int(numbered[1]), reader_of(near).target(near)
     if target.startswith(("amdgcn", "nvptx")):
         return _ON_AMD_AND_NVIDIA.get(number)
     return _ON_ANY_GPU.get(number) if target == "gpu" else None

@@ -14,6 +14,7 @@ from mlirnb.semantics.linear import Linear
 from mlirnb.semantics.llvm.attributes import is_replaceable
 from mlirnb.semantics.llvm.instruction import Literal
 from mlirnb.semantics.llvm.readers import reader_of
+from mlirnb.semantics.llvm.tags import pointer_space
 from mlirnb.semantics.memory import Facts, Provenance, Root, Storage
 from mlirnb.semantics.model import Comparison, Model, Safe
 from mlirnb.semantics.pure import Total
@@ -94,7 +95,10 @@ class Constant(Safe):
         shape = (measure.stored,) if measure and not variable.may_be_absent else None
         alignment = variable.alignment or (measure.alignment if measure else 1)
         capacity = capacity_of(shape, alignment) if variable.is_defined and _is_final(symbol) else None
-        return Root(Storage.GLOBAL, name, shape, alignment, constant=variable.is_constant, capacity=capacity)
+        space = pointer_space(value, symbol)
+        return Root(
+            Storage.GLOBAL, name, shape, alignment, constant=variable.is_constant, capacity=capacity, space=space
+        )
 
 
 class Flagged(Instruction, Total):
