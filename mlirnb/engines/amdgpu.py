@@ -1,5 +1,7 @@
 """The AMDGPU processors that mlirnb knows, and which constant offsets their memory instructions can hold."""
 
+import re
+
 from mlirnb.errors import Error, suggestion
 
 DEFAULT_CPU = "gfx900"
@@ -20,6 +22,12 @@ def generation_of(cpu: str) -> int:
     if cpu not in GENERATIONS:
         raise Error(f"there is no cpu '{cpu}' among gfx9 to gfx12.{suggestion(cpu, GENERATIONS)}")
     return GENERATIONS[cpu]
+
+
+def cpu_in(attributes: str) -> str | None:
+    """A function's own processor, which comes before any option."""
+    found = re.search(r'"target-cpu"="([^"]+)"', attributes)
+    return found[1] if found else None
 
 
 def folds_offset(cpu: str, space: int, offset: int, size: int | None) -> bool:

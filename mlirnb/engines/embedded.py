@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
+from mlirnb.engines.amdgpu_backend import prepare
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.diagnostics import split_diagnostics, without_llvm_remarks
 from mlirnb.engines.help_text import passes_in_help
@@ -139,8 +140,8 @@ class EmbeddedLlvm:
 
     def run(self, text: str, spec: PassSpec) -> Output:
         if spec.name == AMDGPU_PREPARE.name:
-            cpu = spec.options.get("cpu", DEFAULT_CPU)
-            return WORKER.call("llvm.amdgpu_prepare", text, cpu, doing="running the AMDGPU back end")
+            compiled = prepare(text, spec.options.get("cpu", DEFAULT_CPU))
+            return Output(compiled.prepared, compiled.log)
         doing = "running the pipeline" if self.is_pipeline(spec) else "running the pass"
         output = WORKER.call("llvm.run", text, _in_llvmlite(spec), doing=doing)
         return Output(output.text, without_llvm_remarks(output.log))

@@ -13,9 +13,10 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.perf.verdicts import PerfAnalysis, Thresholds
 from mlirnb.engines.amdgpu import generation_of
+from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.message import Message, counted
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
-from mlirnb.semantics.amdgpu import HINTS, has_hint, set_hint
+from mlirnb.semantics.amdgpu import HINTS, hints_set, set_hint
 
 
 @dataclass(kw_only=True)
@@ -23,6 +24,8 @@ class PerfHintOutcome(Outcome):
     """Keeps the pass's thresholds, which the Perf view starts from."""
 
     thresholds: Thresholds
+    added: list[tuple[str | None, str]]
+    """Each hint that it set, after the symbol of its function."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class PerfHint(Thresholds, Pass):
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
         generation_of(self.cpu)  # refuses an unknown cpu
-        remarks, added = [], 0
+        remarks, added = [], []
         for function, hints in PerfAnalysis(module, self.cpu).hints(self).items():
             if hints.skipped:
                 remarks.append(Remark(function, "skipped", Message("LLVM skips it, since {}.", hints.skipped)))
@@ -42,7 +45,7 @@ class PerfHint(Thresholds, Pass):
             for hint, (holds, reason) in zip(HINTS, verdicts, strict=True):
                 verdict = hint.removeprefix("amdgpu-")
                 remarks.append(Remark(function, verdict if holds else f"not {verdict}", reason))
-                if holds and not has_hint(function, hint):
+                if holds and hint not in hints_set(function):
                     set_hint(function, hint)
-                    added += 1
-        return PerfHintOutcome(bool(added), counted(added, "hint"), remarks, thresholds=self)
+                    added.append((symbol_name(function), hint))
+        return PerfHintOutcome(bool(added), counted(len(added), "hint"), remarks, thresholds=self, added=added)

@@ -1,7 +1,7 @@
 """The AMDGPU back end's verdicts beside those on the IR as written."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 from xdsl.ir import Operation
@@ -10,26 +10,34 @@ from mlirnb.analysis.perf.verdicts import Hints, PerfAnalysis, Thresholds
 from mlirnb.engines.amdgpu import DEFAULT_CPU
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.errors import Error
+from mlirnb.engines.amdgpu_assembly import Resources
+from mlirnb.passes.base import Outcome
+from mlirnb.questions.resources import Compilation, Compilations, before_preparing
+from mlirnb.ir.traverse import children
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import first_few
 from mlirnb.passes.perf_hint import PerfHintOutcome
-from mlirnb.pipeline.job import run_pass
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
-from mlirnb.semantics.amdgpu import has_hint, hints_set, is_entry_point, set_hint, target_cpu
+from mlirnb.semantics.amdgpu import HINTS, hints_set, is_entry_point, remove_hint, set_hint, target_cpu
 
 
 @dataclass(frozen=True)
 class PerfReport:
-    """The verdicts on one function, as written and as the back end sees it."""
+    """The verdicts on one function, as written and as the back end sees it, and what the back end gives it."""
 
     written: Hints
     backend: Hints | None
-    """`None` if the back end refuses the module or removes the function."""
-    other_rule: Hints
+    """`None` if the back end refuses the function or removes it."""
+    other_rule: Hints = field(repr=False)
     """The leading verdict under the other setting of `constant-stride`."""
+    compilations: Compilations = field(repr=False, compare=False)
+
+    @property
+    def symbol(self) -> str:
+        return symbol_name(self.written.function) or ""
 
     @property
     def leading(self) -> Hints:
@@ -47,29 +55,47 @@ class PerfReport:
     def wave_limiter(self) -> bool:
         return self.leading.wave_limiter
 
+    @property
+    def resources(self) -> Resources:
+        """After all the passes. It is an error if the back end cannot compile the function."""
+        return self.compilations.last.usage(self.symbol).resources
+
+    @property
+    def resources_before(self) -> Resources:
+        """Those of the input."""
+        return self.compilations.first.usage(self.symbol).resources
+
+    @property
+    def limited_by(self) -> list[str]:
+        """What holds the occupancy down after all the passes."""
+        return [resource.value for resource in self.compilations.last.usage(self.symbol).limits]
+
 
 class PerfForms:
     """The two forms of the IR for a stage, with their inventories. It is kept, so new thresholds rerun nothing."""
 
-    def __init__(self, stages: Sequence[Stage]) -> None:
-        self.thresholds = _thresholds_of(stages)
-        stages = _without_hint_passes(stages)
-        prepared = next((stage for stage in stages if stage.name == AMDGPU_PREPARE.name), None)
+    def __init__(self, stages: Sequence[Stage], at: int) -> None:
+        self.thresholds = _thresholds_of(stages, at)
+        self.compilations = Compilations.of(stages, at, self.thresholds.cpu)
         self._input = stages[0]
-        self.written = stages[-1]
         self.backend: Stage | None = None
-        self.refusal = ""
-        if prepared and prepared.previous:
-            self.written, self.backend = prepared.previous, stages[-1]
+        self.refused: Collection[str] = ()
+        """The symbols of the functions that the back end cannot compile. They are empty in its form."""
+        stages = stages[: at + 1]
+        unprepared = before_preparing(stages)
+        self.written = _without_added_hints(unprepared)
+        if len(unprepared) < len(stages):
+            self.backend = _without_added_hints(stages)
             return
-        try:
-            self.backend = run_pass(self.written, PassSpec(AMDGPU_PREPARE.name, f"cpu={self.thresholds.cpu}"))
-        except Error as error:
-            self.refusal = error.cause[:300]
+        compilation = Compilation.of(self.written, self.thresholds.cpu)
+        self.refused = compilation.refusals
+        if compiled := compilation.compiled:
+            spec = PassSpec(AMDGPU_PREPARE.name, f"cpu={self.thresholds.cpu}")
+            self.backend = self.written.followed_by(spec, compiled.prepared, Outcome())
 
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "PerfForms":
-        return stages[at].remember(PerfForms, lambda: PerfForms(stages[: at + 1]))
+        return stages[at].remember(PerfForms, lambda: PerfForms(stages, at))
 
     @cached_property
     def _written_analysis(self) -> PerfAnalysis:
@@ -84,7 +110,8 @@ class PerfForms:
         """For each function that the back end keeps, what it makes of it. An LLVM module has one scope for symbols."""
         kept = self._backend_analysis.functions if self._backend_analysis else []
         written = {symbol_name(function): function for function in self._written_analysis.functions}
-        return {written[name]: function for function in kept if (name := symbol_name(function)) in written}
+        compiled = written.keys() - set(self.refused)
+        return {written[name]: function for function in kept if (name := symbol_name(function)) in compiled}
 
     @cached_property
     def numbers(self) -> dict[Operation, int]:
@@ -100,7 +127,7 @@ class PerfForms:
         backend = self._backend_hints(thresholds)
         other_rule = self._written_analysis.hints(flipped) | self._backend_hints(flipped)
         return {
-            function: PerfReport(written, backend.get(function), other_rule[function])
+            function: PerfReport(written, backend.get(function), other_rule[function], self.compilations)
             for function, written in self._written_analysis.hints(thresholds).items()
         }
 
@@ -118,33 +145,40 @@ class PerfForms:
                 continue
             earned = [] if hints.skipped else hints.attributes
             for hint in (*hints_set(report.written.function), *earned):
-                if not has_hint(twins[hints.function], hint):
+                if hint not in hints_set(twins[hints.function]):
                     set_hint(twins[hints.function], hint)
         return stage.language.print(twins[stage.module])
 
 
-def _is_hint_pass(stage: Stage) -> bool:
-    return isinstance(stage.outcome, PerfHintOutcome)
+def _hint_outcomes(stages: Sequence[Stage]) -> list[PerfHintOutcome]:
+    return [stage.outcome for stage in stages if isinstance(stage.outcome, PerfHintOutcome)]
 
 
-def _thresholds_of(stages: Sequence[Stage]) -> Thresholds:
-    """Those of the last hint pass, for the processor that the IR was prepared for."""
-    outcomes = [stage.outcome for stage in stages if isinstance(stage.outcome, PerfHintOutcome)]
-    given = outcomes[-1].thresholds if outcomes else Thresholds()
-    thresholds = Thresholds(**{field.name: getattr(given, field.name) for field in fields(Thresholds)})
+def _thresholds_of(stages: Sequence[Stage], at: int) -> Thresholds:
+    """Those of the last hint pass so far, or else of the next, for the processor that the IR is prepared for."""
+    earlier, later = _hint_outcomes(stages[: at + 1]), _hint_outcomes(stages[at + 1 :])
+    given = next((outcome.thresholds for outcome in (*reversed(earlier), *later)), Thresholds())
+    thresholds = Thresholds(**{option.name: getattr(given, option.name) for option in fields(Thresholds)})
     for stage in stages:
         if stage.spec and stage.name == AMDGPU_PREPARE.name:
             return replace(thresholds, cpu=stage.spec.options.get("cpu", DEFAULT_CPU))
     return thresholds
 
 
-def _without_hint_passes(stages: Sequence[Stage]) -> list[Stage]:
-    """The pipeline as if it had set no hints, since a hint that is there changes what LLVM does with a function."""
-    kept = [stages[0]]
-    for stage in stages[1:]:
-        if stage.spec and not _is_hint_pass(stage):
-            kept.append(stage if stage.previous is kept[-1] else run_pass(kept[-1], stage.spec))
-    return kept
+def _without_added_hints(stages: Sequence[Stage]) -> Stage:
+    """The last stage as if no pass had set a hint, since LLVM does not judge a function that has both."""
+    while isinstance(stages[-1].outcome, PerfHintOutcome):
+        stages = stages[:-1]
+    last = stages[-1]
+    added = {hint for outcome in _hint_outcomes(stages) for hint in outcome.added}
+    if not added or not last.previous or not last.spec:
+        return last
+    module = last.fresh_module()
+    for function in children(module):
+        for hint in HINTS:
+            if (symbol_name(function), hint) in added:
+                remove_hint(function, hint)
+    return last.previous.followed_by(last.spec, module, Outcome())
 
 
 def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfReport:

@@ -13,8 +13,8 @@ from mlirnb.errors import Error
 _EXCERPT_LIMIT = 2_000
 
 
-def printed_by(work: Callable[[], object]) -> str:
-    """All that `work` writes to stderr. Nothing else that it does lasts."""
+def printed_by(work: Callable[[], object], failure: str = "the passes failed when run again") -> str:
+    """All that `work` writes to stderr. Nothing else in its memory lasts. `failure` words the error if it dies."""
     with tempfile.TemporaryFile() as file:
         child = os.fork()
         if not child:
@@ -23,7 +23,7 @@ def printed_by(work: Callable[[], object]) -> str:
         file.seek(0)
         printed = file.read().decode(errors="replace")
     if status:
-        raise Error(f"the passes failed when run again ({exit_reason(status)})\n{printed[-_EXCERPT_LIMIT:]}")
+        raise Error(f"{failure} ({exit_reason(status)})\n{printed[-_EXCERPT_LIMIT:]}")
     return printed
 
 

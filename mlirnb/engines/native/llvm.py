@@ -1,6 +1,9 @@
 """The LLVM of the llvmlite wheel."""
 
+import json
+import pickle
 import re
+import tempfile
 from collections.abc import Sequence
 
 from llvmlite import binding
@@ -57,16 +60,25 @@ def _transformed(text: str, passes: str | int) -> binding.ModuleRef:
     return module
 
 
-def amdgpu_prepare(text: str, cpu: str) -> str:
-    """The IR as the back end judges it, without the hints that it then sets. Code generation leaves that behind."""
+def amdgpu_compile(text: str, cpu: str) -> str:
+    """As JSON: the IR as the back end judges it, the assembly, and its warnings. LLVM's errors end only a fork."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        log = printed_by(lambda: file.write(pickle.dumps(_amdgpu_compile(text, cpu))), "the back end failed")
+        file.seek(0)
+        return json.dumps([*pickle.loads(file.readall()), log])
+
+
+def _amdgpu_compile(text: str, cpu: str) -> tuple[str, str]:
     module = _parse(text)
     if not module.triple.startswith("amdgcn"):
         module.triple = AMDGPU_TRIPLE
     machine = binding.Target.from_triple(module.triple).create_target_machine(cpu, codemodel="default")
+    machine.set_asm_verbosity(True)  # the figures are in comments
     module.data_layout = str(machine.target_data)
     module = _parse(str(module))  # the verifier has more to say about a module for this target
-    machine.emit_assembly(module)
-    return read(re.sub(r"(?m)^attributes #\d+ = \{ \}$", "", _HINT.sub("", str(module))))
+    assembly = machine.emit_assembly(module)
+    # Code generation leaves its IR behind, with the hints that it has set.
+    return read(re.sub(r"(?m)^attributes #\d+ = \{ \}$", "", _HINT.sub("", str(module)))), assembly
 
 
 def _builder(module: binding.ModuleRef, level: int) -> binding.PassBuilder:

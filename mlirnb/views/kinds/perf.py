@@ -1,4 +1,4 @@
-"""The Perf view: why the AMDGPU back end calls a function memory-bound or limits its waves."""
+"""The Perf view: what the AMDGPU back end gives a function, and why it calls it memory-bound or limits its waves."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.perf import PerfForms, PerfReport
 from mlirnb.semantics.amdgpu import hints_set, is_entry_point
+from mlirnb.analysis.source_names import source_name
+from mlirnb.views import resources
 from mlirnb.views.render.plots import Bar, offset_plot, threshold_chart
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text, Tone
 from mlirnb.views.sheet import Sheet
@@ -48,21 +50,24 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     chosen = (function for function in ranked if forms.numbers[function] == request.settings.get(_EXPLAINED))
     explained = next(chosen, ranked[0])
     focus = reports[explained]
-    as_written = bool(request.settings.get(_AS_WRITTEN)) or not focus.backend
+    has_both_forms = bool(focus.backend) and not forms.refused
+    as_written = bool(request.settings.get(_AS_WRITTEN)) or not has_both_forms
     stage = forms.backend if forms.backend and not as_written else forms.written
     sheet = Sheet(stage, request.function)
     _annotate(sheet, [each.written if as_written else each.backend for each in reports.values()])
-    report = sheet.report(Message("{} is {}.", _name(explained), _verdict(focus.leading)), _detail(focus, forms))
+    headline, about_resources = resources.summary(_name(explained), focus)
+    report = sheet.report(headline, sentences(about_resources, _about_hints(focus, forms)))
     listed = focus.written if as_written else focus.leading
     # The function that is explained comes first.
     functions = sorted(sheet.functions(), key=lambda function: function is not listed.function)
     report.rows = [row for function in functions for row in sheet.rows_of(function)]
     if len(ranked) > 1:
         report.above.append(_overview([reports[function] for function in ranked], focus, forms))
-    report.above.append(_reasons(focus, forms.refusal))
+    report.above += resources.panels(_name(explained), focus)
+    report.above.append(_reasons(focus, forms))
     report.above += _figures(focus, listed, sheet)
     report.settings = _sliders(focus)
-    if focus.backend:
+    if has_both_forms:
         report.settings.append(Setting(_AS_WRITTEN, "List the IR as written", as_written))
     report.offer = "Copy IR with hints", partial(forms.ir_with_hints, thresholds, as_written)
     return report
@@ -90,7 +95,9 @@ def _sliders(report: PerfReport) -> list[Setting]:
 
 
 def _name(function: Operation) -> Code:
-    return Code(f"@{symbol_name(function)}")
+    """As its author calls it, if the compiler has mangled that."""
+    symbol = symbol_name(function) or ""
+    return Code(source_name(function) if symbol.startswith("_Z") else f"@{symbol}")
 
 
 def _verdict(hints: Hints) -> str:
@@ -105,8 +112,9 @@ def _in_short(hints: Hints | None) -> str:
     return ", ".join(hint.removeprefix("amdgpu-") for hint in hints.attributes) or "no hint"
 
 
-def _detail(report: PerfReport, forms: PerfForms) -> Message:
-    parts = [_forms_judged(report, forms)]
+def _about_hints(report: PerfReport, forms: PerfForms) -> Message:
+    text = "By LLVM's scheduling heuristic, which is not a measurement, {} is {}."
+    parts = [Message(text, _name(report.written.function), _verdict(report.leading)), _forms_judged(report, forms)]
     thresholds = report.written.thresholds
     if thresholds != Thresholds(cpu=thresholds.cpu, constant_stride=thresholds.constant_stride):
         parts.append(Message("The settings are not LLVM's defaults."))
@@ -129,14 +137,14 @@ def _forms_judged(report: PerfReport, forms: PerfForms) -> Message:
     return Message(text, report.cpu, since, written)
 
 
-def _reasons(report: PerfReport, refusal: str) -> Outline:
-    """The Why panel. `refusal` is the back end's error, if it failed on the module."""
+def _reasons(report: PerfReport, forms: PerfForms) -> Outline:
+    """The panel that explains the two hints."""
     items: list[tuple[int, Text]] = []
     for title, hints in (("The back end", report.backend), ("As written", report.written)):
         if hints:
             items += [(0, f"{title}: {_verdict(hints)}."), (1, hints.memory_reason), (1, hints.wave_reason)]
         else:
-            reason = f"It fails on the module: {refusal}" if refusal else "It removes this function."
+            reason = "It cannot compile this function." if report.symbol in forms.refused else "It removes this function."
             items += [(0, f"{title} has no verdict for {report.cpu}."), (1, reason)]
     other, own = report.other_rule, report.leading
     if _verdict(other) != _verdict(own):
@@ -147,7 +155,7 @@ def _reasons(report: PerfReport, refusal: str) -> Outline:
     if report.cpu not in GENERATIONS:
         text = "mlirnb does not know which offsets {} can fold into an access, and takes those of {}."
         items.append((0, Message(text, report.cpu, own.thresholds.cpu)))
-    return Outline("Why", items)
+    return Outline("Why these hints", items)
 
 
 def _bars(report: PerfReport) -> tuple[Bar, ...]:
@@ -230,7 +238,9 @@ def _overview(ranked: list[PerfReport], explained: PerfReport, forms: PerfForms)
         function = report.written.function
         tone: Tone = "info" if report is explained else ""
         name = Cell(_name(function), tone, "Explain this function", (_EXPLAINED, forms.numbers[function]))
+        hints = _in_short(report.backend), _in_short(report.written)
         costs = [f"{cost:,}" for cost in report.leading.costs]
-        rows.append([name, report.cpu, _in_short(report.backend), _in_short(report.written), *costs])
+        rows.append([name, report.cpu, *resources.in_short(report), *hints, *costs])
     title = "Functions" if len(shown) == len(ranked) else f"{len(shown)} of {len(ranked):,} functions"
-    return Table(title, ["", "cpu", "back end", "as written", "total", "memory", "indirect", "large stride"], rows)
+    about_hints = ["back end", "as written", "total", "memory", "indirect", "large stride"]
+    return Table(title, ["", "cpu", *resources.SHORT_HEADER, *about_hints], rows)
