@@ -8,19 +8,19 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.perf.verdicts import Hints, PerfAnalysis, Thresholds
 from mlirnb.engines.amdgpu import DEFAULT_CPU
+from mlirnb.engines.amdgpu_assembly import Resources
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.errors import Error
-from mlirnb.engines.amdgpu_assembly import Resources
-from mlirnb.passes.base import Outcome
-from mlirnb.questions.resources import Compilation, Compilations, before_preparing
-from mlirnb.ir.traverse import children
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import first_few
+from mlirnb.ir.traverse import children
+from mlirnb.passes.base import Outcome
 from mlirnb.passes.perf_hint import PerfHintOutcome
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
+from mlirnb.questions.resources import Compilation, Compilations, before_preparing
 from mlirnb.semantics.amdgpu import HINTS, hints_set, is_entry_point, remove_hint, set_hint, target_cpu
 
 

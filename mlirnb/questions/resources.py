@@ -46,8 +46,7 @@ class Compilation:
 
     @cached_property
     def _module(self) -> Module:
-        # The engine prints the text in the one form that `Module` reads.
-        return Module(self.stage.language.engine.read(self.stage.exchange_text))
+        return Module(self.stage.exchange_text)
 
     @cached_property
     def _main_cpu(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.engines.amdgpu import FLAT, GENERATIONS, GLOBAL, folds_offset
+from mlirnb.engines.amdgpu import FLAT, GENERATIONS, GLOBAL, cpu_in, folds_offset
 from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.edit import respell, signature_of
@@ -122,9 +122,7 @@ def function_attributes(function: Operation) -> str:
 
 
 def target_cpu(function: Operation) -> str | None:
-    """The function's own processor, which comes before any option."""
-    found = re.search(r'"target-cpu"="([^"]+)"', function_attributes(function))
-    return found[1] if found else None
+    return cpu_in(function_attributes(function))
 
 
 def is_entry_point(function: Operation) -> bool:
@@ -151,5 +149,16 @@ def hints_set(function: Operation) -> list[str]:
 
 
 def set_hint(function: Operation, hint: str) -> None:
-    signature = signature_of(function)
-    respell(function, signature._replace(attributes=f'{signature.attributes} "{hint}"="true"').with_holes())
+    if has_hint(function, hint):
+        remove_hint(function, hint)
+    _set_attributes(function, f'{signature_of(function).attributes} "{hint}"="true"')
+
+
+def remove_hint(function: Operation, hint: str) -> None:
+    """The function's attribute groups are spelt out, since others may share them."""
+    attributes = form_of(function).context.expanded(signature_of(function).attributes)
+    _set_attributes(function, re.sub(rf' "{hint}"(?:="[^"]*")?', "", attributes))
+
+
+def _set_attributes(function: Operation, attributes: str) -> None:
+    respell(function, signature_of(function)._replace(attributes=attributes).with_holes())

@@ -7,6 +7,7 @@ from mlirnb.analysis.perf.occupancy import Gain, Occupancy, Resource
 from mlirnb.analysis.usage.amounts import bytes_text
 from mlirnb.engines.amdgpu_assembly import Resources
 from mlirnb.ir.message import Code, Message, counted, joined, sentences
+from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.perf import PerfReport
 from mlirnb.questions.resources import Compilation, Usage
 from mlirnb.views.report import Cell, Outline, Panel, Table, Text, Tone
@@ -52,10 +53,22 @@ def summary(name: Code, report: PerfReport) -> tuple[Message, Message]:
     first, shown, last = report.compilations
     usage = shown.find(report.symbol)
     if not usage:
-        return Message("No resources for {}:", name), Message("{}", shown.why_not(report.symbol))
+        reason = shown.why_not(report.symbol)
+        return Message("There are no figures for {}.", name), Message("{}", reason[0].upper() + reason[1:])
     so_far = _change("The passes take" if shown is last else "The passes so far take", first.find(report.symbol), usage)
     later = _change("The later passes take", usage, last.find(report.symbol))
-    return _headline(name, usage, report.cpu), sentences(_advice(usage), so_far, later)
+    return _headline(name, usage, report.cpu), sentences(_advice(usage), so_far, later, _warning(shown.stage))
+
+
+def _warning(stage: Stage) -> Message | None:
+    """`--compile` gives the front end's IR, whose figures are not those of a real build."""
+    if not stage.source.compiled_from:
+        return None
+    while stage.previous:
+        if "default<O" in str(stage.spec):
+            return None
+        stage = stage.previous
+    return Message("A real build optimizes first: for its figures, add `--pass default<O2>`.")
 
 
 def _headline(name: Code, usage: Usage, cpu: str) -> Message:
@@ -115,11 +128,15 @@ def _saving(resource: Resource, used: Resources, rules: Occupancy, gain: Gain) -
     if resource is Resource.LDS:
         return f"{_size(then.lds_bytes)} of LDS ({_size(now.lds_bytes - then.lds_bytes)} less)"
     if resource is Resource.SGPRS:
-        return f"{then.sgprs} SGPRs ({now.sgprs - then.sgprs} fewer)"
+        return _fewer("SGPRs", now.sgprs, then.sgprs)
     are_both_over = min(used.vgprs, used.agprs) > then.vgprs
     if are_both_over and not rules.processor.has_unified_registers:
-        return f"{then.vgprs} VGPRs ({used.vgprs - then.vgprs} fewer), {then.vgprs} AGPRs ({used.agprs - then.vgprs} fewer)"
-    return f"{then.vgprs} {_vector_registers(used, rules)} ({now.vgprs - then.vgprs} fewer)"
+        return f"{_fewer('VGPRs', used.vgprs, then.vgprs)} and {_fewer('AGPRs', used.agprs, then.vgprs)}"
+    return _fewer(_vector_registers(used, rules), now.vgprs, then.vgprs)
+
+
+def _fewer(registers: str, now: int, then: int) -> str:
+    return f"{then} {registers} ({now - then} fewer)"
 
 
 def _change(subject: str, before: Usage | None, after: Usage | None) -> Message | None:

@@ -1,5 +1,7 @@
 import random
 import re
+import subprocess
+from unittest import mock
 
 import pytest
 
@@ -8,7 +10,7 @@ from mlirnb.engines.amdgpu import GENERATIONS
 from mlirnb.views.render.text import to_text
 from mlirnb.views.report import Request
 from mlirnb.views.table import build_report
-from tests.support import STRIDES, run
+from tests.support import STRIDES, program, run
 
 CONSTANTS = """define amdgpu_kernel void @k(ptr addrspace(4) %table, ptr addrspace(1) %out) {
   %far = getelementptr i32, ptr addrspace(4) %table, i64 4095
@@ -174,3 +176,26 @@ def test_the_stride_slider_reaches_past_the_widest_stride():
 def test_a_stride_of_just_the_threshold_is_not_large():
     limited = [mlirnb.llvm(STRIDES.replace("i64 100", f"i64 {index}")).perf().wave_limiter for index in (16, 17)]
     assert limited == [False, True]
+
+
+@pytest.mark.parametrize("hint", ["amdgpu-memory-bound", "amdgpu-wave-limiter"])
+def test_a_hint_that_is_false_is_set_as_opt_sets_it(hint):
+    other = "define void @other() #0 {\nret void\n}"
+    source = f'{STORE.replace(") {", ") #0 {")}\n{other}\nattributes #0 = {{ nounwind "{hint}"="false" }}'
+    result = mlirnb.llvm(source, ["amdgpu-perf-hint"])
+    theirs = run("opt", "-S", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-passes=amdgpu-perf-hint", text=source)
+
+    def values(text):
+        return re.findall(r'"amdgpu-(?:memory-bound|wave-limiter)"="\w+"|nounwind', run("opt", "-S", text=text))
+
+    assert values(result.ir) == values(theirs)
+    assert result.ir.count('"true"') == 2 and result.ir.count('"false"') == 1
+
+
+def test_passes_after_the_hints_are_not_run_again():
+    passes = ["amdgpu-perf-hint", "require<globals-aa>", "instcombine"]
+    result = mlirnb.llvm(STORE, passes, tool=program("opt"))
+    with mock.patch("subprocess.Popen", wraps=subprocess.Popen) as started:
+        report = build_report("perf", result.stages, len(result.stages) - 1, Request())
+    assert not [call for call in started.call_args_list if "instcombine" in str(call)]
+    assert "The input sets" not in to_text(report)

@@ -11,6 +11,7 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.perf.costs import MemoryAccess
 from mlirnb.analysis.perf.verdicts import DENSE_PERCENT, Hints, Thresholds
+from mlirnb.analysis.source_names import source_name
 from mlirnb.engines.amdgpu import GENERATIONS
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.ir.attributes import symbol_name
@@ -19,7 +20,6 @@ from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.perf import PerfForms, PerfReport
 from mlirnb.semantics.amdgpu import hints_set, is_entry_point
-from mlirnb.analysis.source_names import source_name
 from mlirnb.views import resources
 from mlirnb.views.render.plots import Bar, offset_plot, threshold_chart
 from mlirnb.views.report import Cell, Figure, Outline, Panel, Report, Request, Setting, Table, Text, Tone
@@ -144,7 +144,9 @@ def _reasons(report: PerfReport, forms: PerfForms) -> Outline:
         if hints:
             items += [(0, f"{title}: {_verdict(hints)}."), (1, hints.memory_reason), (1, hints.wave_reason)]
         else:
-            reason = "It cannot compile this function." if report.symbol in forms.refused else "It removes this function."
+            reason = (
+                "It cannot compile this function." if report.symbol in forms.refused else "It removes this function."
+            )
             items += [(0, f"{title} has no verdict for {report.cpu}."), (1, reason)]
     other, own = report.other_rule, report.leading
     if _verdict(other) != _verdict(own):
