@@ -1,7 +1,7 @@
 """The AMDGPU back end's verdicts beside those on the IR as written."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 
 from xdsl.ir import Operation
@@ -15,10 +15,11 @@ from mlirnb.input.spec import PassSpec
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import first_few
+from mlirnb.ir.syntax import unquoted
 from mlirnb.ir.traverse import children
 from mlirnb.passes.base import Outcome
 from mlirnb.passes.perf_hint import PerfHintOutcome
-from mlirnb.pipeline.lookup import find_function, functions_in
+from mlirnb.pipeline.lookup import current_name, find_function, functions_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.resources import Compilation, Compilations, before_preparing
 from mlirnb.semantics.amdgpu import HINTS, hints_set, is_entry_point, remove_hint, set_hint, target_cpu
@@ -193,3 +194,23 @@ def perf_of(stages: Sequence[Stage], at: int, function: str | None) -> PerfRepor
     if len(names) > 1:
         raise Error(f"say which function with function=: {first_few(names, 8, last=', ')}")
     return reports[functions[names[0]]]
+
+
+def resources_as_json(stages: Sequence[Stage], at: int, function: str | None) -> list[dict[str, object]]:
+    """For each function, or for the one that is named: its figures in the input and after all the passes."""
+    forms = PerfForms.of(stages, at)
+    reports = forms.reports(forms.thresholds)
+    if function:
+        return [_as_json(reports[find_function(forms.written.module, current_name(stages, at, function))])]
+    return list(map(_as_json, reports.values()))
+
+
+def _as_json(report: PerfReport) -> dict[str, object]:
+    before, after = report.compilations.first.find(report.symbol), report.compilations.last.find(report.symbol)
+    return {
+        "function": unquoted(report.symbol),
+        "cpu": report.cpu,
+        "before": asdict(before.resources) if before else None,
+        "after": asdict(after.resources) if after else None,
+        "limited_by": report.limited_by if after else [],
+    }

@@ -57,7 +57,9 @@ def summary(name: Code, report: PerfReport) -> tuple[Message, Message]:
         return Message("There are no figures for {}.", name), Message("{}", reason[0].upper() + reason[1:])
     so_far = _change("The passes take" if shown is last else "The passes so far take", first.find(report.symbol), usage)
     later = _change("The later passes take", usage, last.find(report.symbol))
-    return _headline(name, usage, report.cpu), sentences(_advice(usage), so_far, later, _warning(shown.stage))
+    return _headline(name, usage, report.cpu), sentences(
+        _advice(usage), _spills(usage), so_far, later, _warning(shown.stage)
+    )
 
 
 def _warning(stage: Stage) -> Message | None:
@@ -121,6 +123,16 @@ def _advice(usage: Usage) -> Message | None:
         return Message("Fewer registers or less LDS would gain no wave.")
     savings = [_saving(resource, usage.resources, rules, gain) for resource in rules.limits]
     return Message("With {} it would have {}.", joined(savings), gain.occupancy)
+
+
+def _spills(usage: Usage) -> Message | None:
+    spilled, rules = usage.resources.spilled_vgprs, usage.rules
+    if not spilled:
+        return None
+    if rules and rules.is_capped_by_group_size:
+        text = "It already spills {}, since a work-group of {} leaves it only {}."
+        return Message(text, counted(spilled, "VGPR"), rules.group_sizes[1], rules.demand.vgprs)
+    return Message("It already spills {}.", counted(spilled, "VGPR"))
 
 
 def _saving(resource: Resource, used: Resources, rules: Occupancy, gain: Gain) -> str:

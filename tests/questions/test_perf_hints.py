@@ -117,8 +117,8 @@ def headline(result, **options):
 
 def test_each_kernel_is_judged_for_its_own_processor():
     result = mlirnb.llvm(kernel("a", "gfx942") + kernel("b", "gfx1100") + kernel("c"), ["amdgpu-perf-hint{cpu=gfx90a}"])
-    named = {name: re.findall(r"gfx\w+", headline(result, function=name)) for name in "abc"}
-    assert named == {"a": ["gfx942"], "b": ["gfx1100"], "c": ["gfx90a"]}
+    named = {name: set(re.findall(r"gfx\w+", headline(result, function=name))) for name in "abc"}
+    assert named == {"a": {"gfx942"}, "b": {"gfx1100"}, "c": {"gfx90a"}}
     assert "gfx900" not in result.to_text("perf")
 
 

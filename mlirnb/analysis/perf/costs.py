@@ -12,6 +12,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from mlirnb.analysis.control.program import Program
 from mlirnb.engines.amdgpu import FLAT, GLOBAL
 from mlirnb.ir.build import ops_in
+from mlirnb.ir.origin import line_of
 from mlirnb.ir.traverse import blocks_of
 from mlirnb.semantics import amdgpu
 from mlirnb.semantics.registry import model_of
@@ -74,7 +75,8 @@ def take_inventory(function: Operation, cpu: str, program: Program) -> Inventory
                 inventory.free.append(op)
             else:
                 inventory.others.append(op)
-        density = Density(instructions[0], dwords, len(instructions))
+        first = next(filter(line_of, instructions), instructions[0])  # what the back end adds has no line
+        density = Density(first, dwords, len(instructions))
         if not inventory.densest or density.percent > inventory.densest.percent:
             inventory.densest = density
     return inventory

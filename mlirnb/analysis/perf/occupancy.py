@@ -18,6 +18,7 @@ _UNIFIED_REGISTER_FILE = ("gfx90a", "gfx942", "gfx950")
 _LARGE_REGISTER_FILE = ("gfx1100", "gfx1101", "gfx1151", "gfx1200", "gfx1201")
 _GRAPHICS_SHADER = re.compile(r" amdgpu_[vlhegp]s ")
 _MAX_GROUP_SIZE = 1024
+_ADDRESSABLE_VGPRS = 256
 _WAVES_BY_SGPRS = {80: 10, 88: 9, 100: 8}  # before gfx10; any more allow 7
 
 
@@ -222,6 +223,17 @@ class Occupancy:
         occupancy = replace(self, demand=demand).waves
         return Gain(demand, occupancy) if occupancy >= wanted else None
 
+    @property
+    def is_capped_by_group_size(self) -> bool:
+        """Whether it has all the VGPRs that it may, if the waves of its largest work-group are to fit at once."""
+        cap = self.processor.most_vgprs(self._waves_of_largest_group)
+        return self.demand.vgprs == cap and cap < _ADDRESSABLE_VGPRS
+
+    @property
+    def _waves_of_largest_group(self) -> int:
+        """For each SIMD."""
+        return ceil(self.group_sizes[1] / (self.processor.wave_size * self.processor.simds))
+
     def _waves_by_lds(self, lds_bytes: int) -> int:
         return self.processor.waves_by_groups(self.group_sizes, lds_bytes)
 
@@ -229,14 +241,10 @@ class Occupancy:
         """LLVM keeps to the most waves that a kernel asks for by giving it registers that it does not use."""
         processor, (least, most) = self.processor, self.requested_waves
         possible = self._waves_by_lds(self.demand.lds_bytes)
-        needed = ceil(ceil(self.group_sizes[1] / processor.wave_size) / processor.simds)  # by the largest group
-        if most == processor.max_waves or not min(needed, possible) <= least <= possible:
+        if most == processor.max_waves or not min(self._waves_of_largest_group, possible) <= least <= possible:
             return processor.max_waves  # it ignores a request that it cannot meet
-        return processor.waves_by_vgprs(processor.most_vgprs(max(most, processor.waves_by_vgprs(self._addressable))))
-
-    @property
-    def _addressable(self) -> int:
-        return 512 if self.processor.has_unified_registers else 256
+        addressable = processor.vector_registers(_ADDRESSABLE_VGPRS, _ADDRESSABLE_VGPRS)
+        return processor.waves_by_vgprs(min(processor.most_vgprs(most), addressable))
 
 
 def _values(attributes: str, name: str) -> list[str]:
