@@ -5,6 +5,7 @@ import re
 from mlirnb.errors import Error, suggestion
 
 DEFAULT_CPU = "gfx900"
+GRAPHICS_SHADER = re.compile(r" amdgpu_[vlhegp]s ")
 FLAT, GLOBAL, REGION, LOCAL, CONSTANT, PRIVATE, CONSTANT_32BIT = range(7)
 _BUFFERS = (7, 8, 9)
 _FLAT_OFFSET_BITS = {9: 13, 10: 12, 11: 13, 12: 24}  # by generation

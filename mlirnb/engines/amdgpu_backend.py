@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mlirnb.engines.amdgpu import cpu_in
+from mlirnb.engines.amdgpu import GRAPHICS_SHADER, cpu_in
 from mlirnb.engines.amdgpu_assembly import Resources, read_resources
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
@@ -14,6 +14,7 @@ from mlirnb.errors import Error
 _NAME = r'@("[^"]*"|[\w$.-]+)'
 _DEFINITION = re.compile(rf"^(define [^@\n]*{_NAME}.*\{{\n)((?:.*\n)*?)\}}$", re.MULTILINE)
 _ATTRIBUTE_GROUP = re.compile(r"^attributes (#\d+) = (.*)$", re.MULTILINE)
+_UNKNOWN_CPU = re.compile(r"('[^']*' is not a recognized processor)")
 _MAX_TRIALS = 64
 _MAX_REASON = 300
 # One for each set of instructions that the default processor lacks, oldest first.
@@ -29,6 +30,10 @@ class Compiled:
     resources: Mapping[str, Resources]
     """By the function's name, with no escapes in it."""
     log: str
+
+    def knows(self, cpu: str) -> bool:
+        """For a processor that it does not know, LLVM only warns, and compiles for a made-up one."""
+        return not any(warning.startswith(f"'{cpu}'") for warning in _UNKNOWN_CPU.findall(self.log))
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,10 @@ class Module:
         kept = self._reached_from(functions)
 
         def definition(found: re.Match[str]) -> str:
-            return found[0] if found[2].strip('"') in kept else f"{found[1]}  unreachable\n}}"
+            if found[2].strip('"') in kept:
+                return found[0]
+            header = GRAPHICS_SHADER.sub(" ", found[1])  # HSA refuses even an empty one
+            return f"{header}  unreachable\n}}"
 
         return _compile(_DEFINITION.sub(definition, self.text), cpu)
 
@@ -126,16 +134,19 @@ def prepare(text: str, default_cpu: str) -> Compiled:
 def explained(module: Module, function: str, default_cpu: str, refusal: Refusal, option_of: str) -> str:
     """What failed, and what to do. `option_of` is the pass that should be given the processor."""
     own = module.own_cpu(function)
-    subject = f"@{function}"
+    failure = f"the back end cannot compile @{function} for {own or default_cpu}: "
     if refusal.among > 1:
-        subject = f"a group of {refusal.among} functions that has {subject}"
-    failure = f"the back end cannot compile {subject} for {own or default_cpu}: {refusal.reason}."
+        alone = module.compile(own or default_cpu, [function])
+        if isinstance(alone, Compiled):
+            return f"@{function} is one of {refusal.among} functions on which the back end fails: {refusal.reason}."
+        refusal = alone
+    failure += f"{refusal.reason}."
     if own:
         return f"{failure} Its target-cpu attribute, which --offload-arch sets, comes before the option cpu=."
     for cpu in _NEWER_CPUS:
         if isinstance(module.compile(cpu, [function]), Compiled):
             return f"{failure} It compiles for {cpu}. Name your processor, as in --pass '{option_of}{{cpu={cpu}}}'."
-    return f"{failure} The option cpu= does not help with {', '.join(_NEWER_CPUS)}."
+    return f"{failure} The option cpu= names another processor, but the {len(_NEWER_CPUS)} that were tried fail too."
 
 
 @lru_cache(maxsize=16)
@@ -151,7 +162,7 @@ def _compile(text: str, cpu: str) -> Compiled | Refusal:
 
 def _reason(printed: str) -> str:
     """LLVM's first error, or else the last thing that is known."""
-    found = re.search(r"(?:LLVM ERROR|error): (?:<unknown>:0:0: )?(.*)", printed)
+    found = _UNKNOWN_CPU.search(printed) or re.search(r"(?:LLVM ERROR|error): (?:<unknown>:0:0: )?(.*)", printed)
     reason = found[1] if found else " ".join(printed.split())
     # The nodes of a selection DAG are named by their addresses.
     return re.sub(r"0x[0-9a-f]{8,}(?:: )?", "", reason)[:_MAX_REASON].rstrip(" .,")

@@ -80,7 +80,7 @@ class Compilation:
             return None
         cpu = self._cpu_of(symbol)
         run = self._run(cpu)
-        if isinstance(run, Refusal) or _is_unknown(cpu, run):
+        if isinstance(run, Refusal) or not run.knows(cpu):
             return None
         resources = run.resources.get(unquoted(symbol))
         return _usage(resources, cpu, self._module.headers[symbol]) if resources else None
@@ -104,17 +104,15 @@ class Compilation:
         outcome = self.refusals.get(symbol) or self._run(cpu)
         if isinstance(outcome, Refusal):
             return explained(self._module, symbol, self._default_cpu, outcome, "amdgpu-perf-hint")
-        if _is_unknown(cpu, outcome):
-            return f"the target-cpu of @{symbol}, {cpu}, is no AMDGPU processor. It comes before the option cpu=."
+        if not outcome.knows(cpu):
+            return (
+                f"the target-cpu of @{symbol}, {cpu}, is not a recognized processor. It comes before the option cpu=."
+            )
         return f"the back end gives no figures for @{symbol}: it emits no code of that name, or leaves them open."
 
 
 class _ByCpu(dict[str, Compilation]):
     """What a stage remembers."""
-
-
-def _is_unknown(cpu: str, run: Compiled) -> bool:
-    return f"'{cpu}' is not a recognized processor" in run.log
 
 
 def _usage(resources: Resources, cpu: str, header: str) -> Usage:

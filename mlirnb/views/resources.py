@@ -57,9 +57,8 @@ def summary(name: Code, report: PerfReport) -> tuple[Message, Message]:
         return Message("There are no figures for {}.", name), Message("{}", reason[0].upper() + reason[1:])
     so_far = _change("The passes take" if shown is last else "The passes so far take", first.find(report.symbol), usage)
     later = _change("The later passes take", usage, last.find(report.symbol))
-    return _headline(name, usage, report.cpu), sentences(
-        _advice(usage), _spills(usage), so_far, later, _warning(shown.stage)
-    )
+    detail = sentences(_advice(usage), _spills(usage), so_far, later, _warning(shown.stage))
+    return _headline(name, usage, report.cpu), detail
 
 
 def _warning(stage: Stage) -> Message | None:
@@ -229,7 +228,7 @@ def in_short(report: PerfReport) -> list[Cell | Text]:
     first, shown, _ = report.compilations
     before, usage = first.find(report.symbol), shown.find(report.symbol)
     if report.symbol in shown.refusals:
-        return [Cell("does not compile", "bad"), "", ""]
+        return [Cell("not compiled", "bad"), "", ""]
     limits = ", ".join(resource.value for resource in usage.limits) if usage else ""
     return [Cell(_trend(_OCCUPANCY, before, usage), _tone(before, usage)), limits, _trend(_VGPRS, before, usage)]
 

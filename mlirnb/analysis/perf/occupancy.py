@@ -11,12 +11,11 @@ from enum import Enum
 from math import ceil
 from typing import NamedTuple
 
-from mlirnb.engines.amdgpu import GENERATIONS
+from mlirnb.engines.amdgpu import GENERATIONS, GRAPHICS_SHADER
 from mlirnb.engines.amdgpu_assembly import Resources
 
 _UNIFIED_REGISTER_FILE = ("gfx90a", "gfx942", "gfx950")
 _LARGE_REGISTER_FILE = ("gfx1100", "gfx1101", "gfx1151", "gfx1200", "gfx1201")
-_GRAPHICS_SHADER = re.compile(r" amdgpu_[vlhegp]s ")
 _MAX_GROUP_SIZE = 1024
 _ADDRESSABLE_VGPRS = 256
 _WAVES_BY_SGPRS = {80: 10, 88: 9, 100: 8}  # before gfx10; any more allow 7
@@ -173,7 +172,7 @@ class Occupancy:
         if resources.lds_bytes is None or cpu not in GENERATIONS:
             return None
         processor = Processor.of(cpu, _values(header, "target-features"))
-        default_sizes = 1, (processor.wave_size if _GRAPHICS_SHADER.search(header) else _MAX_GROUP_SIZE)
+        default_sizes = 1, (processor.wave_size if GRAPHICS_SHADER.search(header) else _MAX_GROUP_SIZE)
         sizes = _range(_values(header, "amdgpu-flat-work-group-size"), _MAX_GROUP_SIZE) or default_sizes
         waves = _range(_values(header, "amdgpu-waves-per-eu"), processor.max_waves) or (1, processor.max_waves)
         vgprs = processor.vector_registers(resources.vgprs, resources.agprs)

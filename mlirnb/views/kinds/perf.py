@@ -144,7 +144,7 @@ def _reasons(report: PerfReport, forms: PerfForms) -> Outline:
         if hints:
             items += [(0, f"{title}: {_verdict(hints)}."), (1, hints.memory_reason), (1, hints.wave_reason)]
         else:
-            reason = f"It {'cannot compile' if report.symbol in forms.refused else 'removes'} this function."
+            reason = f"It {'has not compiled' if report.symbol in forms.refused else 'removes'} this function."
             items += [(0, f"{title} has no verdict for {report.cpu}."), (1, reason)]
     other, own = report.other_rule, report.leading
     if _verdict(other) != _verdict(own):
