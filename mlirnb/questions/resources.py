@@ -105,9 +105,7 @@ class Compilation:
         if isinstance(outcome, Refusal):
             return explained(self._module, symbol, self._default_cpu, outcome, "amdgpu-perf-hint")
         if not outcome.knows(cpu):
-            return (
-                f"the target-cpu of @{symbol}, {cpu}, is not a recognized processor. It comes before the option cpu=."
-            )
+            return f"the target-cpu of @{symbol}, {cpu}, is not a recognized processor, and comes before cpu=."
         return f"the back end gives no figures for @{symbol}: it emits no code of that name, or leaves them open."
 
 

@@ -57,7 +57,7 @@ def summary(name: Code, report: PerfReport) -> tuple[Message, Message]:
         return Message("There are no figures for {}.", name), Message("{}", reason[0].upper() + reason[1:])
     so_far = _change("The passes take" if shown is last else "The passes so far take", first.find(report.symbol), usage)
     later = _change("The later passes take", usage, last.find(report.symbol))
-    detail = sentences(_advice(usage), _spills(usage), so_far, later, _warning(shown.stage))
+    detail = sentences(_advice(usage), _spills(usage), so_far, later, _warning(last.stage))
     return _headline(name, usage, report.cpu), detail
 
 
@@ -66,7 +66,7 @@ def _warning(stage: Stage) -> Message | None:
     if not stage.source.compiled_from:
         return None
     while stage.previous:
-        if "default<O" in str(stage.spec):
+        if "default<O" in str((stage.parent or stage).spec):
             return None
         stage = stage.previous
     return Message("A real build optimizes first: for its figures, add `--pass default<O2>`.")
@@ -191,7 +191,7 @@ def _ceiling(resource: Resource | None, usage: Usage | None) -> list[Cell]:
     """The cell in the last column, if there is such a column."""
     if not usage or not usage.rules:
         return []
-    if not resource:
+    if not resource or (resource is Resource.LDS and not usage.resources.lds_bytes):
         return [Cell("")]
     waves = str(usage.rules.ceilings[resource])
     return [Cell(f"{waves}, the limit", "warn") if resource in usage.limits else Cell(waves)]

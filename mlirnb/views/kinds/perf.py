@@ -242,5 +242,5 @@ def _overview(ranked: list[PerfReport], explained: PerfReport, forms: PerfForms)
         costs = [f"{cost:,}" for cost in report.leading.costs]
         rows.append([name, report.cpu, *resources.in_short(report), *hints, *costs])
     title = "Functions" if len(shown) == len(ranked) else f"{len(shown)} of {len(ranked):,} functions"
-    about_hints = ["back end", "as written", "total", "memory", "indirect", "large stride"]
+    about_hints = ["hints, back end", "hints, as written", "cost", "memory", "indirect", "large stride"]
     return Table(title, ["", "cpu", *resources.SHORT_HEADER, *about_hints], rows)
