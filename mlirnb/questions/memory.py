@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bufferization.emitted import has_tensors
 from mlirnb.analysis.usage.ledger import Entry, Ledger, Totals
-from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.message import Message, counted
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import source_place
@@ -79,14 +78,13 @@ class Memory:
         root = find_function(self.stage.module, function) if function else None
         self.run = Bufferization.of(stages, at) if needs_bufferizing(self.stage) else None
         """How the stage was bufferized to be counted, if it had to be."""
-        if not self.run:
-            self.ledger = Ledger(self.stage.analyses, root)
-        elif root:
-            emitted = self.run.emitted
-            twin = next(op for op in emitted.ops if emitted.source_of(op) is root and symbol_name(op))
-            self.ledger = Ledger(emitted.analyses, twin)
-        else:
-            self.ledger = self.run.emitted.ledger
+        if self.run and root:
+            root = self.run.emitted.function_from(root)
+        self.ledger = Ledger(self.run.emitted.analyses if self.run else self.stage.analyses, root, self._name)
+
+    def _name(self, value: SSAValue) -> str | None:
+        listed = self.run.emitted.kept_value(value) if self.run else value
+        return self.stage.listing.names.get(listed) if listed else None
 
     @cached_property
     def copies(self) -> list[Cost]:

@@ -49,6 +49,9 @@ _MOTIVES = {
     "expand-realloc": _Motive(
         Cause.LOWERING, "A `memref.realloc` may need a larger buffer.", "A `memref.realloc` keeps the old contents."
     ),
+    "convert-hlfir-to-fir": _Motive(
+        Cause.LOWERING, "An assignment or a call needs this array.", "An array assignment became this copy."
+    ),
     "bufferize-hlfir": _Motive(Cause.TEMPORARY, "An array expression gets a temporary.", "An array is copied."),
 }
 

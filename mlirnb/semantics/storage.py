@@ -13,6 +13,7 @@ from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.memory import Facts, Kind
+from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import DYNAMIC, element_bytes, is_memref, segments, shape_of, shaped
 
@@ -72,6 +73,11 @@ def is_copying_computation(op: Operation) -> bool:
     return op.name == "linalg.copy"
 
 
+def may_allocate_unseen(op: Operation) -> bool:
+    """Whether it gives a buffer, and has no description that says from where."""
+    return any(map(is_memref, op.results)) and model_of(op) is UNDESCRIBED
+
+
 def awaits_memory(value: SSAValue) -> bool:
     """Whether it is one of Flang's array expressions, which may or may not become a temporary."""
     return text_of(value.type).startswith("!hlfir.expr<")
@@ -107,10 +113,10 @@ def extents_of(buffer: SSAValue, facts: Facts) -> Sequence[Extent] | None:
     shape = _shape(_typed(buffer))
     if shape is None:
         return None
-    return [_traced(Dimension(_typed(buffer), position), facts) for position in range(len(shape))]
+    return [traced(Dimension(_typed(buffer), position), facts) for position in range(len(shape))]
 
 
-def _traced(extent: Extent, facts: Facts) -> Extent:
+def traced(extent: Extent, facts: Facts) -> Extent:
     while not isinstance(extent, int):
         earlier = _given_size(extent) if isinstance(extent, Dimension) else _queried_size(extent, facts)
         if earlier is None:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import mlirnb
+from tests.support import program
 
 M, T = "memref<256xf32>", "tensor<256xf32>"
 KIB = 1024
@@ -117,6 +118,31 @@ def test_dynamic_sizes_are_formulas():
     }}""")
     assert str(found.copies[0].size) == str(found.totals.peak) == "32 B × dim(%t, 0)"
     assert found.copies[0].bytes is None and found.peak_bytes is None
+
+
+def test_a_size_that_bufferization_computes_is_spelt_out():
+    found = memory("""func.func @f(%t: tensor<?xf32>, %s: f32) -> tensor<?xf32> {
+      %r = tensor.pad %t low[1] high[2] { ^bb0(%i: index): tensor.yield %s : f32 } : tensor<?xf32> to tensor<?xf32>
+      return %r : tensor<?xf32>
+    }""")
+    assert str(found.allocations[0].size) == "4 B × (dim(%t, 0) + 3)"
+
+
+def test_an_inlined_allocation_keeps_its_reason():
+    source = function(new("%a") + f"return %a : {M}", "g", f"-> {M}") + function("%r = " + call("g", M) + use("%r"))
+    source = source.replace(use("%r"), f'"my.keep"(%r) : ({M}) -> ()\n')
+    assert [(one.line, one.made_by) for one in memory(source, "inline").allocations] == [(2, None), (2, None)]
+
+
+def test_flangs_array_temporaries():
+    source = """subroutine halve(p, q)
+      real, pointer :: p(:), q(:)
+      p = q / 2
+    end subroutine"""
+    found = mlirnb.mlir(source, compile=program("flang")).memory()
+    (temporary,) = found.allocations
+    assert (temporary.op.name, temporary.source.line, str(temporary.size)) == ("fir.allocmem", 3, "4 B × size(q, 1)")
+    assert "temporary" in str(temporary.reason)
 
 
 def test_a_peak_that_depends_on_sizes_is_no_number():

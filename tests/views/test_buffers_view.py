@@ -4,6 +4,7 @@ import mlirnb
 from mlirnb.views.report import Request
 from mlirnb.views.table import build_report
 from tests.questions.test_memory import BUFFERIZE, CARRYING, FILLED, T, call, function, loop, new, use
+from tests.support import program
 
 
 def chain(length):
@@ -57,6 +58,16 @@ def test_passes_after_bufferization_are_counted_on_the_tensors():
     assert report["headline"].startswith("1 copy, 1 KiB.") and "itself leaves 0 copies" in report["headline"]
     (row,) = (row for row in report["rows"] if row["margin"] == "copies 1 KiB")
     assert "tensor<" in row["text"] and "out-parameter" in row["notes"][0]
+
+
+def test_a_buffer_of_unknown_origin_is_named():
+    headline = view(function('%a = "my.make"() : () -> memref<4xf32>'))["headline"]
+    assert "not known whether the buffers from my.make are new" in headline
+
+
+def test_lowered_buffers_are_counted_where_they_were_last_seen():
+    result = mlirnb.mlir(function(new("%a") + use("%a")), ["finalize-memref-to-llvm"], tool=program("mlir-opt"))
+    assert "--stage 0" in result.to_text("buffers") and result.memory().peak_bytes == 1024
 
 
 def test_json_has_each_op_with_numbers():

@@ -9,7 +9,7 @@ from mlirnb.analysis.usage.ledger import Ledger
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.origin import Origin, origin_of, set_origin
-from mlirnb.ir.traverse import blocks_of, definer, walk
+from mlirnb.ir.traverse import blocks_of, definer, values_of, walk
 from mlirnb.semantics.bufferizable.emitted import is_allocation, is_bridge, is_copy
 from mlirnb.semantics.shapes import is_tensor
 
@@ -58,6 +58,16 @@ class Emitted:
             return self.sources[number - 1]
         parent = op.parent_op()
         return self.source_of(parent) if parent else self.sources[0]
+
+    def function_from(self, source: Operation) -> Operation:
+        return next(op for op in self.ops if op.name == source.name and self.source_of(op) is source)
+
+    def kept_value(self, value: SSAValue) -> SSAValue | None:
+        """The value that went in, if its op is still of the same kind."""
+        op = definer(value)
+        source = self.source_of(op)
+        old, new = values_of(source), values_of(op)
+        return old[new.index(value)] if op.name == source.name and len(old) == len(new) else None
 
     def is_located_at(self, op: Operation, value: SSAValue) -> bool:
         """Whether the passes gave the op the location of the value."""

@@ -2,25 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
-
-from xdsl.ir import SSAValue
+from typing import NamedTuple, TypeAlias
 
 from mlirnb.analysis.runs import Runs
-from mlirnb.ir.message import Message
-from mlirnb.semantics.dialects.fir.designators import designator
-from mlirnb.semantics.memory import Facts
-from mlirnb.semantics.storage import Dimension, bytes_per_element, extents_of
 
-Factor: TypeAlias = SSAValue | Dimension | str
+
+class Factor(NamedTuple):
+    """An unknown."""
+
+    text: str
+    subject: Hashable = None
+    """What tells it from another of the same name."""
+
+
 Product: TypeAlias = frozenset[tuple[Factor, int]]
 """Unknown factors, each with its power."""
 
 NOMINAL = 100
 """What an unknown counts as where amounts have to be ranked or drawn."""
-_UNKNOWN_RUNS, _UNKNOWN_SIZE = "? runs", "an unknown size"
+_UNKNOWN_RUNS, _UNKNOWN_SIZE = Factor("? runs"), Factor("an unknown size")
 _MOST_TERMS = 3
 
 
@@ -79,14 +81,6 @@ class Amount:
         return ("at most " if self.is_bound else "") + (" + ".join(words) or bytes_text(0))
 
 
-def size_of(buffer: SSAValue, facts: Facts) -> Amount:
-    extents, element = extents_of(buffer, facts), bytes_per_element(buffer)
-    if extents is None or element is None:
-        return Amount.unknown()
-    known = math.prod(extent for extent in extents if isinstance(extent, int))
-    return Amount.of(element * known, *(extent for extent in extents if not isinstance(extent, int)))
-
-
 def bytes_text(count: int) -> str:
     power = min(max(count.bit_length() - 1, 0) // 10, 4)
     if count >= 10**24:
@@ -101,14 +95,6 @@ def _nominal(term: tuple[Product, int]) -> int:
 
 def _term_text(product: Product, number: int) -> str:
     if (_UNKNOWN_SIZE, 1) in product:
-        return _UNKNOWN_SIZE
-    factors = [_factor_text(factor) for factor, power in product for _ in range(power)]
-    return " × ".join([bytes_text(number), *sorted(factors, key=lambda text: (text == _UNKNOWN_RUNS, text))])
-
-
-def _factor_text(factor: Factor) -> str:
-    if not isinstance(factor, Dimension):
-        return str(Message("{}", factor))
-    if variable := designator(factor.buffer):
-        return f"size({variable}, {factor.position + 1})"  # as Fortran has it
-    return str(Message("dim({}, {})", factor.buffer, factor.position))
+        return _UNKNOWN_SIZE.text
+    factors = [factor.text for factor, power in product for _ in range(power)]
+    return " × ".join([bytes_text(number), *sorted(factors, key=lambda text: (text == _UNKNOWN_RUNS.text, text))])

@@ -13,8 +13,9 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.runs import Runs
-from mlirnb.analysis.usage.amounts import Amount, size_of
+from mlirnb.analysis.usage.amounts import Amount
 from mlirnb.analysis.usage.lifetimes import CallCost, Lifetimes, Peak
+from mlirnb.analysis.usage.sizes import Naming, Sizes, name_in_input
 from mlirnb.ir.traverse import definer, walk
 from mlirnb.semantics.storage import allocated_by, transfer_of
 
@@ -44,8 +45,8 @@ class Totals(NamedTuple):
 class Ledger:
     """That of a module, or of one function with all that it calls."""
 
-    def __init__(self, analyses: Analyses, function: Operation | None = None) -> None:
-        self._analyses = analyses
+    def __init__(self, analyses: Analyses, function: Operation | None = None, naming: Naming = name_in_input) -> None:
+        self._analyses, self._sizes = analyses, Sizes(analyses.program, naming)
         self._ops: defaultdict[Operation, list[Operation]] = defaultdict(list)
         """By function. Those outside any go with the module."""
         self._calls: defaultdict[Operation, list[tuple[Operation, Operation]]] = defaultdict(list)
@@ -81,15 +82,14 @@ class Ledger:
 
     @cached_property
     def allocations(self) -> list[Entry]:
-        program = self._analyses.program
-        return [Entry(op, size_of(new, program), self.runs_of(op)) for op in self.ops for new in allocated_by(op)]
+        return [Entry(op, self._sizes.of(new), self.runs_of(op)) for op in self.ops for new in allocated_by(op)]
 
     @cached_property
     def copies(self) -> list[Entry]:
         entries = []
         for op in self.ops:
             if transfer := transfer_of(op):
-                source, target = (size_of(buffer, self._analyses.program) for buffer in transfer)
+                source, target = map(self._sizes.of, transfer)
                 # The two are as large as each other, but a new buffer's size is the more plainly given.
                 prefers_target = source.bytes is None and (target.bytes is not None or _is_new(transfer.target))
                 entries.append(Entry(op, target if prefers_target else source, self.runs_of(op)))
@@ -101,7 +101,7 @@ class Ledger:
         found: dict[Operation, Lifetimes] = {}
         costs: dict[Operation, CallCost] = {}
         for cycle, is_recursive in self._cycles if self.allocations else ():
-            found.update((function, Lifetimes(function, self._analyses, costs)) for function in cycle)
+            found.update((function, Lifetimes(function, self._analyses, self._sizes, costs)) for function in cycle)
             if not is_recursive and cycle[0] not in self._entries:
                 costs[cycle[0]] = found[cycle[0]].cost
         return found

@@ -21,8 +21,9 @@ from xdsl.ir import Operation, SSAValue
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.control.calls import callee_of
 from mlirnb.analysis.control.flow import incoming
-from mlirnb.analysis.usage.amounts import Amount, Product, size_of
+from mlirnb.analysis.usage.amounts import Amount, Product
 from mlirnb.analysis.usage.schedule import Schedule
+from mlirnb.analysis.usage.sizes import Sizes
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.memory import Choice, Kind, Provenance, Storage, View
@@ -91,8 +92,10 @@ class CallCost:
 class Lifetimes:
     """Those of one function. `costs` lacks the functions that call each other in a cycle with it."""
 
-    def __init__(self, function: Operation, analyses: Analyses, costs: Mapping[Operation, CallCost]) -> None:
-        self.function, self._analyses, self._costs = function, analyses, costs
+    def __init__(
+        self, function: Operation, analyses: Analyses, sizes: Sizes, costs: Mapping[Operation, CallCost]
+    ) -> None:
+        self.function, self._analyses, self._sizes, self._costs = function, analyses, sizes, costs
         self.schedule = Schedule(function, analyses.program)
         self._last_moment = len(self.schedule.moments) - 1
         self._new: dict[SSAValue, Amount] = {}
@@ -122,7 +125,7 @@ class Lifetimes:
         cost, allocated = self._cost_of(op), allocated_by(op)
         for result in filter(_may_hold_buffer, op.results):
             if result in allocated:
-                self._new[result] = size_of(result, self._analyses.program)
+                self._new[result] = self._sizes.of(result)
             elif cost:
                 self._bases[result] = [op.operands[index] for index in cost.handed_back.get(result.index, ())]
                 if result.index in cost.returned:

@@ -1,12 +1,15 @@
-"""Why there is no count where ops have no buffers yet."""
+"""What the count leaves out, and why there is none where ops have no buffers yet."""
 
 from collections import Counter
 
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
-from mlirnb.ir.message import Code, Message, counted, first_few, sentences
+from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
 from mlirnb.questions.buffers import PASS, Bufferization
+from mlirnb.semantics.bufferizable.causes import Cause
+from mlirnb.semantics.storage import is_copying_computation, is_lowered, may_allocate_unseen
+from mlirnb.views.buffers.account import Account
 from mlirnb.views.report import Report
 from mlirnb.views.sheet import Sheet
 
@@ -28,6 +31,21 @@ def left_on_tensors(sheet: Sheet, run: Bufferization, left: list[Operation]) -> 
         headline = f"This pass does not bufferize {number}, so there is no count of copies."
     what = Message("{} leaves {} on tensors.", Code(PASS), _kinds_of(left))
     return sheet.report(headline, sentences(what, *_why_left(run, left)))
+
+
+def omissions(account: Account) -> list[Message]:
+    """The sentences on what may allocate or copy, and is not counted."""
+    memory, parts = account.memory, []
+    if others := list(filter(is_copying_computation, memory.ledger.ops)):
+        more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
+        parts.append(Message("The count leaves out {}{}.", mention(others[0]), more))
+    if undescribed := list(filter(may_allocate_unseen, memory.ledger.ops)):
+        parts.append(Message("It is not known whether the buffers from {} are new.", _kinds_of(undescribed)))
+    if any(cost.provenance.cause is Cause.TEMPORARY for cost in memory.allocations):
+        parts.append(Message("A copy that Flang writes as a loop is not counted."))
+    if is_lowered(memory.stage.exchange_text):
+        parts.append(Message("What the LLVM dialect allocates or copies is not counted."))
+    return parts
 
 
 def _kinds_of(ops: list[Operation]) -> Message:

@@ -9,18 +9,17 @@ from xdsl.utils.disjoint_set import DisjointSet
 from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.message import Code, Message, counted, mention, sentences
+from mlirnb.ir.message import Code, Message, counted, sentences
 from mlirnb.ir.traverse import values_of
 from mlirnb.pipeline.address import address_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, Bufferization, Refusal
 from mlirnb.questions.memory import has_buffers, needs_bufferizing, stage_that_is_emitted
 from mlirnb.semantics.shapes import is_tensor
-from mlirnb.semantics.storage import is_copying_computation
 from mlirnb.views.buffers.account import Account
 from mlirnb.views.buffers.advice import add_advice, failure_report
 from mlirnb.views.buffers.costs import headline, largest_costs, mark_costs, weighting
-from mlirnb.views.buffers.leftovers import left_as_expressions, left_on_tensors
+from mlirnb.views.buffers.leftovers import left_as_expressions, left_on_tensors, omissions
 from mlirnb.views.buffers.lifetimes import Charts
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
@@ -69,7 +68,7 @@ def _on_tensors(sheet: Sheet, account: Account, run: Bufferization, request: Req
 
 def _counted(sheet: Sheet, account: Account, charts: Charts, *details: Message | None) -> Report:
     charts.mark(sheet)
-    detail = sentences(*details, weighting(account.costs), _left_out(account))
+    detail = sentences(*details, weighting(account.costs), *omissions(account))
     tables = [largest_costs(account)] if account.costs else []
     return sheet.report(headline(account.memory.ledger), detail, above=charts.panels(), below=tables)
 
@@ -87,14 +86,6 @@ def _later_passes(account: Account) -> Message | None:
     copies, allocations = counted(own.copies, "copy", "copies"), counted(own.allocations, "allocation")
     text = "The count is of the IR after {}; {} itself leaves {} and {}."
     return Message(text, Code(account.memory.stage.name), Code(PASS), copies, allocations)
-
-
-def _left_out(account: Account) -> Message | None:
-    others = list(filter(is_copying_computation, account.memory.ledger.ops))
-    if not others:
-        return None
-    more = f" and {len(others) - 1:,} more like it" if len(others) > 1 else ""
-    return Message("The count leaves out {}{}.", mention(others[0]), more)
 
 
 def _tensors_of(op: Operation) -> list[SSAValue]:
