@@ -18,6 +18,13 @@ def test_a_click_on_a_bar_selects_its_buffer(lab):
     expect(view.locator(".chosen")).to_contain_text("%e2")
 
 
+def test_a_long_chart_stays_where_it_was_scrolled_to(lab):
+    (view,) = lab.views(f"%%mlir --show buffers\n{chain(60)}")
+    view.locator(".life").last.click()
+    expect(view.locator(".chosen")).to_contain_text("%e59")
+    assert view.locator(".lifetimes").evaluate("chart => chart.scrollTop") > 0
+
+
 def test_a_bar_lights_up_its_buffer_with_no_kernel(page, tmp_path):
     view = open_page(page, tmp_path, chain(3), "--show", "buffers")
     view.locator(".life").nth(1).click()

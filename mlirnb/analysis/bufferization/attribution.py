@@ -75,7 +75,7 @@ class EmittedAllocation(NamedTuple):
 def attribute_allocations(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[EmittedAllocation]:
     filling = {definer(copy.emitted.operands[1]): copy for copy in reversed(copies)}
     unfilled: defaultdict[Operation, list[Copy]] = defaultdict(list)
-    for decision in unfilled_buffers(state, emitted, copies):
+    for decision in _unfilled_buffers(state, emitted, copies):
         unfilled[decision.op].append(decision)
 
     def explain(allocation: Operation) -> EmittedAllocation:
@@ -102,7 +102,7 @@ def _why_new(state: AnalysisState, op: Operation) -> tuple[Cause, Message]:
     return Cause.NEW_TENSOR, Message("{} has no destination, so its result gets a new buffer.", Code(op.name))
 
 
-def unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[Copy]:
+def _unfilled_buffers(state: AnalysisState, emitted: Emitted, copies: list[EmittedCopy]) -> list[Copy]:
     """The decisions that became a new buffer and no copy."""
     filled = {copy.decision for copy in copies}
     allocating = {emitted.source_of(op) for op in emitted.ops if is_allocation(op)}

@@ -34,7 +34,7 @@ def headline(ledger: Ledger) -> str:
 def weighting(costs: Sequence[Cost]) -> Message | None:
     """Says how the totals treat ops that do not run just once."""
     if any(cost.runs is None for cost in costs):
-        return Message("Bytes count every run; `? runs` stands for a number that is not known before the program runs.")
+        return Message("Bytes count every run; `? runs` stands for an unknown number of them.")
     return Message("Bytes count every run.") if any(cost.runs != 1 for cost in costs) else None
 
 

@@ -34,10 +34,12 @@ function redraw(root, html) {
   const focused = root.contains(document.activeElement) ? document.activeElement : null;
   const twin = focused && focused !== root ? twinOf(focused, fresh) : null;
   const top = root.querySelector(".scroll")?.scrollTop ?? 0;
+  const chartTops = [...root.querySelectorAll(".lifetimes")].map((chart) => chart.scrollTop);
   if (twin?.matches("input:not([type=checkbox])")) redrawAround(root, focused, twin);
   else root.replaceChildren(...fresh.childNodes);
   reachable(root);
   root.querySelector(".scroll")?.scrollTo(0, top);
+  root.querySelectorAll(".lifetimes").forEach((chart, at) => chart.scrollTo(0, chartTops[at] ?? 0));
   if (focused && !focused.isConnected) (twin ?? root).focus({ preventScroll: true });
 }
 
