@@ -102,7 +102,7 @@ class Result(HoldsIr):
         return Advice.of(self.stages, stage_for("buffers", self.stages), function, every).fixes
 
     def perf(self, function: str | None = None) -> "PerfReport":
-        """The AMDGPU back end's verdict on a function, beside that on the IR as written."""
+        """What the AMDGPU back end gives a function, and its hints beside those for the IR as written."""
         from mlirnb.questions.perf import perf_of
 
         check_view("perf", self.job.language.name)
@@ -228,6 +228,10 @@ class Result(HoldsIr):
             whole["pipeline"] = entries_as_json(reports["pipeline"])
         if "buffers" in reports and (memory := _memory_as_json(*self._shown("buffers", stage), function)):
             whole["memory"] = memory
+        if "perf" in reports:
+            from mlirnb.questions.perf import resources_as_json
+
+            whole["resources"] = resources_as_json(*self._shown("perf", stage), function)
         if self.notes:
             whole["notes"] = self.notes
         return whole

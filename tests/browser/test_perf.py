@@ -5,6 +5,7 @@ import base64
 from playwright.sync_api import expect
 
 from mlirnb.views.render.plots import ORANGE
+from tests.questions.test_resources import HOISTED_TILES, MFMA
 from tests.support import STRIDES
 
 _DIVISIONS = "\n".join(f"  %n{n + 1} = udiv i32 %n{n}, %x" for n in range(40))
@@ -99,3 +100,12 @@ def test_a_drag_can_stop_on_either_side_of_a_stride(lab):
     expect(headline(view)).to_contain_text("with no wave limit")
     drag(slider(view, "large_stride_threshold"), 380 / 512)
     expect(headline(view)).to_contain_text("is not memory-bound, with a wave limit")
+
+
+def test_a_kernel_that_does_not_compile_leaves_the_others_their_figures(lab):
+    (view,) = lab.views(f"%%llvm --pass licm --assume-noalias --show perf\n{MFMA}{HOISTED_TILES}")
+    view.locator("td", has_text="@matrix").click()
+    expect(headline(view)).to_contain_text("cpu=gfx908")
+    view.locator("td", has_text="@tiles").click()
+    expect(headline(view)).to_contain_text("limited by its 64 VGPRs")
+    expect(view.locator("td", has_text="10 → 4")).to_be_visible()
