@@ -132,7 +132,7 @@ def kernels(ops: int) -> str:
     return "".join(kernel() for _ in range(max(1, ops // 38)))
 
 
-def from_clang(ops: int) -> str:
+def _unoptimized_c(ops: int, *flags: str) -> str:
     source = "struct image { int width; float gain, *pixels; };\n" + "".join(
         f"""void f{next(_names)}(struct image *m, const float *row, int n, int k) {{
   for (int y = 0; y < n; y++)
@@ -140,10 +140,40 @@ def from_clang(ops: int) -> str:
 }}"""
         for _ in range(max(1, ops // 38))
     )
-    raw = tool(
-        "clang-22", "-O1", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-xc", "-", "-o", "-", text=source
+    front_end = ("-O1", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
+    return tool("clang-22", *front_end, *flags, "-xc", "-", "-o", "-", text=source)
+
+
+def from_clang(ops: int) -> str:
+    return tool("opt-22", "-S", "-passes=sroa,simplifycfg", text=_unoptimized_c(ops))
+
+
+def with_debug_info(ops: int) -> str:
+    return tool("opt-22", "-S", "-passes=sroa,simplifycfg,loop-rotate", text=_unoptimized_c(ops, "-g"))
+
+
+def accumulators(ops: int) -> str:
+    kind = "memref<64xf32>"
+    return "".join(
+        f"""func.func @f{next(_names)}(%sums: {kind} {{llvm.noalias}}, %in: {kind}, %at: index) {{
+affine.for %i = 0 to {_rng.randrange(2, 64)} {{
+%x = affine.load %in[%i] : {kind}
+%old = affine.load %sums[%at] : {kind}
+%new = arith.addf %old, %x : f32
+affine.store %new, %sums[%at] : {kind}
+}}
+return
+}}
+"""
+        for _ in range(max(1, ops // 8))
     )
-    return tool("opt-22", "-S", "-passes=sroa,simplifycfg", text=raw)
+
+
+def printed_log(ops: int) -> str:
+    """Three dumps of the whole module."""
+    flags = ("--cse", "--loop-invariant-code-motion", "--convert-scf-to-cf", "--mlir-print-ir-after-all")
+    command = ["mlir-opt-22", *flags, "--mlir-disable-threading"]
+    return subprocess.run(command, input=many_functions(ops), text=True, capture_output=True, check=True).stderr
 
 
 def from_flang(ops: int) -> str:

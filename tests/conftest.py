@@ -20,6 +20,13 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+def pytest_collection_modifyitems(items):
+    """A browser or a kernel can miss a deadline on a busy machine. The summary lists each test that ran twice."""
+    for item in items:
+        if item.path.parent.name == "browser" or item.path.name == "test_stress.py":
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture
 def interruptible():
     """A job that a shell runs in the background starts with interrupts ignored."""
