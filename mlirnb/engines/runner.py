@@ -94,6 +94,8 @@ class RunRequest:
     """Picks what a correct program cannot depend on: addresses, the fill of new memory, the noise in rounding."""
     follows_pointers: bool = False
     """Whether to find the links in results and buffers, and send back what they lead to."""
+    addressed_variables: Sequence[str] = ()
+    """The global variables whose addresses are to be followed too."""
 
 
 class Link(NamedTuple):
@@ -129,6 +131,7 @@ class RunReply:
     results: list[Memory] = field(default_factory=list)
     buffers: dict[int, Memory] = field(default_factory=dict)
     variables: dict[str, Memory] = field(default_factory=dict)
+    addresses: dict[str, Memory] = field(default_factory=dict)
     pointees: list[Memory] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
 

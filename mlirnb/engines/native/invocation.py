@@ -136,6 +136,9 @@ class ForkedCall:
         pointees = Pointees(RUNTIME, range(self.base, self.base + end + 1), self._read)
         trace.results = list(map(pointees.linked, trace.results))
         trace.buffers = {at: pointees.linked(memory) for at, memory in trace.buffers.items()}
+        for name in self.call.addressed_variables:
+            address = ctypes.c_int64(self.engine.get_global_value_address(name))
+            trace.addresses[name] = pointees.linked(Memory(bytes(address), b""))
         trace.pointees = pointees.objects
 
     def fail(self, fault: Fault) -> NoReturn:

@@ -245,8 +245,8 @@ class _Comparison:
         entry = f"@{self.reference.program.entry}"
         if not self.kept:
             commonest, times = Counter(one.reason for one in self.dropped).most_common(1)[0]
-            share = f"On {times} of {len(self.dropped)} inputs, " if len(self.dropped) > 1 else ""
-            return f"No input proves anything. {share}{entry} {commonest} before any pass."
+            share = f"on {times} of {len(self.dropped)} inputs, " if len(self.dropped) > 1 else ""
+            return f"No input proves anything. Before any pass, {share}{entry} {commonest}."
         for before, one in pairwise(_with_steps(stages, steps)):
             if one.outcome == "differs":
                 suspects = " or a skipped pass before it" if before.outcome == "skipped" else ""

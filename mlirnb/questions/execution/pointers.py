@@ -12,13 +12,13 @@ from mlirnb.ir.message import counted
 from mlirnb.pipeline.run import Array
 from mlirnb.questions.execution.types import BYTE, Scalar
 
-Root = tuple[str, int]
-"""`result` or `argument`, and its position."""
+Root = tuple[str, int | str]
+"""`result` or `argument` and its position, or `address` and the name of a global variable."""
 
 
 @dataclass(frozen=True)
 class Pointers:
-    """The results and arguments that may hold pointers after a call, and the objects that those lead to."""
+    """The results, arguments and variables that may hold pointers after a call, and the objects that those lead to."""
 
     roots: Mapping[Root, Memory] = field(default_factory=dict)
     objects: Sequence[Memory] = ()
@@ -45,20 +45,31 @@ class Matching:
         """A name and the elements for each, by its number in `first`."""
         self.strays: list[Stray] = []
         self._arguments = {start: names["argument", number] for number, start in first.arguments.items()}
-        self._pending: deque[tuple[int, int, str]] = deque()
+        self._pending: deque[tuple[int, int, str, str]] = deque()
+        self._partners: dict[int, int] = {}
         for root, memory in first.roots.items():
-            if root in other.roots and root in names:
-                self._match_root(first, other, root, memory, names[root])
+            if root not in other.roots:
+                continue
+            if root[0] == "address":
+                name = f"@{root[1]}"
+                self._match(memory, other.roots[root], name, f"the memory of {name}", is_pointer=True)
+            elif root in names:
+                name, is_result = names[root], root[0] == "result"
+                behind = f"the memory behind {name}" if is_result else f"memory that {name} leads to"
+                self.roots[root] = self._match(memory, other.roots[root], name, behind, is_pointer=is_result)
+            else:
+                continue
+            self._match_pending(first, other, name)
 
-    def _match_root(self, first: Pointers, other: Pointers, root: Root, memory: Memory, name: str) -> None:
-        is_result = root[0] == "result"
-        behind = f"the memory behind {name}" if is_result else f"memory that {name} leads to"
-        self.roots[root] = self._match(memory, other.roots[root], name, behind, is_pointer=is_result)
+    def _match_pending(self, first: Pointers, other: Pointers, name: str) -> None:
         while self._pending:
-            own, theirs, subject = self._pending.popleft()
+            own, theirs, pointer, subject = self._pending.popleft()
             if own not in self.objects:
+                self._partners[own] = theirs
                 data = self._match(first.objects[own], other.objects[theirs], subject, f"memory that {name} leads to")
                 self.objects[own] = subject, _elements(data, first.element)
+            elif other.objects[theirs].data != other.objects[self._partners[own]].data:  # a constant may be copied
+                self.strays.append(Stray(pointer, f"one in {self.objects[own][0]}", "an address in another object"))
 
     def _match(self, first: Memory, other: Memory, name: str, behind: str, is_pointer: bool = False) -> bytes:
         """Gives the bytes of `other`, but those of `first` where that is undefined or either has a pointer."""
@@ -72,11 +83,12 @@ class Matching:
             expected, actual = first.links.get(at), other.links.get(at)
             if undefined[word].any() or (expected and expected.target == "elsewhere"):
                 continue
+            pointer = name if is_pointer else f"the pointer at byte {at} of {name}"
             if expected and actual and isinstance(expected.target, int) and isinstance(actual.target, int):
-                self._pending.append((expected.target, actual.target, behind))
+                self._pending.append((expected.target, actual.target, pointer, behind))
             before, after = self._describe(expected, first.data[word]), self._describe(actual, other.data[word])
             if before != after and first.data[word] != other.data[word]:
-                self.strays.append(Stray(name if is_pointer else f"the pointer at byte {at} of {name}", before, after))
+                self.strays.append(Stray(pointer, before, after))
         return np.where(kept, np.frombuffer(first.data, "uint8"), np.frombuffer(other.data, "uint8")).tobytes()
 
     def _describe(self, link: Link | None, word: bytes) -> str:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from mlirnb.engines.embedded import EmbeddedLlvm
-from mlirnb.engines.runner import RUNNER, Cause, Fault, RunReply, RunRequest, execute
+from mlirnb.engines.runner import RUNNER, Cause, Fault, Memory, RunReply, RunRequest, execute
 from mlirnb.errors import Error
 from mlirnb.ir.syntax import unquoted
 from mlirnb.pipeline.run import Array, Run, Value
@@ -17,12 +17,13 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.arguments import Binding, decode, is_undefined, slot_for
 from mlirnb.questions.execution.entry import entry_op, mlir_signature
 from mlirnb.questions.execution.llvm.checks import DECLARATIONS, Checker
-from mlirnb.questions.execution.llvm.entry import caller_of, signature_of, stored_element
+from mlirnb.questions.execution.llvm.elements import stored_element
+from mlirnb.questions.execution.llvm.entry import caller_of, signature_of
 from mlirnb.questions.execution.llvm.module import Function, Module, plain_body
 from mlirnb.questions.execution.llvm.poison import StrictChecker
 from mlirnb.questions.execution.llvm.rounding import add_noise
 from mlirnb.questions.execution.mlir.lowering import to_llvm
-from mlirnb.questions.execution.pointers import Pointers
+from mlirnb.questions.execution.pointers import Pointers, Root
 from mlirnb.questions.execution.prototypes import kept_prototype
 from mlirnb.questions.execution.types import Pointer, Prototype, Scalar, llvm_elements
 
@@ -119,13 +120,24 @@ class Executable:
 
     @cached_property
     def _observed_variables(self) -> dict[str, tuple[Scalar, tuple[int, ...], int]]:
-        """Each one's element, shape and size. Structs are left out: they may hold addresses and padding."""
+        """Each one's element, shape and size. These hold nothing but numbers."""
         observed = {}
-        for variable in self.module.variables if self.checks is not Checks.NONE else ():
-            shape, element = llvm_elements(variable.type)
-            if variable.is_public and not variable.is_constant and element and "<" not in variable.type:
-                observed[unquoted(variable.name[1:])] = element, shape, self.module.allocated_size_of(variable.type)
+        for name, kind in self._public_variables.items():
+            shape, element = llvm_elements(kind)
+            if element and "<" not in kind:
+                observed[name] = element, shape, self.module.allocated_size_of(kind)
         return observed
+
+    @cached_property
+    def _addressed_variables(self) -> list[str]:
+        """The others may hold addresses and padding, so they are compared as what a pointer leads to."""
+        return [name for name in self._public_variables if name not in self._observed_variables]
+
+    @cached_property
+    def _public_variables(self) -> dict[str, str]:
+        """The type of each one that a checked call may write."""
+        variables = self.module.variables if self.checks is not Checks.NONE else ()
+        return {unquoted(one.name[1:]): one.type for one in variables if one.is_public and not one.is_constant}
 
     def call(
         self,
@@ -149,6 +161,7 @@ class Executable:
             counters,
             variant,
             self._follows_pointers,
+            self._addressed_variables,
         )
         trace = execute(call)
         fault = trace.fault or self._undefined_output(binding, trace)
@@ -161,17 +174,21 @@ class Executable:
 
     @cached_property
     def _follows_pointers(self) -> bool:
-        return self.checks is not Checks.NONE and any(isinstance(kind, Pointer) for kind in self.signature.types)
+        has_pointers = any(isinstance(kind, Pointer) for kind in self.signature.types)
+        return self.checks is not Checks.NONE and (has_pointers or bool(self._addressed_variables))
 
     @cached_property
     def _stored_element(self) -> Scalar:
         return stored_element(self.module)
 
     def _pointers(self, binding: Binding, trace: RunReply) -> Pointers:
-        roots = {("argument", number): memory for number, memory in binding.behind_pointers(trace.buffers).items()}
+        arguments = binding.behind_pointers(trace.buffers)
+        roots: dict[Root, Memory] = {("argument", number): memory for number, memory in arguments.items()}
         for number, memory in enumerate(trace.results):
             if isinstance(self.signature.results[number], Pointer):
                 roots["result", number] = memory
+        for name, address in trace.addresses.items():
+            roots["address", name] = address
         return Pointers(roots, trace.pointees, self._stored_element, binding.pointer_starts)
 
     def _undefined_output(self, binding: Binding, trace: RunReply) -> Fault | None:

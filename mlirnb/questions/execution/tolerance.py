@@ -26,11 +26,24 @@ def unequal(first: Array, second: Array, is_exact: bool) -> NDArray[np.bool_]:
 
 def is_within_noise(expected: Array, actual: Array, noisy: list[Array]) -> NDArray[np.bool_]:
     """Which elements rounding may have moved as far as `actual`."""
+    may_move = ~_changes_steady_half(expected, actual, noisy)
     if expected.dtype.kind not in "fc":
-        return np.asarray(np.any([sample != expected for sample in noisy], axis=0))
+        return np.asarray(may_move & np.any([sample != expected for sample in noisy], axis=0))
     spread = np.max([_distance(expected, sample) for sample in noisy], axis=0)
     # Next to an overflow the spread is infinite, and anything may come out.
-    return np.asarray(_distance(expected, actual) / _SPREADS_ALLOWED <= spread)
+    return np.asarray(may_move & (_distance(expected, actual) / _SPREADS_ALLOWED <= spread))
+
+
+def _changes_steady_half(expected: Array, actual: Array, noisy: list[Array]) -> NDArray[np.bool_]:
+    """Eight bytes may be two fields of a struct. Noise that moves only the upper one is no excuse for the lower.
+
+    In a single number the lower half moves first, unless the number is so round that this half is zero.
+    """
+    if expected.dtype.kind == "c" or expected.itemsize != 8:
+        return np.zeros(expected.shape, "bool")
+    own, theirs, *samples = (one.view("uint64").astype("uint32") for one in (expected, actual, *noisy))
+    is_steady = np.all([sample == own for sample in samples], axis=0)
+    return np.asarray(is_steady & (own != 0) & (theirs != own))
 
 
 def is_near(expected: Array, actual: Array, noisy: list[Array], arguments: Iterable[Value]) -> bool:

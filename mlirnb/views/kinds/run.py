@@ -95,4 +95,4 @@ def _dropped(record: Record) -> list[Panel]:
         return []
     reasons = Counter(one.reason for one in verdict.dropped).most_common()
     title = f"Dropped: {len(verdict.dropped)} of {counted(verdict.tried, 'input')}"
-    return [Outline(title, [(0, f"On {count}, it {reason} before any pass.") for reason, count in reasons])]
+    return [Outline(title, [(0, f"On {count}, the first stage {reason}.") for reason, count in reasons])]

@@ -25,8 +25,15 @@ LIST = llvm(
 OUT = LIST.replace("ptr @f(i64 %x", "void @f(ptr %out").replace("ret ptr %head", "store ptr %head, ptr %out\nret void")
 WORDS = llvm("", "ptr", "ret ptr @yes", outside='@yes = private constant [2 x i8] c"y\\00"')
 INTO = llvm("ptr nonnull %p", "ptr", "%q = getelementptr i8, ptr %p, i64 4", "ret ptr %q")
+RING = LIST.replace("store i64 6, ptr %tail", "store ptr %head, ptr %tail")
+STATE = LIST.replace("ptr @f", "void @f").replace("ret ptr %head", "store ptr %head, ptr @state\nret void")
+STATE += "@state = global { ptr, i32 } zeroinitializer"
+FIELD = llvm("i32 %x", "i32", "store i32 5, ptr @pair", "ret i32 0", outside="@pair = global {i32, i8} zeroinitializer")
 
 WRONG = {
+    "a link back": (RING, "%head, ptr %tail", "%tail, ptr %tail", "is an address in another object, not one in the"),
+    "through a variable": (STATE, "i64 5", "i64 7", "memory that @state leads to is 7, not 5"),
+    "in a global struct": (FIELD, "i32 5", "i32 7", "element [0] of the memory of @pair is 7, not 5"),
     "behind it": (LIST, "i64 5", "i64 7", "element [0] of the memory behind the result is 7, not 5"),
     "further on": (LIST, "i64 6", "i64 7", "element [0] of memory that the result leads to is 7, not 6"),
     "null": (LIST, "ret ptr %head", "ret ptr null", "the result is null, not the start of an object"),
@@ -51,6 +58,8 @@ END = llvm(
     "", "ptr", "ret ptr getelementptr (i8, ptr @a, i64 1)", outside="@a = global i8 1\n@b = internal global i8 2"
 )
 ALLOWED = {
+    "other addresses in a variable": (STATE, "; first", "call ptr @malloc(i64 999)"),
+    "the stack in a variable": (STATE.replace("call ptr @malloc(i64 24)", "alloca [3 x i64]"), "i64 5", "i64 7"),
     "other addresses": (LIST, "; first", "call ptr @malloc(i64 999)"),
     "other addresses in an argument": (OUT, "; first", "call ptr @malloc(i64 999)"),
     "unwritten bytes": (
@@ -67,6 +76,32 @@ ALLOWED = {
 def test_addresses_make_no_difference(name):
     verdict = edited(*ALLOWED[name]).compare()
     assert verdict.outcome == "same", verdict.reason
+
+
+def test_noise_in_one_field_is_no_excuse_for_its_neighbour():
+    text = llvm(
+        "float %x",
+        "ptr",
+        "%pair = call ptr @malloc(i64 16)",
+        "%second = getelementptr i8, ptr %pair, i64 4",
+        "%third = getelementptr i8, ptr %pair, i64 8",
+        "%y = call float @llvm.fmuladd.f32(float %x, float %x, float 1.0)",
+        "store i32 5, ptr %pair",
+        "store float %y, ptr %second",
+        "store double 1.0, ptr %third",
+        "ret ptr %pair",
+        outside=HEAP,
+    )
+    assert edited(text, "i32 5", "i32 6").compare().outcome == "differs"
+    assert edited(text, "llvm.fmuladd", "llvm.fma").compare().outcome == "same"
+
+
+def test_unoptimized_code_gets_the_arrays_that_its_callees_read():
+    source = """
+    static void gather(double *to, const float *from, const short *at) { *to = from[*at]; }
+    void f(double *to, const float *from, const short *at) { gather(to, from, at); }"""
+    verdict = mlirnb.llvm(support.run("clang", "-x", "c", "-S", "-emit-llvm", "-o-", "-", text=source)).compare()
+    assert [array.dtype for array in verdict.example] == ["float64", "float32", "int16"]
 
 
 TREE = """

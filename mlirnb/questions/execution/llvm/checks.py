@@ -31,6 +31,7 @@ declare void @mlirnb.write(ptr, ptr, i64, i64, i64)
 declare void @mlirnb.copy(ptr, ptr, i64, i1, i64)
 declare void @mlirnb.forbid(i1, i64, i64)
 declare double @mlirnb.noise()
+@mlirnb.returned_shadow = internal global i64 0
 """
 
 

@@ -1,14 +1,16 @@
 """The entry function as LLVM IR declares it, and the function through which the runner calls it."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 
 from mlirnb.engines.runner import ENTRY
 from mlirnb.errors import Error
 from mlirnb.ir.llvm.form import Slot
 from mlirnb.ir.llvm.syntax import NAME, split_type
-from mlirnb.questions.execution.llvm.module import Function, Module
-from mlirnb.questions.execution.types import BYTE, Parameter, Pointer, Prototype, Scalar, llvm_elements, llvm_type
+from mlirnb.ir.syntax import split_list
+from mlirnb.questions.execution.llvm.elements import PointerFlow
+from mlirnb.questions.execution.llvm.module import UNDEFINED, Function, Module
+from mlirnb.questions.execution.types import Parameter, Pointer, Prototype, llvm_type
 
 _CONVENTION = re.compile(r"\b(?:\w+cc|cc \d+)\b")
 _ABI_ATTRIBUTE = re.compile(r"\b(?:zeroext|signext|inreg|(?:byval|sret)\(.*\))")
@@ -18,7 +20,8 @@ _CONSTRUCTOR = re.compile(rf"\{{ i32 (\d+), ptr (@{NAME}),")
 def signature_of(module: Module, function: Function) -> Prototype:
     name, result = function.signature.name, _result_of(function)
     results = [] if result == "void" else module.layout.fields(result) or [result]
-    parameters = tuple(_parameter(module, function, slot) for slot in function.signature.parameters)
+    flow = PointerFlow(module)
+    parameters = tuple(_parameter(module, function, slot, flow) for slot in function.signature.parameters)
     return Prototype(name, parameters, tuple(map(llvm_type, results)))
 
 
@@ -26,42 +29,18 @@ def _result_of(function: Function) -> str:
     return split_type(function.signature.head)[1]
 
 
-def _parameter(module: Module, function: Function, slot: Slot) -> Parameter:
+def _parameter(module: Module, function: Function, slot: Slot, flow: PointerFlow) -> Parameter:
     kind, attributes = llvm_type(slot.type), slot.attributes
     if isinstance(kind, Pointer):
         sizes = [int(size) for size in re.findall(r"dereferenceable(?:_or_null)?\((\d+)", attributes)]
         sizes += map(module.size_of, re.findall(r"(?:byval|sret)\(([^()]*)\)", attributes))
         alignment = re.search(r"align (\d+)", attributes)
         is_nonnull = bool(re.search(r"nonnull|dereferenceable\(|byval|sret", attributes))
-        element = _element_at(function, slot.value)
+        element = flow.element_at(function, slot.value)
         kind = Pointer(element, max(sizes, default=0), is_nonnull, int(alignment[1]) if alignment else 1)
     bounds = re.search(r"range\(i\d+ (-?\d+), (-?\d+)\)", attributes)
     is_noalias = bool(re.search(r"noalias|sret", attributes))
     return Parameter(slot.value, kind, is_noalias, (int(bounds[1]), int(bounds[2])) if bounds else None)
-
-
-def _element_at(function: Function, pointer: str) -> Scalar | None:
-    """The kind of number that is most often accessed through the pointer, or else through any."""
-    derived, own, others = {pointer}, Counter[Scalar](), Counter[Scalar]()
-    for instruction in function.instructions():
-        opcode, operands = instruction.form.opcode, instruction.operands
-        if opcode in ("getelementptr", "phi", "select") and derived.intersection(slot.value for slot in operands):
-            derived.add(instruction.result)
-        elif opcode in ("load", "store") and (
-            element := llvm_elements(instruction.form.subject or operands[0].type)[1]
-        ):
-            (own if operands[-1].value in derived else others)[element] += 1
-    floats = Counter({element: uses for element, uses in others.items() if element.dtype.kind == "f"})
-    commonest = (own or floats or others).most_common(1)
-    return commonest[0][0] if commonest else None
-
-
-def stored_element(module: Module) -> Scalar:
-    """A guess at what memory of no known type holds: the widest float that is stored, or else the widest integer."""
-    stores = (one for one in module.instructions() if one.form.opcode == "store")
-    elements = [element for store in stores if (element := llvm_elements(store.operands[0].type)[1])]
-    whole = [element for element in elements if element.bits == 8 * element.stored.itemsize]
-    return max(whole, key=lambda element: (element.dtype.kind == "f", element.bits), default=BYTE)
 
 
 def caller_of(module: Module, function: Function, signature: Prototype, is_checked: bool) -> str:
@@ -105,11 +84,27 @@ def _registrations(module: Module) -> list[str]:
     lines = []
     for variable in module.variables:
         if not variable.name.startswith("@llvm."):
-            place = f"{variable.pointer_type} {variable.name}, i64 {module.allocated_size_of(variable.type)}"
+            pointer = variable.pointer_type
+            place = f"{pointer} {variable.name}, i64 {module.allocated_size_of(variable.type)}"
             lines.append(f"call void @mlirnb.object({place})")
-            if variable.initializer.startswith(("undef", "poison")) and not variable.is_constant:
-                lines.append(f"call void @mlirnb.undefine(i1 true, {place})")
+            for offset, size in _undefined_parts(module, variable.type, split_list(variable.initializer)[0]):
+                start = f"{pointer} getelementptr (i8, {pointer} {variable.name}, i64 {offset})"
+                lines.append(f"call void @mlirnb.undefine(i1 true, {start}, i64 {size})")
     return lines
+
+
+def _undefined_parts(module: Module, kind: str, constant: str, offset: int = 0) -> Iterator[tuple[int, int]]:
+    """The offset and size of each `undef` or `poison` in a constant, such as the payload of Rust's `None`."""
+    if constant in ("undef", "poison"):
+        yield offset, module.allocated_size_of(kind)
+    elif constant.startswith(("{", "<", "[")) and UNDEFINED.search(constant):
+        measure = module.layout.measure(kind)
+        assert measure
+        brackets = 2 if constant.startswith("<{") else 1
+        for number, item in enumerate(split_list(constant[brackets:-brackets].strip())):
+            _, member, value = split_type(item)
+            start = measure.offsets[number] if measure.offsets else number * module.allocated_size_of(member)
+            yield from _undefined_parts(module, member, value, offset + start)
 
 
 def _constructor_calls(module: Module) -> list[str]:

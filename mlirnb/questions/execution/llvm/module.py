@@ -17,6 +17,8 @@ from mlirnb.ir.syntax import split_list, unquoted
 HOST_LAYOUT = "e-i64:64-i128:128-f80:128"
 """What the 64-bit machines that the wheels run on have in common."""
 
+UNDEFINED = re.compile(r"\b(?:poison|undef)\b")
+
 _RUNNABLE_TARGETS = ("x86_64", "amd64", "aarch64", "arm64", "riscv64", "powerpc64le", "ppc64le", "loongarch64")
 _LINE = re.compile(r'(?m)^(!\d+) = (?:distinct )?(?:!\{!"mlirnb:|!DILocation\(line: )(\d+)')
 _DROPPED = re.compile(
@@ -114,6 +116,7 @@ class Module:
     """The entry function, and all that it or a global variable refers to."""
 
     def __init__(self, text: str, entry: str) -> None:
+        self.entry = entry
         self.context = ModuleContext(text)
         _check_target(text, self.context.triple)
         self.layout = Layout(HOST_LAYOUT, self.context.types)
@@ -187,6 +190,8 @@ class Module:
         self.variables.append(Variable(name, kind, pointer_type, is_public, mutability == "constant", initializer))
         if name.startswith("@llvm."):
             return f"{name} = {keywords}{mutability} {kind} {initializer}"
+        if UNDEFINED.search(initializer):
+            mutability = "global"  # the checks fill what is undefined
         # With padding, the address past its end is in no other variable.
         value, *options = split_list(initializer)
         padded = f"{{ {kind}, [16 x i8] }} {{ {kind} {value}, [16 x i8] zeroinitializer }}"

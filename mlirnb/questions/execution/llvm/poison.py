@@ -4,6 +4,9 @@ A value that may be poison, or read from memory that was never written, has a sh
 Making such a value is harmless. The run is cut short where one steers a branch, an address or a division, or is passed
 to a function or returned. Stored, it makes those bytes undefined.
 
+A small struct of scalars has a lane for each field, and its shadow goes back to the caller with it. That is how Rust
+returns an `Option`, whose payload is undefined in `None`.
+
 This errs on the safe side. A shadow covers all bits of a value, and `freeze` does not clear it, since its result is
 still arbitrary. An input that is dropped for no good reason costs a proof, but never raises a false alarm.
 """
@@ -14,7 +17,7 @@ from dataclasses import replace
 
 from mlirnb.engines.runner import Cause
 from mlirnb.ir.llvm.form import Slot
-from mlirnb.ir.syntax import split_list
+from mlirnb.ir.syntax import split_list, unquoted
 from mlirnb.questions.execution.llvm.checks import (
     Checker,
     element_of,
@@ -24,14 +27,16 @@ from mlirnb.questions.execution.llvm.checks import (
     splat,
     typed,
 )
-from mlirnb.questions.execution.llvm.module import Function, Line, Module, derived_name
+from mlirnb.questions.execution.llvm.module import UNDEFINED, Function, Line, Module, derived_name
 
-_UNDEFINED = re.compile(r"\b(?:poison|undef)\b")
 _FLAGS = frozenset(("nsw", "nuw", "exact", "disjoint", "nneg", "samesign", "nnan", "ninf", "fast"))
 _MAY_MAKE_POISON = frozenset(
     ("load", "atomicrmw", "cmpxchg", "shl", "lshr", "ashr", "fptosi", "fptoui", "extractelement", "insertelement")
 )
 _POISON_AT_AN_END = re.compile(r"llvm\.(abs|ctlz|cttz)\.")
+_SMALL_STRUCT = re.compile(r"\{ (\w+(?:, \w+){0,63}) \}")
+_RETURNED = "ptr @mlirnb.returned_shadow"
+"""It is zero except between a `ret` and its caller."""
 _FLOATS = ("half", "bfloat", "float", "double", "x86_fp80", "fp128")
 _NAN, _INFINITY = 0x3, 0x204  # classes of `llvm.is.fpclass`
 
@@ -45,6 +50,8 @@ class StrictChecker(Checker):
         super().__init__(module, function)
         self._definitions = {one.result: one for one in function.instructions() if one.result}
         self._shadowed = self._find_shadowed()
+        keywords = function.signature.head.partition("@")[0]
+        self._may_return_undefined = "noundef" not in keywords and unquoted(function.signature.name) != module.entry
 
     def _find_shadowed(self) -> set[str]:
         users: defaultdict[str, list[str]] = defaultdict(list)
@@ -71,9 +78,14 @@ class StrictChecker(Checker):
 
     def write(self, instruction: Line) -> None:
         opcode = instruction.form.opcode
-        for operand in _decisive_operands(instruction):
-            if shadow := self._shadow(operand):
-                self.forbid(self.any_lane(shadow, operand.type), Cause.UNDEFINED_VALUE, instruction)
+        for operand in self._shadows(_decisive_operands(instruction)):
+            if opcode == "ret" and self._may_return_undefined and _field_count(instruction.operands[0].type):
+                self.lines.append(f"store {typed(operand)}, {_RETURNED}")
+            else:
+                self.forbid(self.any_lane(operand.value, operand.type), Cause.UNDEFINED_VALUE, instruction)
+        if _returns_small_struct(instruction):
+            self._call_with_shadow(instruction)
+            return
         if opcode == "alloca":
             super().write(instruction)
             return
@@ -84,7 +96,22 @@ class StrictChecker(Checker):
         elif opcode == "phi" and instruction.result in self._shadowed:
             self._phi(instruction)
         elif instruction.result in self._shadowed:
-            self._define_shadow(instruction, reads_undefined)
+            self._define_shadow(instruction, Slot("i1", reads_undefined) if reads_undefined else None)
+
+    def _call_with_shadow(self, call: Line) -> None:
+        """Nothing can follow an `invoke`. No exception is ever thrown, so it becomes a call and an empty `invoke`."""
+        text, successors = _without_flags(call), ""
+        if call.form.opcode == "invoke":
+            text, _, successors = text.replace(" = invoke ", " = call ", 1).rpartition(" to label ")
+        self.lines.append(text)
+        booleans = _shadow_type(call.form.result)
+        returned = self.value(f"load {booleans}, {_RETURNED}")
+        self.lines.append(f"store i64 0, {_RETURNED}")
+        self._define_shadow(call, Slot(booleans, returned))
+        if "noundef" in call.form.keywords:
+            self.forbid(self.any_lane(returned, booleans), Cause.UNDEFINED_VALUE, call)
+        if successors:
+            self.lines.append(f"invoke void @llvm.donothing() to label {successors}")
 
     def _shadow(self, operand: Slot) -> str | None:
         """`None` if the operand is never poison."""
@@ -92,32 +119,32 @@ class StrictChecker(Checker):
             return _shadow_name(operand.value)
         if not _has_undefined_lanes(operand):
             return None
-        if operand.value.startswith("<"):
-            lanes = (f"i1 {str(bool(_UNDEFINED.search(lane))).lower()}" for lane in split_list(operand.value[1:-1]))
+        if operand.value.startswith(("<", "{")):
+            lanes = (f"i1 {str(bool(UNDEFINED.search(lane))).lower()}" for lane in split_list(operand.value[1:-1]))
             return f"<{', '.join(lanes)}>"
-        return splat(shaped_like(operand.type, "i1"), "true")
+        return splat(_shadow_type(operand.type), "true")
 
     def _typed_shadow(self, operand: Slot) -> str:
-        return f"{shaped_like(operand.type, 'i1')} {self._shadow(operand) or 'zeroinitializer'}"
+        return f"{_shadow_type(operand.type)} {self._shadow(operand) or 'zeroinitializer'}"
 
     def _after_store(self, store: Line) -> None:
         value, pointer = store.operands
         if shadow := self._shadow(value):
             place = f"{typed(pointer)}, i64 {self.module.size_of(value.type)}"
-            self.lines.append(f"call void @mlirnb.undefine(i1 {self.any_lane(shadow, value.type)}, {place})")
+            is_undefined = self.any_lane(shadow, _shadow_type(value.type))
+            self.lines.append(f"call void @mlirnb.undefine(i1 {is_undefined}, {place})")
 
     def _phi(self, phi: Line) -> None:
         pairs = zip(phi.operands[::2], phi.operands[1::2], strict=True)
         incoming = ", ".join(f"[{self._shadow(value) or 'zeroinitializer'}, {label.value}]" for value, label in pairs)
-        self.lines.append(f"{_shadow_name(phi.result)} = phi {shaped_like(phi.form.result, 'i1')} {incoming}")
+        self.lines.append(f"{_shadow_name(phi.result)} = phi {_shadow_type(phi.form.result)} {incoming}")
 
-    def _define_shadow(self, instruction: Line, reads_undefined: str | None) -> None:
-        kind = instruction.form.result
+    def _define_shadow(self, instruction: Line, other_cause: Slot | None) -> None:
+        booleans = _shadow_type(instruction.form.result)
         causes = [*self._inherited(instruction), *self._own_causes(instruction)]
-        if reads_undefined:
-            causes.append(Slot("i1", reads_undefined))
-        booleans = shaped_like(kind, "i1")
-        shadow, *others = [self._reshaped(cause, kind) for cause in causes] or ["zeroinitializer"]
+        if other_cause:
+            causes.append(other_cause)
+        shadow, *others = [self._reshaped(cause, booleans) for cause in causes] or ["zeroinitializer"]
         for other in others:
             shadow = self.value(f"or {booleans} {shadow}, {other}")
         self.lines.append(f"{_shadow_name(instruction.result)} = bitcast {booleans} {shadow} to {booleans}")
@@ -146,22 +173,26 @@ class StrictChecker(Checker):
             *moved_operands, index = operands
             moved = self.value(f"{opcode} {', '.join(map(self._typed_shadow, moved_operands))}, {typed(index)}")
             return [Slot(kind, moved), *self._shadows([index])]
+        if opcode in ("extractvalue", "insertvalue") and _field_count(operands[0].type):
+            shadows, field = ", ".join(map(self._typed_shadow, operands)), split_list(instruction.text)[-1]
+            moved = self.value(f"{opcode.replace('value', 'element')} {shadows}, i32 {field}")
+            return [Slot(_shadow_type(kind), moved)]
         if opcode == "select":
             condition, *choices = operands
             chosen = self.value(f"select {typed(condition)}, {', '.join(map(self._typed_shadow, choices))}")
-            return [Slot(kind, chosen), *self._shadows([condition])]
+            return [Slot(_shadow_type(kind), chosen), *self._shadows([condition])]
         if instruction.callee.startswith(("llvm.masked.load", "llvm.masked.gather")):
             mask_lanes, fallback = typed(operands[2]), self._typed_shadow(operands[3])
             return [
                 Slot(kind, self.value(f"select {mask_lanes}, {shaped_like(kind, 'i1')} zeroinitializer, {fallback}"))
             ]
-        shadows = self._shadows(operands if _passes_poison_on(instruction) else [])
+        causes = self._shadows(operands if _passes_poison_on(instruction) else [])
         if instruction.callee.startswith("llvm.vector."):  # these move lanes about
-            return [Slot("i1", self.any_lane(shadow.value, shadow.type)) for shadow in shadows]
-        return shadows
+            return [Slot("i1", self.any_lane(cause.value, cause.type)) for cause in causes]
+        return causes
 
     def _shadows(self, operands: list[Slot]) -> list[Slot]:
-        return [Slot(operand.type, shadow) for operand in operands if (shadow := self._shadow(operand))]
+        return [Slot(_shadow_type(operand.type), shadow) for operand in operands if (shadow := self._shadow(operand))]
 
     def _own_causes(self, instruction: Line) -> list[Slot]:
         """The conditions under which the instruction itself makes poison."""
@@ -270,10 +301,27 @@ def _shadow_name(value: str) -> str:
     return derived_name("shadow", value)
 
 
+def _field_count(kind: str) -> int:
+    """Zero for any type but a small struct of scalars."""
+    struct = _SMALL_STRUCT.fullmatch(kind)
+    return len(split_list(struct[1])) if struct else 0
+
+
+def _shadow_type(kind: str) -> str:
+    fields = _field_count(kind)
+    return f"<{fields} x i1>" if fields else shaped_like(kind, "i1")
+
+
+def _returns_small_struct(instruction: Line) -> bool:
+    """Nothing may follow a `musttail` call, so its shadow goes on to the next caller."""
+    is_call = instruction.callee and not instruction.callee.startswith("llvm.")
+    return bool(is_call and _field_count(instruction.form.result)) and not instruction.text.startswith("musttail")
+
+
 def _has_undefined_lanes(operand: Slot) -> bool:
-    """Structs and arrays are built up field by field from `poison`, so theirs does not count."""
-    is_aggregate = operand.type.startswith(("{", "<{", "[", "%"))
-    return not is_aggregate and operand.value[:1] not in ("%", "@") and bool(_UNDEFINED.search(operand.value))
+    """Other structs and arrays have one shadow for all, and are built up from `poison`, so theirs does not count."""
+    is_aggregate = operand.type.startswith(("{", "<{", "[", "%")) and not _field_count(operand.type)
+    return not is_aggregate and operand.value[:1] not in ("%", "@") and bool(UNDEFINED.search(operand.value))
 
 
 def _exposed_float(instruction: Line) -> Slot | None:
@@ -297,14 +345,14 @@ def _passes_poison_on(instruction: Line) -> bool:
 
 def _may_make_poison(instruction: Line) -> bool:
     form = instruction.form
-    if instruction.callee.startswith(("llvm.masked.load", "llvm.masked.gather")):
+    if instruction.callee.startswith(("llvm.masked.load", "llvm.masked.gather")) or _returns_small_struct(instruction):
         return True
     if form.opcode in _MAY_MAKE_POISON or _POISON_AT_AN_END.match(instruction.callee) or _exposed_float(instruction):
         return True
     has_flags = form.opcode not in ("getelementptr", "invoke") and bool(_FLAGS.intersection(form.keywords.split()))
     if has_flags and not instruction.text.startswith("musttail"):  # nothing may follow that call
         return True
-    has_unset_lanes = form.opcode == "shufflevector" and bool(_UNDEFINED.search(instruction.text))
+    has_unset_lanes = form.opcode == "shufflevector" and bool(UNDEFINED.search(instruction.text))
     return has_unset_lanes or (_passes_poison_on(instruction) and any(map(_has_undefined_lanes, instruction.operands)))
 
 
