@@ -1,11 +1,13 @@
 """The process that compiles and runs programs, and what is sent to it and back."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple, cast
 
 from mlirnb.engines.worker import Worker
+from mlirnb.errors import Error
 
 ENTRY = "mlirnb.entry"
 """The function that each program has: `void (ptr slots)`. The slots point to the parameters, then to the results."""
@@ -141,4 +143,9 @@ RUNNER = Worker("jit")
 
 def execute(call: RunRequest) -> RunReply:
     """Raises an `Error` if the program cannot be compiled."""
-    return cast("RunReply", RUNNER.call("jit.execute", call, doing="compiling the program for this machine").text)
+    try:
+        return cast("RunReply", RUNNER.call("jit.execute", call, doing="compiling the program for this machine").text)
+    except Error as error:
+        if fatal := re.search("LLVM ERROR: (.*)", error.cause):  # such as another processor's intrinsic
+            raise Error(f"the embedded LLVM cannot compile it for this machine: {fatal[1]}") from None
+        raise

@@ -36,6 +36,7 @@ _UNRUNNABLE = re.compile(
     r' asm (?=(?:\w+ )*")|<vscale|\b(?:catchswitch|catchpad|cleanuppad)(?= within )'
     r"|@llvm\.(?:amdgcn|nvvm|r600|coro|experimental\.(?:guard|deoptimize|widenable|gc))[\w.]*"
 )
+_PERSONALITY = re.compile(rf"(?m)^(define .* personality ptr )@{NAME}")
 _STREAMS = ("@stdout", "@stderr", "@__stdoutp", "@__stderrp")
 
 
@@ -124,6 +125,10 @@ class Module:
         self._source_lines = {reference: int(line) for reference, line in _LINE.findall(text)}
         text = _DROPPED.sub("", text)
         text = _THREAD_LOCAL.sub(r"getelementptr i8, ptr \1, i64 0", text)  # the program has one thread
+        # Nothing throws, and the code generator aborts on the personality of another system.
+        text, uses = _PERSONALITY.subn(r"\1@unused.personality", text)
+        if uses:
+            text += "\ndeclare i32 @unused.personality(...)\n"
         definitions = {unquoted(Signature.of(found[1]).name): found for found in ENTITY.finditer(text) if found[1]}
         rest = ENTITY.sub(lambda found: "" if found[1] else found[0], text)
         self._other_lines = [self._outside_functions(_ATTACHMENTS.sub("", line)) for line in rest.split("\n") if line]
