@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlirnb.engines.runner import POINTER_SIZE, Link, Memory
 from mlirnb.ir.message import counted
@@ -72,11 +73,11 @@ class Matching:
                 self.strays.append(Stray(pointer, f"one in {self.objects[own][0]}", "an address in another object"))
 
     def _match(self, first: Memory, other: Memory, name: str, behind: str, is_pointer: bool = False) -> bytes:
-        """Gives the bytes of `other`, but those of `first` where that is undefined or either has a pointer."""
+        """Gives the bytes of `other`, but those of `first` where that is undefined, or at a pointer or a NaN."""
         if len(first.data) != len(other.data):
             return other.data
         undefined = np.frombuffer(first.undefined.ljust(len(first.data), b"\0"), "bool")
-        kept = undefined.copy()
+        kept = undefined | _both_nan(first.data, other.data)
         for at in sorted({*first.links, *other.links}):
             word = slice(at, at + POINTER_SIZE)
             kept[word] = True
@@ -101,6 +102,20 @@ class Matching:
             start = min(self._arguments, key=lambda start: (start > link.offset, abs(link.offset - start)))
             offset, holder = offset - start, self._arguments[start]
         return f"{counted(offset, 'byte')} into {holder}" if offset else f"the start of {holder}"
+
+
+def _both_nan(first: bytes, other: bytes) -> NDArray[np.bool_]:
+    """The bytes of floats that are a NaN in both, whatever type the memory is read as.
+
+    One must be the NaN that arithmetic gives, of either sign. Other such bits are more likely a negative integer.
+    """
+    marks = np.zeros(len(first), "bool")
+    for size in (4, 8):
+        own, theirs = (np.frombuffer(data, f"f{size}", len(data) // size) for data in (first, other))
+        usual = np.array([np.nan, -np.nan], own.dtype).view(f"u{size}")
+        is_usual = np.isin(own.view(usual.dtype), usual) | np.isin(theirs.view(usual.dtype), usual)
+        marks[: own.nbytes] |= np.repeat(np.isnan(own) & np.isnan(theirs) & is_usual, size)
+    return marks
 
 
 def _elements(data: bytes, element: Scalar) -> Array:

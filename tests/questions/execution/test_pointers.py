@@ -57,7 +57,9 @@ def test_a_change_is_found(name):
 END = llvm(
     "", "ptr", "ret ptr getelementptr (i8, ptr @a, i64 1)", outside="@a = global i8 1\n@b = internal global i8 2"
 )
+NAN = LIST.replace("store i64 5,", "store double 1.0, ptr %head\nstore float 0x7FF8000000000000,")
 ALLOWED = {
+    "the sign of a NaN in a field": (NAN, "0x7FF8", "0xFFF8"),
     "other addresses in a variable": (STATE, "; first", "call ptr @malloc(i64 999)"),
     "the stack in a variable": (STATE.replace("call ptr @malloc(i64 24)", "alloca [3 x i64]"), "i64 5", "i64 7"),
     "other addresses": (LIST, "; first", "call ptr @malloc(i64 999)"),

@@ -47,7 +47,10 @@ class PointerFlow:
                 self._next[_Holder(function, argument.value)].append(_Holder(callee.value, parameter.value))
 
     def element_at(self, function: Function, pointer: str) -> Scalar | None:
-        """The kind of number that is most often accessed through the pointer, or else through any."""
+        """The kind of number that is most often accessed through the pointer, or else through any.
+
+        Floats go first, since the bits of a negative integer are a NaN.
+        """
         pending = [_Holder(f"@{function.signature.name}", pointer)]
         reached = set(pending)
         while pending:
@@ -59,9 +62,12 @@ class PointerFlow:
             everywhere.update(elements)
             if address in reached:
                 own.update(elements)
-        floats = Counter({element: uses for element, uses in everywhere.items() if element.dtype.kind == "f"})
-        commonest = (own or floats or everywhere).most_common(1)
+        commonest = (_floats(own) or own or _floats(everywhere) or everywhere).most_common(1)
         return commonest[0][0] if commonest else None
+
+
+def _floats(uses: Counter[Scalar]) -> Counter[Scalar]:
+    return Counter({element: count for element, count in uses.items() if element.dtype.kind == "f"})
 
 
 def stored_element(module: Module) -> Scalar:
