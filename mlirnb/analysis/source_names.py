@@ -33,6 +33,8 @@ class Parameter(NamedTuple):
     name: str
     is_pointer: bool
     """Whether the argument is all of it, and it is a pointer or a reference, so that `restrict` could apply."""
+    pointee_size: int = 0
+    """For such a pointer: the bytes of what it points at, if those are known."""
 
 
 class SourceNames:
@@ -53,7 +55,10 @@ class SourceNames:
             name = designator(argument)
             return Parameter(name, is_pointer=False) if name else None
         binding = self._debug_names.parameter(argument)
-        return Parameter(binding.name, is_whole_pointer(argument, binding)) if binding else None
+        if not binding:
+            return None
+        is_pointer = is_whole_pointer(argument, binding)
+        return Parameter(binding.name, is_pointer, binding.type.element.size if is_pointer else 0)
 
     def accessed(self, op: Operation) -> str | None:
         """What a load or store touches: `*k`, `p->data[j]`, `v(k)`. An index that has no name is `…`."""

@@ -39,3 +39,16 @@ class ExclusiveAdvice(Message):
 def exclusive_advice(argument: SSAValue, in_ir: Message, effect: str = "", others: Sequence[SSAValue] = ()) -> Message:
     """`effect` says what the edit brings about, as in "LLVM vectorizes the loop". `others` need the edit too."""
     return ExclusiveAdvice(in_ir, effect, argument, *others)
+
+
+class ReadableAdvice(Message):
+    """A checked fix that promises `size` bytes behind an argument, and perhaps that nothing overlaps them."""
+
+    __slots__ = ("argument", "is_exclusive", "size")
+
+    def __init__(self, in_ir: Message, argument: SSAValue, size: int, is_exclusive: bool) -> None:
+        super().__init__("{}", in_ir)
+        self.argument, self.size, self.is_exclusive = argument, size, is_exclusive
+
+    def __reduce__(self) -> Recipe:
+        return ReadableAdvice, (*self.parts, self.argument, self.size, self.is_exclusive)

@@ -13,7 +13,7 @@ from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.memory.validity import MissingPromise
 from mlirnb.ir.copy import Copies
 from mlirnb.ir.message import Atom, Code, Message, counted
-from mlirnb.ir.terms import exclusive_advice
+from mlirnb.ir.terms import ReadableAdvice, exclusive_advice
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import PassInput
 from mlirnb.passes.licm.hoister import Hoister
@@ -93,9 +93,7 @@ class Trials:
             left_already = self._loops_left[blocked.subject]
             if hoisted and len(hoisted.loops) > left_already:
                 promise = self._promise(steps, blocked, hoisted, left_already)
-                if len(steps) == 1 and isinstance(blocked.edit, BlockArgument):
-                    promise = exclusive_advice(blocked.edit, promise)
-                outcome.fixes[blocked] = promise.about(shown)
+                outcome.fixes[blocked] = _with_source_wording(promise, trial.edits).about(shown)
             elif isinstance(edit, MissingPromise) and len(steps) == 1 and isinstance(blocked.edit, BlockArgument):
                 # A read under a condition often needs both: that nothing overlaps it, and that it is valid.
                 argument = function.regions[0].blocks[0].args[edit.argument.index]
@@ -110,6 +108,16 @@ class Trials:
         loops = loop_names(hoisted.loops[left_already:])
         advice = Message("{}, and", *steps) if len(steps) == 1 else Message("{}. {}. With both,", *steps)
         return Message("{} this op leaves {} ({}{}).", advice, loops, check, counts)
+
+
+def _with_source_wording(promise: Message, edits: tuple[Edit, ...]) -> Message:
+    """Edits of one argument's declaration may be possible in the source too."""
+    first, last = edits[0], edits[-1]
+    if isinstance(last, BlockArgument):
+        return exclusive_advice(last, promise)
+    if isinstance(last, MissingPromise) and first in (last, last.argument):
+        return ReadableAdvice(promise, last.argument, last.promise.size, is_exclusive=len(edits) > 1)
+    return promise
 
 
 def _make(edit: Edit, function: Operation, copies: Copies) -> Message | None:

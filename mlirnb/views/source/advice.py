@@ -1,11 +1,13 @@
-"""How each source language says that nothing overlaps an argument. Only C and C++ have a way."""
+"""How each source language says that nothing overlaps an argument, or that it can be read. Most have no way."""
+
+import math
 
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.source_names import SourceNames
-from mlirnb.ir.message import Code, Message, joined
+from mlirnb.ir.message import Code, Message, counted, joined
 from mlirnb.ir.places import source_place
-from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.ir.terms import ExclusiveAdvice, ReadableAdvice
 from mlirnb.ir.traverse import definer
 
 _KEYWORDS = {"c": "restrict", "c++": "__restrict__"}
@@ -32,6 +34,23 @@ def restrict_advice(advice: ExclusiveAdvice, names: SourceNames, names_function:
     overlapped = joined([*declared, Code("*this")] if has_this else declared, last=" or ")
     effect = Message(", and {}", advice.effect) if advice.effect else ""
     return Message("If nothing else overlaps {}, {}{} (checked).", overlapped, joined(edits), effect)
+
+
+def static_advice(advice: ReadableAdvice, names: SourceNames, names_function: bool) -> Message:
+    """Only C has the edit: Clang makes `dereferenceable` of a parameter `p[static n]`."""
+    function, parameter = definer(advice.argument), names.parameter(advice.argument)
+    if not (parameter and parameter.pointee_size and _pointer_parameter(advice.argument, names)):
+        return Message("")
+    header = source_place(function)
+    if names.language(function) != "c" or not header or header.is_library:
+        return Message("")
+    name, count = Code(parameter.name), math.ceil(advice.size / parameter.pointee_size)
+    condition = Message("{} always points at {} that can be read", name, counted(count, "element"))
+    qualifiers = "static"
+    if advice.is_exclusive:
+        condition, qualifiers = Message("{}, and nothing else overlaps it", condition), "restrict static"
+    where = Message(" in {}", Code(names.function(function))) if names_function else ""
+    return Message("If {}, declare it{} as {} (checked).", condition, where, Code(f"{name}[{qualifiers} {count}]"))
 
 
 def _pointer_parameter(argument: SSAValue, names: SourceNames) -> str:

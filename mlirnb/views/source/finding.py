@@ -11,13 +11,13 @@ from mlirnb.analysis.loop_nest import EnclosingLoop, loops_around
 from mlirnb.ir.message import Message, Reworded
 from mlirnb.ir.places import frames_of, loop_place, source_place
 from mlirnb.ir.source_place import SourcePlace
-from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.ir.terms import ExclusiveAdvice, ReadableAdvice
 from mlirnb.passes.base import Remark
 from mlirnb.passes.licm.remarks import Blocked, Hoisted
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Tone
 from mlirnb.views.source.lines import whole_line
-from mlirnb.views.source.rotation import advice_once_rotated
+from mlirnb.views.source.rotation import advice_once_rotated, is_freed_by_rotation
 from mlirnb.views.source.wording import Names, Wording, Words
 
 _TONES: dict[str, Tone] = {
@@ -95,7 +95,13 @@ class Finding:
     def _advice(self) -> Message | None:
         """A fix with no wording for the source is an edit of the IR, which the author cannot make."""
         fix = self.remark.fix
-        return fix if isinstance(fix, Reworded | ExclusiveAdvice) else advice_once_rotated(self.remark, self.stage)
+        if isinstance(fix, Reworded | ExclusiveAdvice):
+            return fix
+        # A compiler rotates the loop, which may make the promise of readable memory needless.
+        once_rotated = advice_once_rotated(self.remark, self.stage)
+        if isinstance(fix, ReadableAdvice) and not once_rotated and not is_freed_by_rotation(self.remark, self.stage):
+            return fix
+        return once_rotated
 
     @cached_property
     def fix(self) -> Words:

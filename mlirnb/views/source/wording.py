@@ -15,14 +15,14 @@ from mlirnb.ir.demangle import demangled
 from mlirnb.ir.message import Atom, Code, Message, Part, Reworded, Role, Term, is_literal
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
 from mlirnb.ir.source_place import SourcePlace
-from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.ir.terms import ExclusiveAdvice, ReadableAdvice
 from mlirnb.ir.traverse import ancestors, definer
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.dialects.fir.memory import is_box
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_memref
-from mlirnb.views.source.advice import restrict_advice
+from mlirnb.views.source.advice import restrict_advice, static_advice
 from mlirnb.views.source.nouns import FORTRAN_IO, noun_for
 
 _SOME_FIELD = ".…"
@@ -99,6 +99,9 @@ class Wording:
             elif isinstance(piece, ExclusiveAdvice):
                 names = self.names.of(definer(piece.arguments[0]))
                 yield from self._spelt(restrict_advice(piece, names, names_function=self._is_inlined))
+            elif isinstance(piece, ReadableAdvice):
+                names = self.names.of(definer(piece.argument))
+                yield from self._spelt(static_advice(piece, names, names_function=self._is_inlined))
             elif isinstance(piece, Term):
                 yield from self._spelt(self._term(piece))
             elif isinstance(piece, Message):
