@@ -10,7 +10,6 @@ A new buffer's contents are undefined, so what the last trip left in it will do.
 5. The first trip surely allocates it, or it is small enough to be allocated in vain.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
+from mlirnb.analysis.memory.allocation_size import allocation_size
 from mlirnb.ir.build import insert_before, operands_of
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import Message, Reworded, mention
@@ -38,8 +38,8 @@ from mlirnb.semantics.memory import Choice, Kind, Root, Storage, View
 from mlirnb.semantics.model import Forwarding
 from mlirnb.semantics.registry import model_of
 
-# The most elements that are allocated on a path that had no need of them.
-_SPARE_ELEMENTS = {Storage.STACK: 2**12, Storage.HEAP: 2**20}
+# The most bytes that are allocated on a path that had no need of them.
+_SPARE_BYTES = {Storage.STACK: 2**15, Storage.HEAP: 2**23}
 _SHARED = Message("One buffer serves all trips: its size is the same on each, and none keeps its address.")
 
 
@@ -105,7 +105,7 @@ class _LoopPlan:
     def _decide(self, op: Operation) -> _Scratch | Decision:
         root = self.effects.places.source(op.results[0])
         only_allocates = isinstance(model_of(op), Allocator) and len(model_of(op).effects(op)) == 1
-        if not only_allocates or not isinstance(root, Root) or root.storage not in _SPARE_ELEMENTS:
+        if not only_allocates or not isinstance(root, Root) or root.storage not in _SPARE_BYTES:
             return Decision(False, Message("it may do more than allocate, such as give the buffer its contents."))
         if refusal := self._loop_refusal or self._cannot_go_first(op, root) or self._outlives_trip(root):
             return refusal
@@ -115,7 +115,8 @@ class _LoopPlan:
     def _cannot_go_first(self, op: Operation, root: Root) -> Decision | None:
         for size in operands_of(op):
             if size not in self.invariants:
-                return Decision(False, Message("its size depends on {}, which is computed in the loop.", size))
+                in_ir = Message("its size depends on {}, which is computed in the loop.", size)
+                return Decision(False, Reworded(in_ir, "its size is computed in the loop."))
         ruling = self.invariants.rulings.get(op)
         if not ruling:
             holder = next((outer for outer in ancestors(op) if outer.parent in self.loop.blocks), None)
@@ -183,15 +184,14 @@ class _LoopPlan:
 
 
 def _refusal_of_size(root: Root, is_sure_to_run: bool) -> Decision | None:
-    sizes = [size for size in root.shape or () if size is not None]
-    is_known = root.shape is not None and len(sizes) == len(root.shape)
-    if not is_known and root.storage is Storage.STACK:
+    if root.storage is Storage.STACK and (root.shape is None or None in root.shape):
         return Decision(False, Message("it takes an unknown amount of stack, which the loop may give back each trip."))
     if is_sure_to_run:
         return None
-    if not is_known:
-        return Decision(False, Message("it may never run, and its size may then be invalid or huge."))
-    if math.prod(sizes) > _SPARE_ELEMENTS[root.storage]:
+    size = allocation_size(root)
+    if size is None:
+        return Decision(False, Message("it may never run, and its size is not known to be small."))
+    if size > _SPARE_BYTES[root.storage]:
         return Decision(False, Message("it may never run, and it is too large to allocate in vain."))
     return None
 

@@ -22,7 +22,7 @@ func.func @size_varies() {
 
 func.func @may_never_run(%n: index) {
   affine.for %i = 0 to %n {
-    %t = memref.alloc(%n) : memref<?xi32> // blocked: may then be invalid or huge
+    %t = memref.alloc(%n) : memref<?xi32> // blocked: may never run ... not known to be small
     %big = memref.alloca() : memref<1000000xi32> // blocked: too large to allocate in vain
   }
   return
@@ -104,5 +104,14 @@ func.func @used_afterwards(%more: i1) {
   cf.cond_br %more, ^head, ^done
 ^done:
   memref.dealloc %t : memref<4xi32>
+  return
+}
+
+func.func @few_elements_but_many_bytes(%n: index) {
+  affine.for %i = 0 to %n {
+    %wide = memref.alloca() : memref<512xvector<2048xf64>> // blocked: too large to allocate in vain
+    %sparse = memref.alloca() : memref<2xf64, strided<[50000000]>> // blocked: not known to be small
+    %scalable = memref.alloca() : memref<2xvector<[4]xf32>> // blocked: not known to be small
+  }
   return
 }
