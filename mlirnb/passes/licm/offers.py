@@ -22,9 +22,9 @@ from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 
 _DEEDS = {
-    "promoted": "keeps this location in a value through {}",
-    "sunk": "sinks this op below {}",
-    "hoisted": "lets one buffer serve all trips of {}",
+    ("promote", "promoted"): "keeps this location in a value through {}",
+    ("promote", "sunk"): "sinks this op below {}",
+    ("hoist-allocs", "hoisted"): "lets one buffer serve all trips of {}",
 }
 
 
@@ -68,9 +68,9 @@ class Offers:
             assert isinstance(rewrite, LoopRewrite)
             self._trials[name, function] = rewrite.trial(function, self.analyses)
         help_given = self._trials[name, function].get(op)
-        if not help_given or help_given.verdict not in _DEEDS:
+        if not help_given or (name, help_given.verdict) not in _DEEDS:
             return None
-        deed = Message(_DEEDS[help_given.verdict], help_given.loops)
+        deed = Message(_DEEDS[name, help_given.verdict], help_given.loops)
         return Message("Add {}, which {} (checked).", Code(f"--pass {name}"), deed)
 
 
