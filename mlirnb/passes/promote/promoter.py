@@ -54,8 +54,10 @@ class Promoter:
         """The ops that a promotion, or the hoisting after it, has given an invariant operand."""
         self._built: defaultdict[Operation, list[Version]] = defaultdict(list)
         self._refusals = 0
+        self._setjmp: Operation | None = None
 
     def rewrite(self, scope: Operation) -> None:
+        self._setjmp = next((op for op in walk(scope) if model_of(op).returns_twice(op)), None)
         rounds = rounds_in(scope, self.analyses.program)
         if self._sweep(rounds, scope):
             # Two loads of an outer loop's variable may now be one value, and so two inner addresses one location.
@@ -103,7 +105,7 @@ class Promoter:
         return bool(plans)
 
     def _plan(self, loop: Loop, addresses: Addresses) -> _LoopPlan:
-        invariants, rules = Invariants(loop, self.judge), Rules(loop, self.judge, addresses, self._built)
+        invariants, rules = Invariants(loop, self.judge), Rules(loop, self.judge, addresses, self._built, self._setjmp)
         plan = _LoopPlan(loop, rules.exits)
         for number, location in enumerate(locations_in(invariants, addresses)):
             promotion, refusal = rules.decide(location) if number < _MAX_LOCATIONS else (None, _TOO_MANY)

@@ -10,8 +10,8 @@ Its loads may take the value last stored, or one loaded before the loop, if:
 Its stores may be replaced by one at each exit if, besides:
 
 4. Nothing else in the loop may read it.
-5. The loop is left only by its exits, or else the memory ends with the function. A loop that never ends does no harm,
-   since by 1 and 4 nobody looks.
+5. The loop is left only by its exits, or else the memory ends with the function, to which no `longjmp` can come
+   back. A loop that never ends does no harm, since by 1 and 4 nobody looks.
 6. Each path to an exit has stored to it. A new store could trap, or race with another thread.
 
 Where 3 or 6 fails only because the loop may not run at all, the loop is put in an `if` on its bounds.
@@ -68,8 +68,15 @@ class Rules:
     """For one loop. `built` has the versions that inner loops hold already, under a store that stayed there."""
 
     def __init__(
-        self, loop: Loop, judge: Judge, addresses: Addresses, built: Mapping[Operation, list[Version]]
+        self,
+        loop: Loop,
+        judge: Judge,
+        addresses: Addresses,
+        built: Mapping[Operation, list[Version]],
+        setjmp: Operation | None,
     ) -> None:
+        self.setjmp = setjmp
+        """A call in the loop's function that may return twice."""
         self.loop, self.judge, self.addresses, self.built = loop, judge, addresses, built
         self.effects = judge.analyses.effects
         self.exits, self.accesses = exits_of(loop), LoopAccesses(loop, self.effects)
@@ -98,15 +105,22 @@ class Rules:
         is_stored = tracker.is_stored_on_first_trip or all(state.is_stored for state in states.values())
         is_stored_before = self._is_stored_before(location)
         if not is_stored and not is_stored_before:
-            return _adds_a_store(Message("the loop may end without having stored there"))
+            return self._adds_a_store(location, Message("the loop may end without having stored there"))
         doubt = None if is_stored_before else self._may_not_run
         if doubt and not self._can_guard:
-            return _adds_a_store(doubt.reason)
+            return self._adds_a_store(location, doubt.reason)
         plan = self._plan(location, tracker, {way_out: state.version for way_out, state in states.items()})
         if isinstance(plan, Promotion):
             plan.store_like = self._least_aligned(location.stores)
             plan.needs_guard = plan.needs_guard or doubt is not None
         return plan
+
+    def _adds_a_store(self, location: Location, cause: Message) -> Decision:
+        escapes = self.effects.aliases.escapes
+        if all(root.storage is Storage.STACK and not escapes.captor(root) for root in self._roots(location)):
+            return Decision(False, Message("{}, and no path is given a store that it did not have.", cause))
+        text = "{}. A store after it would then be a new one, which could trap or race with another thread."
+        return Decision(False, Message(text, cause))
 
     def _plan(self, location: Location, tracker: Tracker, at_exits: dict[Exit, Version] | None) -> Promotion | Decision:
         built = (version for store in location.stores for version in self.built.get(store, ()))
@@ -182,12 +196,19 @@ class Rules:
             return Decision(False, Message("the loop has no exit at which to store."))
         if not all(way_out.can_take_ops() for way_out in self.exits):
             return Decision(False, Message("there is no place after the loop to put it."))
-        roots = (root for access in self.effects.own(location.stores[0]) for root in access.place.roots)
-        if not self._side_exit or all(map(self._ends_with_function, roots)):
+        if not self._side_exit:
             return None
         op, finding = self._side_exit
         text = "the memory must be up to date at {}, because {}."
-        return Decision(False, Message(text, mention(op), reasons.said_of(op, finding)), op)
+        if not all(map(self._ends_with_function, self._roots(location))):
+            return Decision(False, Message(text, mention(op), reasons.said_of(op, finding)), op)
+        if self.setjmp:
+            jump = Message("it may jump back to {}", mention(self.setjmp))
+            return Decision(False, Message(text, mention(op), jump), op)
+        return None
+
+    def _roots(self, location: Location) -> list[Root]:
+        return [root for access in self.effects.own(location.stores[0]) for root in access.place.roots]
 
     def _ends_with_function(self, root: Root) -> bool:
         if root.storage is Storage.HEAP and isinstance(root.subject, SSAValue):
@@ -293,8 +314,3 @@ def _op_before(op: Operation) -> Operation | None:
 
 def _cannot_pass(op: Operation) -> Decision:
     return Decision(False, Message("a value cannot be handed through {}.", mention(op)), op)
-
-
-def _adds_a_store(cause: Message) -> Decision:
-    text = "{}. A store after it would then be a new one, which could trap or race with another thread."
-    return Decision(False, Message(text, cause))

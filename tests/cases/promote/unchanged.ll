@@ -171,6 +171,41 @@ done:
   ret i32 %id
 }
 
+declare noalias ptr @malloc(i64)
+declare i32 @setjmp(ptr) returns_twice
+
+define i32 @read_after_longjmp(ptr %buffer, i1 %more) {
+entry:
+  %p = call ptr @malloc(i64 4)
+  store i32 0, ptr %p
+  %code = call i32 @setjmp(ptr %buffer)
+  %is_first = icmp eq i32 %code, 0
+  br i1 %is_first, label %head, label %done
+head:
+  store i32 1, ptr %p ; blocked: up to date ... may jump back to
+  call void @may_exit()
+  br i1 %more, label %head, label %done
+done:
+  %seen = load i32, ptr %p
+  ret i32 %seen
+}
+
+define i32 @local_that_may_stay_unwritten(i1 %use, i1 %more) {
+entry:
+  %p = alloca i32
+  br label %head
+head:
+  br i1 %use, label %update, label %latch
+update:
+  store i32 1, ptr %p ; blocked: no path is given a store that it did not have
+  br label %latch
+latch:
+  br i1 %more, label %head, label %done
+done:
+  %seen = load i32, ptr %p
+  ret i32 %seen
+}
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.licm.disable"}
 !2 = !{!3}
