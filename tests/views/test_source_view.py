@@ -245,6 +245,13 @@ def test_a_loop_that_is_not_rotated_still_gets_advice_which_works():
     assert said(compiled(DAMP_C.replace("*rate,", "*restrict rate,"))).startswith("1 finding: hoisted.")
 
 
+def test_promote_says_when_it_needs_a_rotated_loop():
+    source = "void add(int *restrict sum, int *x, int n) {\n for (int i = 0; i < n; i++)\n  *sum += x[i];\n}"
+    assert "put `--pass loop-rotate` before `promote`" in said(compiled(source, ["sroa", "promote"]))
+    advice = "and the store leaves the loop if `--pass loop-rotate` runs before `promote`"
+    assert advice in said(compiled(source.replace("restrict ", ""), ["sroa", "promote"]))
+
+
 def test_no_pass_is_advised_that_would_not_help(optimized):
     assert "--pass" not in said(
         compiled("int g; void tick(int);\nvoid f(int n) { while (n--) tick(g); }", PREPARED[::2])

@@ -7,7 +7,7 @@ from xdsl.ir import Operation
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.llvm.form import form_of, is_llvm
-from mlirnb.ir.message import Message
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import children, definer
 from mlirnb.passes.licm.remarks import Blocked
 from mlirnb.pipeline.stage import Stage
@@ -32,8 +32,10 @@ def preparation_hint(findings: list[Finding], stages: Sequence[Stage]) -> Messag
         return Message("A compiler inlines small functions first: put `--pass 'default<O1>'` before the others.")
     if any(map(_has_argument_on_stack, functions)):
         return Message("A compiler takes local variables out of memory first: put `--pass sroa` before the others.")
-    if any(is_freed_by_rotation(finding.remark, finding.stage) for finding in blocked):
-        return Message("A compiler rotates loops first, which frees more: put `--pass loop-rotate` before `licm`.")
+    for finding in blocked:
+        if is_freed_by_rotation(finding.remark, finding.stage):
+            text = "A compiler rotates loops first, which frees more: put `--pass loop-rotate` before {}."
+            return Message(text, Code(finding.stage.name))
     return None
 
 

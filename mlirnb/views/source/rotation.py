@@ -1,4 +1,4 @@
-"""What `licm` would have found had `loop-rotate` run before it, as it does in a compiler.
+"""What `licm` or `promote` would have found had `loop-rotate` run before it, as it does in a compiler.
 
 A loop that tests at its top is not sure to run its body, so no load may leave it, whatever the author declares.
 """
@@ -6,15 +6,15 @@ A loop that tests at its top is not sure to run its body, so no load may leave i
 from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.llvm.form import is_llvm
-from mlirnb.ir.message import Message
+from mlirnb.ir.message import Code, Message
 from mlirnb.ir.terms import ExclusiveAdvice
+from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Remark
+from mlirnb.passes.licm.journal import Replaced
 from mlirnb.passes.licm.remarks import Blocked
 from mlirnb.pipeline.job import run_pass
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.source.lines import instruction_of
-
-_EFFECT = Message("the load leaves the loop if `--pass loop-rotate` runs before `licm`")
+from mlirnb.views.source.lines import Instruction, instruction_of
 
 
 class _Rotated:
@@ -22,22 +22,31 @@ class _Rotated:
 
     def __init__(self, stage: Stage) -> None:
         assert stage.previous and stage.spec
-        self.stage = run_pass(run_pass(stage.previous, PassSpec("loop-rotate")), stage.spec)
-        self.last_remarks = {instruction_of(remark.subject): remark for remark in self.stage.remarks}
+        rotated = run_pass(stage.previous, PassSpec("loop-rotate"))
+        self.stage = run_pass(rotated, stage.spec)
+        ops = walk(rotated.module)
+        replacements = (remark for remark in self.stage.remarks if isinstance(remark, Replaced))
+        self.last_remarks: dict[Instruction, Remark] = {
+            instruction_of(ops[past.number]): remark for remark in replacements for past in remark.removed
+        }
+        self.last_remarks |= {instruction_of(remark.subject): remark for remark in self.stage.remarks}
 
 
 def is_freed_by_rotation(remark: Remark, stage: Stage) -> bool:
     twin = _remark_once_rotated(remark, stage)
     if not twin:
         return False
-    return _depth(twin, _rotated(stage).stage) < _depth(remark, stage)
+    return isinstance(twin, Replaced) or _depth(twin, _rotated(stage).stage) < _depth(remark, stage)
 
 
 def advice_once_rotated(remark: Remark, stage: Stage) -> ExclusiveAdvice | None:
     """The edit that frees the op in a rotated loop, if rotation alone does not."""
     twin = _remark_once_rotated(remark, stage)
     fix = twin.fix if twin and not is_freed_by_rotation(remark, stage) else None
-    return ExclusiveAdvice(fix, _EFFECT, *fix.arguments) if isinstance(fix, ExclusiveAdvice) else None
+    if not isinstance(fix, ExclusiveAdvice):
+        return None
+    text = "the {} leaves the loop if `--pass loop-rotate` runs before {}"
+    return ExclusiveAdvice(fix, Message(text, remark.subject.name, Code(stage.name)), *fix.arguments)
 
 
 def _remark_once_rotated(remark: Remark, stage: Stage) -> Remark | None:
