@@ -23,6 +23,9 @@ from mlirnb.semantics.shapes import is_address
 
 _MAX_DEPTH = 12
 _NOT_PLAIN = Message("is not known to store one whole value that a load would give back")
+_NOT_A_PLAIN_VECTOR = Message(
+    "stores a vector, which is promoted only from a `vector.transfer_write` of a fixed size, `in_bounds` and unmasked"
+)
 
 
 def plain_access(op: Operation) -> PlainAccess:
@@ -41,7 +44,7 @@ class Location:
     @property
     def holds_vector(self) -> bool:
         """One of MLIR's, which may be of any size."""
-        return text_of(plain_access(self.ops[0]).value.type).startswith("vector<")
+        return _is_vector(plain_access(self.ops[0]).value)
 
     @cached_property
     def stores(self) -> list[Operation]:
@@ -113,4 +116,9 @@ def special_stores(invariants: Invariants) -> Iterator[tuple[Operation, Message]
         writes_a_part = any(effect.kind is Kind.WRITE and effect.extent for effect in model.effects(op))
         choosers = (value for value in operands_of(op) if is_address(value) or text_of(value.type) == "index")
         if writes_a_part and all(value in invariants for value in choosers):
-            yield op, Message("it {}.", model.must_not_move(op) or _NOT_PLAIN)
+            cause = _NOT_A_PLAIN_VECTOR if any(map(_is_vector, operands_of(op))) else _NOT_PLAIN
+            yield op, Message("it {}.", model.must_not_move(op) or cause)
+
+
+def _is_vector(value: SSAValue) -> bool:
+    return text_of(value.type).startswith("vector<")

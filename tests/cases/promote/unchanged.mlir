@@ -112,10 +112,10 @@ func.func @ragged_end(%m: memref<6xi32>, %v: vector<4xi32>, %mask: vector<4xi1>)
   %c4 = arith.constant 4 : index
   %c0 = arith.constant 0 : index
   affine.for %i = 0 to 5 {
-    vector.transfer_write %v, %m[%c4] : vector<4xi32>, memref<6xi32> // blocked: not known to store one whole value
+    vector.transfer_write %v, %m[%c4] : vector<4xi32>, memref<6xi32> // blocked: stores a vector ... unmasked
   }
   affine.for %i = 0 to 5 {
-    vector.transfer_write %v, %m[%c0], %mask {in_bounds = [true]} : vector<4xi32>, memref<6xi32> // blocked: not known to store one whole value
+    vector.transfer_write %v, %m[%c0], %mask {in_bounds = [true]} : vector<4xi32>, memref<6xi32> // blocked: stores a vector ... unmasked
   }
   return
 }
