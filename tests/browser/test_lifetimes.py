@@ -9,7 +9,9 @@ from tests.views.test_buffers_view import chain
 def test_a_click_on_a_bar_selects_its_buffer(lab):
     (view,) = lab.views(f"%%mlir --show buffers\n{chain(3)}")
     view.locator(".life").nth(1).click()
-    expect(view.locator(".note")).to_contain_text("allocated on line 5, and is needed until line 8")
+    expect(view.locator(".note", has_text="A buffer of")).to_contain_text(
+        "allocated on line 5, and is needed until line 8"
+    )
     expect(view.locator(".listing .same").first).to_have_text("%e1")
     expect(view.locator(".chosen")).to_contain_text("%e1")
     view.locator(".life").nth(1).press("Enter")

@@ -5,7 +5,6 @@ from functools import cached_property
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.analysis.usage.ledger import Ledger
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.origin import Origin, origin_of, set_origin
@@ -77,10 +76,6 @@ class Emitted:
     @cached_property
     def analyses(self) -> Analyses:
         return Analyses(self.module)
-
-    @cached_property
-    def ledger(self) -> Ledger:
-        return Ledger(self.analyses)
 
     @cached_property
     def copies(self) -> list[Operation]:
