@@ -6,7 +6,8 @@ import pytest
 
 import mlirnb
 from mlirnb.engines.embedded import EmbeddedLlvm
-from mlirnb.pipeline.interior.remarks import snapshots
+from mlirnb.pipeline.interior.remarks import excerpts, snapshots, trials
+from mlirnb.views.kinds import changes
 from tests.support import program
 
 FILL = """\
@@ -226,3 +227,55 @@ pub fn nest(a: &mut [f32], b: &[f32], n: usize) {
     result = optimized_rust(source)
     assert {remark.source.line for remark in saying(result, "not vectorized")} == {4, 10}
     assert not saying(result, "another copy")
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            "a[2 * i] = a[2 * i + 1] + 1; a[i] = a[i + 3] * 2;",
+            "`a[i]` on line 1 may write where the store to `a[2 * i]`",
+        ),
+        ("a[i] = b[i]; b[i] = a[i - 8] + a[i + 1];", "the load of `a[i + 1]` on line 1 reads 1 trip earlier"),
+    ],
+)
+def test_a_harmless_dependence_in_the_same_loop_is_not_blamed(body, words):
+    source = f"void f(float *restrict a, float *restrict b, long n) {{ for (long i = 8; i < n; i++) {{ {body} }} }}"
+    assert words in prose(optimized(source))
+
+
+def fills(count):
+    triple, function = FILL.split("\n", 1)
+    return "\n".join([triple, *(function.replace("@fill", f"@fill{number}") for number in range(count))])
+
+
+def explained(result):
+    return [(remark.function, remark.line, str(remark.reason), str(remark.fix)) for remark in result.remarks]
+
+
+@pytest.mark.parametrize("has_debug_info", [False, True])
+def test_excerpts_give_the_causes_and_edits_that_the_whole_module_does(monkeypatch, has_debug_info):
+    function = "static void set{0}(struct v *p, int i) {{ p->xs[i] = table[i]; }}\n"
+    function += "void f{0}(struct v *p) {{ for (int i = 0; i < p->n; i++) set{0}(p, i); }}\n"
+    source = "struct v { int n, *xs; }; int table[999];\n" + "".join(map(function.format, range(8)))
+
+    def result():
+        return optimized(source) if has_debug_info else mlirnb.llvm(fills(5), ["default<O2>"])
+
+    from_whole = explained(result())
+    assert any("(checked)" in fix for *_, fix in from_whole)
+    monkeypatch.setattr(excerpts, "SMALL_MODULE", 0)
+    monkeypatch.setattr(trials, "_MIN_TRIALS", 0)
+    monkeypatch.setattr(trials, "_CHARACTERS_IN_ALL", 0)
+    assert explained(result()) == from_whole
+
+
+def test_a_large_diff_fetches_remarks_only_for_a_function_that_is_picked(monkeypatch):
+    monkeypatch.setattr(changes, "_LARGE", 10)
+    monkeypatch.setattr(excerpts, "SMALL_MODULE", 0)
+    runs, trace = [], EmbeddedLlvm.trace
+    monkeypatch.setattr(EmbeddedLlvm, "trace", lambda *arguments: runs.append(arguments[1]) or trace(*arguments))
+    result = mlirnb.llvm(fills(5), ["default<O2>"])
+    assert "--function" in result.to_text("changes") and not runs
+    assert "noalias" in result.to_text("changes", function="fill3")
+    assert all("@fill3" in text and "@fill2" not in text for text in runs[1:])

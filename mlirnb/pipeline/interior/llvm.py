@@ -36,14 +36,20 @@ class LlvmInterior:
             step.interior = _StepInterior(self, number)
         return [step for _, step in steps]
 
+    @property
+    def _name(self) -> str:
+        return self.specs[-1].name.partition("<")[0]
+
+    @property
+    def may_remark(self) -> bool:
+        return self.engine.is_pipeline(self.specs[-1]) or self._name in REMARKING_PASSES
+
     def remarks(self, stage: Stage) -> Sequence[Remark]:
-        is_pipeline = self.engine.is_pipeline(self.specs[-1])
-        name = self.specs[-1].name.partition("<")[0]
-        report = self.report(stage) if is_pipeline or name in REMARKING_PASSES else None
+        report = self.report(stage) if self.may_remark else None
         if not report:
             return ()
-        is_alone = is_pipeline or len(self.specs) == 1
-        return [report.remark(one, stage) for one in report.findings if is_alone or one.said.pass_name == name]
+        is_alone = self.engine.is_pipeline(self.specs[-1]) or len(self.specs) == 1
+        return [report.remark(one, stage) for one in report.findings if is_alone or one.said.pass_name == self._name]
 
     def report(self, stage: Stage) -> "Report | None":
         from mlirnb.pipeline.interior.remarks.report import Report  # most cells never need it

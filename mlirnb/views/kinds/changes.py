@@ -8,11 +8,15 @@ from xdsl.ir import Operation
 from mlirnb.analysis.lineage import Lineage
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
+from mlirnb.pipeline.interior.llvm import LlvmInterior
 from mlirnb.pipeline.logs.replay import FIRST_DUMP
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.alignment import RowPair, align, sheet_before, two_sided
-from mlirnb.views.report import Cell, Report, Request, Row, Setting, Table, Tone
+from mlirnb.views.report import Cell, Outline, Report, Request, Row, Setting, Table, Tone
 from mlirnb.views.sheet import Sheet
+
+_LARGE = 250_000
+"""In characters of IR."""
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
@@ -25,10 +29,9 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     old = sheet_before(stage, new)
     lineage, side_by_side = stage.lineage, request.settings.get("side-by-side", 0)
     counts = _paint(old, new, lineage)
-    if stage.view == "changes":  # other passes' remarks have a view of their own
-        for remark in stage.remarks:
-            tone: Tone = "warn" if remark.verdict in ("missed", "warning") else "info"
-            new.note(remark.subject, tone, *filter(None, (remark.reason, remark.fix)))
+    defers_remarks = not request.function and _has_costly_remarks(stage)
+    if stage.view == "changes" and not defers_remarks:  # other passes' remarks have a view of their own
+        _add_remarks(new, stage)
     pairs = list(align(old, new, lineage))
     if not lineage.knows_metadata:
         pairs = _without_changes_of_metadata(pairs)
@@ -39,7 +42,23 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     report.settings = [Setting("side-by-side", "Side by side", side_by_side)]
     if before != after:
         report.below = [_dialect_table(before, after)]
+    if defers_remarks:
+        advice = "For a module of this size, LLVM's remarks are fetched only for one function: pick it with --function."
+        report.below.append(Outline("Not shown", [(0, advice)]))
     return report
+
+
+def _has_costly_remarks(stage: Stage) -> bool:
+    """LLVM's take further runs of its passes, which would keep the reader of a large diff waiting."""
+    interior = stage.interior
+    return isinstance(interior, LlvmInterior) and interior.may_remark and len(interior.start.engine_text()) > _LARGE
+
+
+def _add_remarks(sheet: Sheet, stage: Stage) -> None:
+    for remark in stage.remarks:
+        if sheet.holds(remark.subject):  # a reason or a fix may cost a run
+            tone: Tone = "warn" if remark.verdict in ("missed", "warning") else "info"
+            sheet.note(remark.subject, tone, *filter(None, (remark.reason, remark.fix)))
 
 
 def _shown(sheet: Sheet | None) -> list[Operation]:

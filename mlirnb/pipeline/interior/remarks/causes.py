@@ -19,6 +19,7 @@ from mlirnb.analysis.memory.effects import Access
 from mlirnb.ir.build import operands_of, ops_in
 from mlirnb.ir.message import Message, counted, mention, sentences
 from mlirnb.passes.licm.reasons import blocked_by
+from mlirnb.pipeline.interior.remarks.locations import Location
 from mlirnb.pipeline.interior.remarks.snapshots import Body, inputs_within
 from mlirnb.pipeline.interior.remarks.statements import Statement
 from mlirnb.semantics.linear import Linear
@@ -28,6 +29,7 @@ from mlirnb.semantics.memory import Kind, Root, Storage
 
 _INVALIDATED = re.compile(r"may invalidate its value")
 _DEPENDENT = re.compile(r"unsafe dependent memory operations")
+_DIRECTION = re.compile(r"(Backward|Forward) loop carried")
 _OVERLAPPING = re.compile(r"cannot identify array bounds|reorder memory operations|write to a loop invariant address")
 _UNCOUNTED = re.compile(r"could not determine number of loop iterations|uncountable loop")
 _MAX_ACCESSES = 200
@@ -54,7 +56,7 @@ def find_cause(said: Statement, body: Body, ops: Sequence[Operation]) -> Cause |
     for loop in dict.fromkeys(loops):
         if loop not in known:
             known[loop] = _LoopMemory(body, loop)
-        if cause := known[loop].cause_of(said.text, ops):
+        if cause := known[loop].cause_of(said, ops):
             return cause
     return None
 
@@ -73,7 +75,8 @@ class _LoopMemory:
             self._by_op[access.op].append(access)
             self._by_op[_address_op(access)].append(access)  # the vectorizer may point at that op
 
-    def cause_of(self, text: str, ops: Sequence[Operation]) -> Cause | None:
+    def cause_of(self, said: Statement, ops: Sequence[Operation]) -> Cause | None:
+        text = said.text
         blamed = [access for op in ops for access in self._by_op[op]]
         if _INVALIDATED.search(text):
             return self._overwritten([access for access in blamed if access.op in ops])
@@ -82,7 +85,7 @@ class _LoopMemory:
         if len(self.accesses) > _MAX_ACCESSES:  # the rest compares pairs
             return None
         if _DEPENDENT.search(text):
-            return self._carried(blamed or self.writes) or self._clash(blamed or self.writes, _share_a_root)
+            return self._dependence(said, blamed or self.writes)
         return self._clash(blamed or self.writes, lambda one, other: not _share_a_root(one, other))
 
     def _overwritten(self, reads: Sequence[Access]) -> Cause | None:
@@ -117,10 +120,23 @@ class _LoopMemory:
                 return cause._replace(reason=reason)
         return None
 
-    def _carried(self, blamed: Sequence[Access]) -> Cause | None:
-        """The nearest dependence between trips that the addresses prove."""
-        pairs = [(write, other) for write in self.writes for other in self.accesses if {write, other} & set(blamed)]
-        distances = [(trips, *pair) for pair in pairs if (trips := self._trips_between(*pair))]
+    def _dependence(self, said: Statement, blamed: Sequence[Access]) -> Cause | None:
+        """The one that LLVM means: of its kind, and between its two places. A loop may have harmless ones too."""
+        others = [access for access in self.accesses if _is_reported_at(access, said.other_access)]
+        direction = _DIRECTION.search(said.text)
+        carried = self._carried(blamed, others, is_backward=direction[1] == "Backward") if direction else None
+        return carried or self._clash(blamed, lambda one, other: other in others and _share_a_root(one, other))
+
+    def _carried(self, blamed: Sequence[Access], others: Sequence[Access], is_backward: bool) -> Cause | None:
+        """The nearest dependence between trips that the addresses prove. A backward one leads up the loop's body."""
+        pairs = [pair for one in blamed for other in others for pair in ((one, other), (other, one))]
+        distances = []
+        for write, other in pairs:
+            if trips := self._trips_between(write, other):
+                earlier, later = (write, other) if trips > 0 else (other, write)
+                leads_up = self.accesses.index(later) < self.accesses.index(earlier)
+                if leads_up == is_backward:
+                    distances.append((trips, write, other))
         if not distances:
             return None
         trips, write, other = min(distances, key=lambda found: (found[0] < 0, abs(found[0])))
@@ -214,6 +230,13 @@ class _KnownLoops(dict[NaturalLoop, _LoopMemory]):
 def _address_op(access: Access) -> Operation | None:
     address = access.place.value
     return address.op if isinstance(address, OpResult) else None
+
+
+def _is_reported_at(access: Access, line_and_column: tuple[int, int] | None) -> bool:
+    """LLVM gives the place of the op that computes the address, if there is one. Without a place, any access fits."""
+    locations = (Location.of(op) for op in (_address_op(access), access.op) if op)
+    own = next(((location.line, location.column) for location in locations if location.line), None)
+    return line_and_column in (None, own)
 
 
 def _share_a_root(one: Access, other: Access) -> bool:

@@ -20,7 +20,7 @@ from mlirnb.pipeline.interior.remarks.locations import (
 )
 from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve
 from mlirnb.pipeline.interior.remarks.snapshots import Body, latch_of
-from mlirnb.pipeline.interior.remarks.statements import CALLS, VECTORIZER, read_statements
+from mlirnb.pipeline.interior.remarks.statements import CALLS, read_statements
 from mlirnb.pipeline.interior.remarks.trials import Trials
 from mlirnb.pipeline.interior.remarks.wording import reason_for
 from mlirnb.pipeline.interior.rerun import Rerun
@@ -36,14 +36,11 @@ class Report:
         statements = read_statements(rerun)
         sieve = Sieve(statements, rerun, start, end)
         self._start, self._snapshots = start, sieve.snapshots
-        self._trials = Trials(rerun, start, statements)
+        self._trials = Trials(rerun, start, statements, sieve.excerpts)
         self.findings = sorted(sieve.findings(), key=_reading_order)
         self.by_number: defaultdict[int, list[Finding]] = defaultdict(list)
         for finding in self.findings:
             self.by_number[finding.said.number].append(finding)
-        explained = [finding for finding in self.findings if can_explain(finding.said)]
-        explained.sort(key=lambda finding: finding.said.pass_name != VECTORIZER)
-        self._may_be_tried = set(explained[: self._trials.allowed])
         self._cause = cache(self._find_cause)
 
     def remark(self, finding: Finding, stage: Stage) -> EngineRemark:
@@ -113,7 +110,7 @@ class Report:
         return find_cause(said, body, list(self._ops_seen(finding))) if body else None
 
     def _fix(self, finding: Finding) -> Message | None:
-        cause = self._cause(finding) if finding in self._may_be_tried else None
+        cause = self._cause(finding)
         if not cause:
             return None
         seen = self._snapshots.before(finding.said.number, finding.said.function)

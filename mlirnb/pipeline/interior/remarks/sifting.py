@@ -10,6 +10,7 @@ from mlirnb.ir.places import source_place
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.pipeline.interior.remarks.aftermath import Aftermath
 from mlirnb.pipeline.interior.remarks.causes import can_explain
+from mlirnb.pipeline.interior.remarks.excerpts import Excerpts
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location, files_in
 from mlirnb.pipeline.interior.remarks.snapshots import Body, Snapshots, place_of_loop
 from mlirnb.pipeline.interior.remarks.statements import VECTORIZER, Statement
@@ -18,7 +19,6 @@ from mlirnb.pipeline.stage import Stage
 
 _INDEX_ARITHMETIC = (("add",), ("sub",), ("mul",))
 """In compiled code these are nearly always parts of an address, which nobody wrote."""
-_COST = re.compile(r"\(cost=.*")
 _FREE_TO_INLINE = re.compile(r"\(cost=(?:-\d+|0|always)\b")
 
 
@@ -47,7 +47,8 @@ class Sieve:
         ]
         needy = [said for said in self._kept if can_explain(said) or self._is_inlined(said)]
         needy.sort(key=lambda said: (said.pass_name != VECTORIZER, said.verdict != "missed"))
-        self.snapshots = Snapshots(rerun, start, (said.number for said in needy))
+        self.excerpts = Excerpts(rerun, statements)
+        self.snapshots = Snapshots(rerun, start, needy, self.excerpts)
 
     def findings(self) -> list[Finding]:
         """One for each place and wording."""
@@ -57,7 +58,7 @@ class Sieve:
             for place in self._places(said):
                 finding = Finding(said, place, self._sequel(said, place))
                 where = place or said.location
-                copies[where, _COST.sub("", said.text), finding.sequel].append(finding)
+                copies[where, said.text_without_cost, finding.sequel].append(finding)
                 hosts[where, said.pass_name].add(said.function)
         findings = []
         for first, *others in copies.values():

@@ -1,7 +1,7 @@
 """The IR that a pass saw, and the ops and loops in it that a remark may speak of."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,13 +16,14 @@ from mlirnb.ir.origin import line_of, origin_of, set_origin
 from mlirnb.ir.places import loop_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
 from mlirnb.ir.traverse import children
+from mlirnb.pipeline.interior.remarks.excerpts import Excerpts
 from mlirnb.pipeline.interior.remarks.locations import INPUT_FILE, Location
 from mlirnb.pipeline.interior.remarks.statements import Statement
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
 MAX_CHARACTERS = 16_000_000
-"""Of all the snapshots for one stage together."""
+"""Of all the snapshots of one module or excerpt together."""
 
 
 class Body:
@@ -142,28 +143,53 @@ def _properties_of(loop: NaturalLoop) -> list[list[str]]:
     return [metadata.operands(node) for node in metadata.operands(attachment(latch, "llvm.loop"))]
 
 
-class Snapshots:
+class _Batch:
     """The module before each of some passes. One run fetches them all, and each is parsed when it is asked for."""
 
     def __init__(self, rerun: Rerun, start: Stage, numbers: Iterable[int]) -> None:
         """The `numbers` that come first are kept, as far as the budget goes."""
         self._rerun, self._start = rerun, start
         self._numbers = list(dict.fromkeys(numbers))[: MAX_CHARACTERS // len(rerun.text)]
-        self._bodies: dict[tuple[int, str | None], Body | None] = {}
 
     @cached_property
     def _stages(self) -> dict[int, Stage]:
-        modules = self._rerun.modules_before(self._numbers) if self._rerun.can_print_modules else {}
+        modules = self._rerun.modules_before(self._numbers)
         return {number: Stage(self._start.language, text, assume_noalias=False) for number, text in modules.items()}
+
+    def before(self, number: int) -> Stage | None:
+        return self._stages[number] if number in self._numbers else None
+
+
+class Snapshots:
+    """The IR that some statements were made of: in the function's excerpt if it has one, or else the whole module."""
+
+    def __init__(self, rerun: Rerun, start: Stage, needy: Sequence[Statement], excerpts: Excerpts) -> None:
+        self._start, self._excerpts = start, excerpts
+        self._numbers: defaultdict[str | None, list[int]] = defaultdict(list)
+        if rerun.can_print_modules:
+            for said in needy:
+                self._numbers[said.function].append(said.number)
+        self._whole = _Batch(rerun, start, (said.number for said in needy))
+        self._of_excerpts: dict[str | None, _Batch] = {}
+        self._bodies: dict[tuple[int, str | None], Body | None] = {}
 
     def before(self, number: int, symbol: str | None) -> Body | None:
         """The function as that pass got it, if the budget has room for it."""
         if (number, symbol) not in self._bodies:
-            stage = self._stages.get(number) if number in self._numbers else None
+            stage = self._stage_before(number, symbol) if number in self._numbers[symbol] else None
             body = self._bodies[number, symbol] = Body.of(stage, symbol) if stage else None
             if body:
                 _prepare_for_sentences(body)
         return self._bodies[number, symbol]
+
+    def _stage_before(self, number: int, symbol: str | None) -> Stage | None:
+        excerpt = self._excerpts.of(symbol)
+        if not excerpt:
+            return self._whole.before(number)
+        if symbol not in self._of_excerpts:
+            numbers = (excerpt.numbers[in_whole] for in_whole in self._numbers[symbol])
+            self._of_excerpts[symbol] = _Batch(excerpt.rerun, self._start, numbers)
+        return self._of_excerpts[symbol].before(excerpt.numbers[number])
 
 
 def _prepare_for_sentences(body: Body) -> None:

@@ -38,6 +38,8 @@ _CLUTTER = re.compile(
     r" at callsite .*|(?<=\.) Use #pragma clang loop distribute.*?separate loop"
     r"| in \S+ function(?= into a call|$)|(?<=llvm\.mem(?:set|cpy))\.[\w.]+|(?<=llvm\.memmove)\.[\w.]+"
 )
+_COST = re.compile(r"\(cost=.*")
+_OTHER_PLACE = re.compile(r"same as accessed at .*:(\d+):(\d+)")
 _NOT_VECTORIZED = "loop not vectorized"
 
 
@@ -69,6 +71,16 @@ class Statement:
     def needs_invariant_address(self) -> bool:
         """Whether it can only be about a load whose address is the same on each trip."""
         return "loop-invariant address" in self.text or self.text.startswith(("hoisting load", "Moving accesses"))
+
+    @property
+    def text_without_cost(self) -> str:
+        return _COST.sub("", self.text)
+
+    @property
+    def other_access(self) -> tuple[int, int] | None:
+        """The line and column of the first access of a dependence, or of its address. `location` is the second's."""
+        found = _OTHER_PLACE.search(self.text)
+        return (int(found[1]), int(found[2])) if found else None
 
     @property
     def callee(self) -> str | None:

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from xdsl.ir import Operation
+
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.message import Code, Message, joined
 from mlirnb.ir.terms import exclusive_advice
 from mlirnb.ir.traverse import children
+from mlirnb.pipeline.interior.remarks.excerpts import Excerpts
 from mlirnb.pipeline.interior.remarks.locations import text_with_locations
 from mlirnb.pipeline.interior.remarks.snapshots import Body
 from mlirnb.pipeline.interior.remarks.statements import Statement, read_statements
@@ -14,18 +17,18 @@ from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.registry import model_of
 
-# Each trial runs all the passes on the whole module, so a large one gets edits for its first few remarks only.
-_MIN_REMARKS = 2
-_CHARACTERS_IN_ALL = 2_000_000
+# For a function without an excerpt each trial runs all the passes on the whole module, so only the first few are made.
+_MIN_TRIALS = 3
+_CHARACTERS_IN_ALL = 4_000_000
 
 
 class Trials:
     """The checked edits for one stage. `statements` are those that LLVM made of the IR as it is."""
 
-    def __init__(self, rerun: Rerun, start: Stage, statements: Sequence[Statement]) -> None:
+    def __init__(self, rerun: Rerun, start: Stage, statements: Sequence[Statement], excerpts: Excerpts) -> None:
         self.rerun, self.start, self.statements = rerun, start, statements
-        self.allowed = max(_MIN_REMARKS, _CHARACTERS_IN_ALL // len(rerun.text))
-        """For how many remarks an edit may be tried."""
+        self._excerpts = excerpts
+        self._trials_left = max(_MIN_TRIALS, _CHARACTERS_IN_ALL // len(rerun.text))
         self._results: dict[tuple[str | None, tuple[int, ...]], list[Statement]] = {}
 
     def fix_for(self, said: Statement, seen: Body, edits: Sequence[tuple[int, ...]]) -> Message | None:
@@ -39,13 +42,22 @@ class Trials:
         return None
 
     def _statements_with(self, symbol: str | None, edit: tuple[int, ...]) -> list[Statement]:
+        """Nothing if the budget is spent."""
         if (symbol, edit) not in self._results:
-            module = self.start.fresh_module()
+            module = self._module_for(symbol)
+            if not module:
+                return []
             function = next(op for op in children(module) if op.name == "define" and symbol_name(op) == symbol)
             for index in edit:
                 model_of(function).mark_exclusive(function, index)
             self._results[symbol, edit] = read_statements(replace(self.rerun, text=text_with_locations(module)))
         return self._results[symbol, edit]
+
+    def _module_for(self, symbol: str | None) -> Operation | None:
+        if excerpt := self._excerpts.of(symbol):
+            return self.start.language.read(excerpt.rerun.text)
+        self._trials_left -= 1
+        return self.start.fresh_module() if self._trials_left >= 0 else None
 
     def _promise(self, said: Statement, body: Body, edit: tuple[int, ...]) -> Message:
         arguments = [body.function.regions[0].blocks[0].args[index] for index in edit]
