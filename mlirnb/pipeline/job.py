@@ -13,7 +13,7 @@ from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
 from mlirnb.passes.review import is_hoister
 from mlirnb.pipeline.interior import interior_of
-from mlirnb.pipeline.logs import log_stages
+from mlirnb.pipeline.logs import check_types_are_known, log_stages
 from mlirnb.pipeline.probing import ask_engine
 from mlirnb.pipeline.reading import accept_within_limits
 from mlirnb.pipeline.required import RequiredAnalyses
@@ -86,6 +86,7 @@ def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
 def run_step(stage: Stage, step: Step) -> Stage:
     """The stage that the pass makes of `stage`, which stays as it is."""
     if not step.core_pass:
+        check_types_are_known(stage)
         output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
         result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
         result.interior = interior_of(stage, [step.engine_spec], output)

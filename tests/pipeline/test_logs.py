@@ -193,6 +193,8 @@ loop:
     assert "%field and %at may alias" in " ".join(result.to_text("aliases").split())
     assert "%struct.Grid = type opaque" in result.ir
     assert any('not define %"class.a::Row", %union.Cell and %struct.Grid,' in note for note in result.notes)
+    with pytest.raises(mlirnb.Error, match=r"pass 'sroa': the log does not define .*-print-module-scope"):
+        mlirnb.llvm(after("SROAPass", "f", function), ["sroa"])
 
 
 def test_an_op_whose_operand_was_lowered_is_unchanged():

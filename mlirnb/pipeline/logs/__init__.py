@@ -9,10 +9,10 @@ from mlirnb.input.source import Source
 from mlirnb.ir.language import Language
 from mlirnb.pipeline.logs.replay import Replay
 from mlirnb.pipeline.logs.selection import dumps_to_replay
-from mlirnb.pipeline.logs.stage import DumpStage, Log, notes_on
+from mlirnb.pipeline.logs.stage import DumpStage, Log, check_types_are_known, notes_on
 from mlirnb.pipeline.stage import Stage
 
-__all__ = ["DumpStage", "log_stages", "notes_on", "notes_on_log"]
+__all__ = ["DumpStage", "check_types_are_known", "log_stages", "notes_on", "notes_on_log"]
 
 _DEFINITION = re.compile(r"(?m)^(?:attributes )?[!#]\d+ = ")
 

@@ -13,7 +13,7 @@ from mlirnb.errors import Error
 from mlirnb.input.source import Source
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.language import Language
-from mlirnb.ir.message import counted, joined
+from mlirnb.ir.message import counted, first_few, joined
 from mlirnb.ir.origin import origin_of, set_origin
 from mlirnb.ir.pickling import Fields
 from mlirnb.ir.printed import Edit, edits_between
@@ -198,7 +198,17 @@ def notes_on(stage: Stage) -> list[str]:
     """What the log leaves open about a stage, which may be that of a pass that ran after the log."""
     if isinstance(stage, DumpStage):
         return stage.notes
-    earlier = stage.previous
-    while earlier and not isinstance(earlier, DumpStage):
-        earlier = earlier.previous
-    return list(earlier.assembly.notes) if isinstance(earlier, DumpStage) else []
+    dump = _latest_dump(stage)
+    return list(dump.assembly.notes) if dump else []
+
+
+def check_types_are_known(stage: Stage) -> None:
+    """For a stage that LLVM is about to get. Its own complaint would not name the cause."""
+    if (dump := _latest_dump(stage)) and (types := dump.assembly.unknown_types):
+        raise Error(f"the log does not define {first_few(types, 4)}. Print it with -print-module-scope.")
+
+
+def _latest_dump(stage: Stage | None) -> DumpStage | None:
+    while stage and not isinstance(stage, DumpStage):
+        stage = stage.previous
+    return stage
