@@ -209,6 +209,8 @@ def check_types_are_known(stage: Stage) -> None:
 
 
 def _latest_dump(stage: Stage | None) -> DumpStage | None:
-    while stage and not isinstance(stage, DumpStage):
+    while stage:
+        if isinstance(stage, DumpStage):
+            return stage
         stage = stage.previous
-    return stage
+    return None
