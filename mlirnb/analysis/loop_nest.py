@@ -23,6 +23,20 @@ class EnclosingLoop:
             return self.anchor in ancestors(op)
         return any(outer.parent in self.natural.blocks for outer in (op, *ancestors(op)))
 
+    def may_skip(self, op: Operation, program: Program) -> bool:
+        """Whether a trip can go round without running an op that is in the loop, but in no inner one."""
+        for inner in (op, *ancestors(op)):
+            model = model_of(inner)
+            if inner is self.anchor:
+                break
+            if inner is not op and model.is_branching and model.is_conditional:
+                return True
+            if self.natural and inner.parent in self.natural.blocks:
+                assert inner.parent and inner.parent.parent
+                flow = program.flow(inner.parent.parent)
+                return not all(flow.dominates(inner.parent, latch) for latch in self.natural.latches)
+        return False
+
     def carries(self, value: SSAValue) -> bool:
         """Whether each trip gets the value from the trip before, as it does a counter."""
         if self.natural:

@@ -82,6 +82,13 @@ def test_a_finding_stands_under_its_line_in_the_programs_names():
     assert text.startswith("1 finding: blocked. damp") and "%" not in text
 
 
+def test_a_load_under_a_condition_is_not_said_to_run_on_every_trip():
+    source = (
+        "void clip(float *a, float *top, int n) {\n  for (int i = 0; i < n; i++)\n    if (a[i] > 1) a[i] = *top;\n}"
+    )
+    assert "`*top` is loaded on each trip that reaches it, because" in said(compiled(source))
+
+
 @pytest.mark.parametrize(
     ("source", "compiler", "advice", "old", "new"),
     [

@@ -13,5 +13,5 @@ def unproven(op: Operation, loop: Message, cause: Message) -> Message:
 
 def left(op: Operation, loops: Message, outermost: Message) -> Message:
     in_ir = Message("The pass left it, but `licm` takes it out of {}.", loops)
-    in_source = Message("{} on each trip, but `licm` can put that before {}.", Term(Role.ACTION, op), outermost)
+    in_source = Message("{} in {}, but `licm` can put that before it.", Term(Role.ACTION, op), outermost)
     return Reworded(in_ir, in_source)

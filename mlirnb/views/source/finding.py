@@ -73,7 +73,9 @@ class Finding:
 
     @cached_property
     def _wording(self) -> Wording:
-        return Wording(self.names, self.place, self.op, is_nested=self.depth > 1)
+        loops = self.loops
+        is_conditional = bool(loops) and loops[0].may_skip(self.op, self.stage.analyses.program)
+        return Wording(self.names, self.place, self.op, is_nested=self.depth > 1, is_conditional=is_conditional)
 
     @cached_property
     def words(self) -> Words:

@@ -79,8 +79,11 @@ class Names:
 class Wording:
     """The words for the sentences that stand under one line."""
 
-    def __init__(self, names: Names, here: SourcePlace, subject: Operation, is_nested: bool) -> None:
-        self.names, self.here, self.subject, self.is_nested = names, here, subject, is_nested
+    def __init__(
+        self, names: Names, here: SourcePlace, subject: Operation, is_nested: bool, is_conditional: bool
+    ) -> None:
+        self.names, self.here, self.subject = names, here, subject
+        self.is_nested, self.is_conditional = is_nested, is_conditional
         self._cited: set[SourcePlace] = set()
 
     def words(self, part: Part) -> Words:
@@ -136,7 +139,8 @@ class Wording:
         if term.role is Role.LOOP:
             return self._on_its_line(Message("the loop"), loop_place(subject))
         if term.role is Role.TRIP:
-            return Message("each trip of {}", *term.parts) if self.is_nested else Message("each trip")
+            trip = Message("each trip of {}", *term.parts) if self.is_nested else Message("each trip")
+            return Message("{} that reaches it", trip) if self.is_conditional else trip
         if term.role is Role.ACCESSED:
             return self._accessed(subject)
         if term.role is Role.ACTION:
