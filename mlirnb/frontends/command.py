@@ -36,6 +36,7 @@ def _run(options: argparse.Namespace) -> int:
     from mlirnb.frontends.running import read_arguments, run_stages
     from mlirnb.ir.choice import choose_language
     from mlirnb.passes.catalog import list_passes
+    from mlirnb.questions.advice.explained import LoopNotBufferized
 
     for script in options.load:
         load_script(script)
@@ -65,7 +66,9 @@ def _run(options: argparse.Namespace) -> int:
             if str(error) not in complaints:  # a wrong pass name fails every section alike
                 complaints.add(str(error))
                 _complain(error)
-            if len(sections) > 1 and form != "json":
+            if isinstance(error, LoopNotBufferized) and form == "text":
+                outputs[number] = mlirnb.Result(error.job, error.stages).to_text("buffers")
+            elif len(sections) > 1 and form != "json":
                 outputs[number] = _render_failure(error, form)
     if outputs and not options.quiet:
         _write(_combine(outputs, form, len(sections) > 1, options.file))

@@ -8,7 +8,7 @@ from tests.support import RATIO, SCALE, STRIDES, UPDATE, many_functions
 
 
 def clipboard(view):
-    expect(view.get_by_text("Copied")).to_be_visible()
+    expect(view.get_by_role("button", name="Copied")).to_be_visible()
     return view.page.evaluate("navigator.clipboard.readText()")
 
 

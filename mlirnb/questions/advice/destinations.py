@@ -1,5 +1,6 @@
 """Finds the ops that write into a new tensor though one that is no longer needed is at hand."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
@@ -13,6 +14,10 @@ from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor, static_shape
 
 
+_LONGEST_CHAIN = 32
+"""So many ops in a row may share a buffer. One-Shot Analysis takes minutes on a thousand."""
+
+
 class Destinations:
     """Proposes other destinations for the ops in `root`. A poor choice costs a trial, and cannot change a result."""
 
@@ -23,6 +28,7 @@ class Destinations:
     def into_inputs(self, may_overwrite_arguments: bool) -> list[WriteInto]:
         """Lets each elementwise op overwrite an input that nothing reads afterwards."""
         edits = []
+        chains: Counter[SSAValue] = Counter()
         owners: set[SSAValue] = set()  # the tensors that have a buffer to themselves
         for op in self._ops:
             owners.update(result for result in op.results if is_tensor(result) and self._owns(result, owners))
@@ -30,7 +36,8 @@ class Destinations:
                 arguments = (argument for block in blocks_of(op) for argument in block.args)
                 owners.update(value for value in arguments if is_tensor(value) and self._is_writable(value))
             spare = [value for value in elementwise_inputs(op) if value in owners and self._ends_at(value, op)]
-            if spare and is_empty(op.operands[-1]):
+            if spare and is_empty(op.operands[-1]) and chains[spare[0]] < _LONGEST_CHAIN:
+                chains[op.results[0]] = chains[spare[0]] + 1
                 edits.append(WriteInto(op, len(op.operands) - 1, spare[0]))
         return edits
 

@@ -7,6 +7,8 @@ from mlirnb.pipeline.stage import Stage
 class LoopNotBufferized(PassError):
     """One-Shot Bufferize refuses a loop. The Buffers view of the last of `stages` shows why."""
 
+    job: Job
+
 
 def run_explained(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
     try:
@@ -18,6 +20,6 @@ def run_explained(job: Job, progress: Progress = lambda step: None) -> list[Stag
         if not explanation:
             raise
         explained = LoopNotBufferized(f"{error.cause}\n{explanation}", error.line, error.column)
-        explained.stages = error.stages
+        explained.job, explained.stages = job, error.stages
         explained.quote(job.source.text, job.source.file)
         raise explained from None

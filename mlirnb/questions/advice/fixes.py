@@ -66,7 +66,7 @@ class Advice:
 
     @property
     def _budget(self) -> int:
-        return len(self._changes) if self._every else min(MAX_TRIALS, max(1, OPS_IN_TRIALS // self._ops))
+        return len(self._changes) if self._every else min(MAX_TRIALS, OPS_IN_TRIALS // self._ops)
 
     @property
     def edit_to_offer(self) -> Fix | None:

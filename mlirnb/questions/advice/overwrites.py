@@ -13,6 +13,7 @@ from mlirnb.ir.traverse import definer
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, TO_LOOPS, Bufferization, on_linalg
+from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor
 
 
@@ -27,6 +28,11 @@ class Overwrite(NamedTuple):
     def key(self) -> tuple[str | None, int]:
         """The same in each run of a pipeline."""
         return symbol_name(definer(self.argument)), self.argument.index
+
+    @property
+    def is_sure(self) -> bool:
+        """A function with no body is only taken to write."""
+        return not model_of(self.writer).call(self.writer)
 
     @property
     def name(self) -> Message:

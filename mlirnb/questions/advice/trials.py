@@ -84,8 +84,11 @@ class Fix:
     @property
     def _new_overwrites(self) -> Message | None:
         known = {each.key for each in overwrites_in(self._old, self._function)} if self.before else set()
-        new = [each.name for each in self.overwrites if each.key not in known]
-        return Message("It then overwrites the caller's {} in place.", first_few(new, _MAX_NAMED)) if new else None
+        new = [each for each in self.overwrites if each.key not in known]
+        if not new:
+            return None
+        verb = "overwrites" if all(each.is_sure for each in new) else "may overwrite"
+        return Message("It then {} the caller's {} in place.", verb, first_few([each.name for each in new], _MAX_NAMED))
 
     def __repr__(self) -> str:
         return f"<Fix: {self.advice}>"

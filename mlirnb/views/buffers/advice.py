@@ -62,6 +62,8 @@ def _tell_overwrites(report: Report, stages: Sequence[Stage], function: str | No
         names = first_few([each.name for each in overwrites], _MAX_NAMED)
         lines = first_few([each.writer for each in overwrites], _MAX_NAMED)
         verb = "is" if len(overwrites) == 1 else "are"
+        if not all(each.is_sure for each in overwrites):
+            verb = "may be"
         warning = Message("The caller's {} {} overwritten in place, on {}.", names, verb, lines)
         report.detail = sentences(Message("{}", report.detail), warning)
 
@@ -74,7 +76,7 @@ def _list_fixes(report: Report, fixes: Sequence[Fix], *remarks: Message) -> None
 
 def _untried(number: int) -> Message:
     text = "{} not tried, since each trial runs the pipeline again. `result.fixes(every=True)` tries all."
-    return Message(text, counted(number, "other change was", "other changes were"))
+    return Message(text, counted(number, "change was", "changes were"))
 
 
 def _note_edits(sheet: Sheet, stage: Stage, fixes: Sequence[Fix]) -> None:

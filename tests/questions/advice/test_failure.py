@@ -1,6 +1,7 @@
 import pytest
 
 import mlirnb
+from mlirnb.frontends.command import main
 from tests.questions.advice.support import BUFFERIZE, COUNTERS, T, flat, followed
 
 
@@ -83,3 +84,10 @@ def test_other_failures_are_left_as_they_are():
     with pytest.raises(mlirnb.Error) as caught:
         mlirnb.mlir(loop(f'%next = "my.op"(%u) : ({T}) -> {T}', "%cur, %other"), BUFFERIZE)
     assert "Each trip" not in str(caught.value)
+
+
+def test_the_command_shows_the_view_and_still_fails(tmp_path, capsys):
+    (tmp_path / "loop.mlir").write_text(STALE_READ)
+    assert main([str(tmp_path / "loop.mlir"), "-p", BUFFERIZE, "--show", "buffers"]) == 1
+    printed = capsys.readouterr()
+    assert "◂ fails here" in printed.out and "Move line 8 above line 7" in printed.err

@@ -148,6 +148,19 @@ def test_the_view_says_when_a_callers_tensor_is_overwritten():
     assert "overwritten" not in mlirnb.mlir(only_carried).to_text("buffers")
 
 
+def test_a_callee_is_looked_into_and_one_with_no_body_only_may_overwrite():
+    kind = f"({T}, f32, index) -> {T}"
+    caller = f"func.func @top(%a: {T}, %s: f32, %i: index) -> {T} {{\n%r = call @poke(%a, %s, %i) : {kind}\nreturn %r : {T}\n}}"
+    defined = POKE.replace("func.func", "func.func private") + caller
+    assert "The caller's %a is overwritten in place, on line 2." in flat(mlirnb.mlir(defined).to_text("buffers"))
+    declared = f"func.func private @poke({T}, f32, index)\n{caller}".replace("%r = ", "").replace(
+        kind, f"({T}, f32, index) -> ()"
+    )
+    assert "%a may be overwritten" in flat(
+        mlirnb.mlir(declared.replace(f"-> {T} {{", "{").replace(f"%r : {T}", "")).to_text("buffers")
+    )
+
+
 def test_advice_for_one_function_has_that_functions_figures():
     (fix,) = mlirnb.mlir(UPDATE + CHAIN).fixes("update")
     assert (fix.before.allocated.bytes, fix.after.allocated.bytes) == (4096, 0)
@@ -160,13 +173,22 @@ def test_edits_that_help_together_are_offered_together():
 
 
 def test_trials_are_limited_and_the_view_says_so(monkeypatch):
-    monkeypatch.setattr(fixes, "OPS_IN_TRIALS", 1)
+    monkeypatch.setattr(fixes, "MAX_TRIALS", 1)
     result = mlirnb.mlir(CHAIN)
-    assert "1 other change was not tried" in flat(result.to_text("buffers"))
+    assert "1 change was not tried" in flat(result.to_text("buffers"))
     assert (len(result.fixes()), len(result.fixes(every=True))) == (1, 2)
     (switch,) = result.report("buffers").settings
     report = build_report("buffers", result.stages, 0, Request(settings={switch.key: 1}))
     assert len(report.above[-1].items) == 2
+
+
+def test_a_long_chain_is_not_put_in_one_buffer_since_the_analysis_would_not_end():
+    steps = (
+        f"%e{n} = tensor.empty() : {T}\n%t{n + 1} = linalg.exp ins(%t{n} : {T}) outs(%e{n} : {T}) -> {T}"
+        for n in range(70)
+    )
+    source = "\n".join([f"func.func @f(%t0: {T}) -> {T} {{", *steps, f"return %t70 : {T}", "}"])
+    assert mlirnb.mlir(source).fixes()[-1].after.allocations == 3
 
 
 def test_nothing_is_tried_until_it_is_asked_for(monkeypatch):
