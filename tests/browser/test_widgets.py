@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.questions.advice.support import BUFFERIZE
+from tests.questions.advice.test_failure import STALE_READ
 from tests.support import RATIO, SCALE, STRIDES, UPDATE, many_functions
 
 
@@ -118,3 +120,10 @@ class Slow(xdsl.passes.ModulePass):
     expect(cell).to_contain_text("mlirnb: slow (2 of 2)")
     expect(cell.locator(".mlirnb:visible")).to_be_visible()
     expect(cell).not_to_contain_text("mlirnb: ")
+
+
+def test_a_cell_whose_loop_cannot_be_bufferized_shows_the_conflict(lab):
+    (view,) = lab.views(f"%%mlir -p {BUFFERIZE}\n{STALE_READ}")
+    expect(view).to_contain_text("that line 9 still reads")
+    view.get_by_role("button", name="Apply and copy IR").click()
+    assert clipboard(view).index("tensor.extract") < clipboard(view).index("tensor.insert")

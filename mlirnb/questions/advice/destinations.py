@@ -13,7 +13,6 @@ from mlirnb.semantics.destinations import elementwise_inputs, is_empty
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor, static_shape
 
-
 _LONGEST_CHAIN = 32
 """So many ops in a row may share a buffer. One-Shot Analysis takes minutes on a thousand."""
 
