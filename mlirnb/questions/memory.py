@@ -25,8 +25,7 @@ class Cost:
     """An op of the bufferized IR that allocates or copies. Its reason is worked out when first asked for."""
 
     def __init__(self, entry: Entry, trace: Callable[[Operation], Provenance]) -> None:
-        self.op, self.size, self.count = entry
-        self.total = entry.total
+        self.op, self.size, self.count, self.total = entry
         self._trace = trace
 
     @cached_property
@@ -101,7 +100,7 @@ class Memory:
     @property
     def peak_bytes(self) -> int | None:
         """`None` if that is not a number, or if some ops have no buffers yet. `totals.peak` has the formula."""
-        return None if self.undecided or self.ledger.peak.depends_on_sizes else self.totals.peak.bytes
+        return None if self.undecided else self.totals.peak.bytes
 
     @cached_property
     def undecided(self) -> list[Operation]:

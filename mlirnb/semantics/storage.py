@@ -20,7 +20,10 @@ from mlirnb.semantics.shapes import DYNAMIC, element_bytes, is_memref, segments,
 _FORTRAN_ARRAY = re.compile(r"(?:!fir\.(?:ref|heap|ptr|box|class)<)+!fir\.array<((?:[\d?]+x)+)(.*)")
 _VECTOR = re.compile(r"vector<((?:\d+x)*)(\w+)>")
 _LOGICAL = re.compile(r"!fir\.logical<(\d+)>")
-_FORTRAN_ASSIGNMENTS = ("_FortranAAssign", "_FortranAAssignTemporary", "_FortranAShallowCopyDirect")
+_CHARACTERS = re.compile(r"!fir\.char<(\d+)(?:,(\d+))?>")
+_ALLOCATABLE = "!fir.ref<!fir.box<!fir.heap<!fir.array<"
+_ASSIGN, _COPY_IN, _COPY_OUT = "_FortranAAssign", "_FortranACopyInAssign", "_FortranACopyOutAssign"
+_FORTRAN_ASSIGNMENTS = (_ASSIGN, _COPY_IN, _COPY_OUT, "_FortranAAssignTemporary", "_FortranAShallowCopyDirect")
 _SAME_SHAPE = ("memref.cast", "memref.memory_space_cast", "bufferization.clone", "fir.convert", "fir.declare")
 
 
@@ -45,6 +48,8 @@ def allocated_by(op: Operation) -> list[SSAValue]:
     """The buffers that the op itself makes. A scalar variable or a descriptor is no buffer."""
     if not any(map(_is_buffer, op.results)):
         return []
+    if op.name == "gpu.alloc":
+        return [op.results[0]]
     targets = (effect.target for effect in model_of(op).effects(op) if effect.kind is Kind.ALLOCATE)
     return [target for target in targets if isinstance(target, SSAValue) and _is_buffer(target)]
 
@@ -60,12 +65,30 @@ def transfer_of(op: Operation) -> Transfer | None:
     """For an op that does nothing but copy one buffer to another."""
     if op.name in ("memref.copy", "fir.copy"):
         return Transfer(op.operands[0], op.operands[1])
+    if op.name == "gpu.memcpy":
+        return Transfer(op.operands[-1], op.operands[-2])
     if op.name == "bufferization.clone":
         return Transfer(op.operands[0], op.results[0])
     if op.name == "fir.call" and symbol_name(op, "callee") in _FORTRAN_ASSIGNMENTS:
         target, source = operands_of(op)[:2]
-        return Transfer(source, target) if _fortran_array(_typed(source)) else None
+        # An argument that the callee cannot change is copied "back" to a null pointer, which only frees the temporary.
+        has_target = definer(_typed(target)).name != "fir.zero_bits"
+        return Transfer(source, target) if has_target and _fortran_array(_typed(source)) else None
     return None
+
+
+def allocating_runtime_call(op: Operation) -> str | None:
+    """The function of Flang's runtime that the op calls, if that may allocate an array.
+
+    One that is given an allocatable may put its result there. An assignment makes a temporary if its sides overlap.
+    """
+    callee = symbol_name(op, "callee") if op.name == "fir.call" else None
+    if not callee or not callee.startswith("_FortranA") or not op.operands:
+        return None
+    if "Deallocate" in callee or callee == _COPY_OUT:
+        return None
+    is_given_allocatable = text_of(_typed(op.operands[0]).type).startswith(_ALLOCATABLE)
+    return callee if is_given_allocatable or (callee == _ASSIGN and transfer_of(op)) else None
 
 
 def is_copying_computation(op: Operation) -> bool:
@@ -75,7 +98,7 @@ def is_copying_computation(op: Operation) -> bool:
 
 def may_allocate_unseen(op: Operation) -> bool:
     """Whether it gives a buffer, and has no description that says from where."""
-    return any(map(is_memref, op.results)) and model_of(op) is UNDESCRIBED
+    return any(map(is_memref, op.results)) and model_of(op) is UNDESCRIBED and not allocated_by(op)
 
 
 def awaits_memory(value: SSAValue) -> bool:
@@ -87,6 +110,10 @@ def why_in_input(op: Operation) -> tuple[Cause, Message]:
     """The reason for an allocation or a copy that no pass of the pipeline made."""
     if (attribute_text(op, "bindc_name") or "").startswith('".tmp'):
         return Cause.TEMPORARY, Message("Flang keeps an array's value in a temporary before it uses it.")
+    if symbol_name(op, "callee") == _COPY_IN:
+        return Cause.TEMPORARY, Message("An argument that is not contiguous is copied to a temporary for the call.")
+    if symbol_name(op, "callee") == _COPY_OUT:
+        return Cause.TEMPORARY, Message("The temporary for an argument that is not contiguous is copied back.")
     if op.name == "fir.call":
         return Cause.ASSIGNMENT, Message("Flang has its runtime copy the array.")
     return Cause.INPUT, Message("This {} is in the input.", Code(op.name))
@@ -102,8 +129,12 @@ def bytes_per_element(buffer: SSAValue) -> int | None:
 def _element_size(kind: str) -> int | None:
     if logical := _LOGICAL.match(kind):
         return int(logical[1])
+    if characters := _CHARACTERS.match(kind):
+        return int(characters[1]) * int(characters[2] or 1)
     if vector := _VECTOR.fullmatch(kind):
         lanes, each = math.prod(map(int, vector[1].split("x")[:-1])), element_bytes(vector[2])
+        if vector[2] in ("i1", "i2", "i4"):  # a vector packs its lanes
+            return math.ceil(lanes * int(vector[2][1:]) / 8)
         return lanes * each if each else None
     return element_bytes(kind)
 
@@ -138,6 +169,10 @@ def _given_size(dimension: Dimension) -> Extent | None:
     dynamic_before = shape[:position].count(None)
     if op.name in ("memref.alloc", "memref.alloca"):
         return op.operands[dynamic_before]
+    if op.name == "memref.realloc":
+        return op.operands[1]
+    if op.name == "gpu.alloc":
+        return segments(op)[1][dynamic_before]
     if op.name in ("fir.allocmem", "fir.alloca") and _is_buffer(buffer):
         return segments(op)[-1][dynamic_before]
     if op.name == "memref.subview" and integers_in(op, "static_sizes").count(DYNAMIC) == shape.count(None):

@@ -147,7 +147,8 @@ def test_flangs_array_temporaries():
 
 def test_a_peak_that_depends_on_sizes_is_no_number():
     found = memory(function(new("%a") + "%d = memref.alloc(%n) : memref<?xi8>"))
-    assert found.peak_bytes is None and str(found.ledger.peak) == "1 KiB, or more at other sizes"
+    assert found.totals.peak.bytes is None and found.peak_bytes is None
+    assert str(found.totals.peak) == "1 KiB, or more at other sizes"
 
 
 FILLED = f"""func.func @f(%s: f32) -> {T} {{
@@ -216,3 +217,74 @@ def test_random_programs_have_the_peak_and_total_of_a_simulated_run():
         found = memory(function(random_body(random.Random(seed), [], steps)))
         assert found.peak_bytes == simulated_peak(steps), seed
         assert found.totals.allocated.bytes == sum(size for _, _, size in steps), seed
+
+
+def test_a_size_that_changes_from_trip_to_trip_is_summed_at_its_largest():
+    found = memory(function(loop("%a = memref.alloc(%i) : memref<?xf32>\n")))
+    assert str(found.allocations[0].size) == "4 B × %i"
+    assert str(found.totals.allocated) == "at most 20 B × max(%i)"
+    assert str(found.totals.peak) == "at most 4 B × max(%i)"
+
+
+@pytest.mark.parametrize(("calls", "total"), [(1, "4 B × @g's %n"), (2, "at most 8 B × max(@g's %n)")])
+def test_a_size_in_a_callee_does_not_read_as_the_callers_value_of_that_name(calls, total):
+    callee = function("%a = memref.alloc(%n) : memref<?xf32>", "g")
+    assert str(memory(callee + function(call("g") * calls)).totals.allocated) == total
+
+
+def test_a_buffer_that_a_call_returns_twice_counts_once():
+    callee = function(new("%a") + f"return %a, %a : {M}, {M}", "g", f"-> ({M}, {M})")
+    caller = function("%x, %y = " + call("g", f"({M}, {M})") + use("%x") + use("%y"))
+    assert memory(callee + caller).peak_bytes == KIB
+
+
+def test_a_loop_without_trips_has_no_peak():
+    assert memory(function(loop(SECOND, bound="%c0"))).peak_bytes == 0
+
+
+def test_a_peak_in_a_branch_is_a_bound():
+    branches = f"scf.if %c {{\n{SECOND}}} else {{\n{use('%a')}}}"
+    assert str(memory(function(new("%a") + branches)).totals.peak) == "at most 2 KiB"
+
+
+@pytest.mark.parametrize(
+    ("body", "size"),
+    [
+        ("%a = memref.alloc() : memref<10xvector<16xi1>>", "20 B"),
+        ("%a = gpu.alloc(%n) : memref<?xf32>", "4 B × %n"),
+        (f"%a = memref.realloc %m(%n) : {M} to memref<?xf32>", "4 B × %n"),
+    ],
+)
+def test_sizes_of_other_allocations(body, size):
+    assert [str(cost.size) for cost in memory(function(body)).allocations] == [size]
+
+
+def test_a_copy_to_a_gpu_counts():
+    body = f"%a = gpu.alloc() : {M}\ngpu.memcpy %a, %m : {M}, {M}"
+    assert [cost.bytes for cost in memory(function(body)).copies] == [KIB]
+
+
+def fortran_call(callee, target, source):
+    return f""""fir.call"({target}, {source}) <{{callee = @_FortranA{callee}}}> : ({BOXES[target]}, {BOXES[source]}) -> ()\n"""
+
+
+ROW = "!fir.array<30xf64>"
+BOXES = {"%row": f"!fir.box<{ROW}>", "%var": f"!fir.ref<!fir.box<{ROW}>>"}
+BOXES |= dict.fromkeys(["%temp", "%null"], f"!fir.ref<!fir.box<!fir.heap<{ROW}>>>")
+
+
+@pytest.mark.parametrize(("back_to", "copies"), [("%var", [240, 240]), ("%null", [240])])
+def test_flang_copies_an_argument_in_and_perhaps_out(back_to, copies):
+    source = f"""func.func @f(%row: {BOXES["%row"]}, %var: {BOXES["%var"]}, %temp: {BOXES["%temp"]}) {{
+    %null = "fir.zero_bits"() : () -> {BOXES["%null"]}
+    {fortran_call("CopyInAssign", "%temp", "%row")}{fortran_call("CopyOutAssign", back_to, "%temp")}return\n}}"""
+    result = mlirnb.mlir(source)
+    assert [cost.bytes for cost in result.memory().copies] == copies
+    assert "may allocate in _FortranACopyInAssign is not counted" in " ".join(result.to_text("buffers").split())
+
+
+def test_an_array_of_strings_has_a_size():
+    kind = "!fir.array<50x!fir.char<1,10>>"
+    sizes = "operandSegmentSizes = array<i32: 0, 0>"
+    body = f'%a = "fir.alloca"() <{{in_type = {kind}, {sizes}}}> : () -> !fir.ref<{kind}>'
+    assert memory(function(body)).peak_bytes == 500

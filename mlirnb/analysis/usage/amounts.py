@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from mlirnb.analysis.runs import Runs
@@ -33,6 +33,8 @@ class Amount:
     terms: Mapping[Product, int] = field(default_factory=dict)
     is_bound: bool = False
     """The true amount may be less."""
+    depends_on_sizes: bool = False
+    """It is the larger of amounts that were ranked by `nominal`, so at other sizes another may be larger."""
 
     @staticmethod
     def of(number: int, *factors: Factor) -> "Amount":
@@ -45,24 +47,26 @@ class Amount:
     @staticmethod
     def sum(amounts: Iterable["Amount"]) -> "Amount":
         terms: Counter[Product] = Counter()
-        is_bound = False
+        is_bound = depends_on_sizes = False
         for amount in amounts:
             terms.update(amount.terms)
             is_bound |= amount.is_bound
-        return Amount(terms, is_bound)
+            depends_on_sizes |= amount.depends_on_sizes
+        return Amount(terms, is_bound, depends_on_sizes)
 
     def times(self, runs: Runs) -> "Amount":
         if runs.number is None:
-            return Amount({product | {(_UNKNOWN_RUNS, 1)}: number for product, number in self.terms.items()})
+            terms = {product | {(_UNKNOWN_RUNS, 1)}: number for product, number in self.terms.items()}
+            return replace(self, terms=terms)
         if runs.number == 0:
             return Amount()
         terms = {product: number * runs.number for product, number in self.terms.items()}
-        return Amount(terms, self.is_bound or not runs.exact)
+        return replace(self, terms=terms, is_bound=self.is_bound or not runs.exact)
 
     @property
     def bytes(self) -> int | None:
         """`None` if it has unknowns."""
-        return None if any(self.terms) else sum(self.terms.values())
+        return None if any(self.terms) or self.depends_on_sizes else sum(self.terms.values())
 
     @property
     def nominal(self) -> int:
@@ -78,7 +82,8 @@ class Amount:
         words = [_term_text(*term) for term in terms[:_MOST_TERMS]]
         if len(terms) > _MOST_TERMS:
             words.append(f"{len(terms) - _MOST_TERMS:,} more")
-        return ("at most " if self.is_bound else "") + (" + ".join(words) or bytes_text(0))
+        text = ("at most " if self.is_bound else "") + (" + ".join(words) or bytes_text(0))
+        return f"{text}, or more at other sizes" if self.depends_on_sizes else text
 
 
 def bytes_text(count: int) -> str:

@@ -5,6 +5,7 @@ The counts are for one call of each entry: the function that was asked about, or
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,10 +27,7 @@ class Entry(NamedTuple):
     op: Operation
     size: Amount
     runs: Runs
-
-    @property
-    def total(self) -> Amount:
-        return self.size.times(self.runs)
+    total: Amount
 
 
 class Totals(NamedTuple):
@@ -46,7 +44,7 @@ class Ledger:
     """That of a module, or of one function with all that it calls."""
 
     def __init__(self, analyses: Analyses, function: Operation | None = None, naming: Naming = name_in_input) -> None:
-        self._analyses, self._sizes = analyses, Sizes(analyses.program, naming)
+        self._analyses, self._sizes = analyses, Sizes(analyses.program, naming, self)
         self._ops: defaultdict[Operation, list[Operation]] = defaultdict(list)
         """By function. Those outside any go with the module."""
         self._calls: defaultdict[Operation, list[tuple[Operation, Operation]]] = defaultdict(list)
@@ -75,6 +73,13 @@ class Ledger:
     def runs_of(self, op: Operation) -> Runs:
         return self._analyses.runs.of_op(op).times(self._function_runs[self._homes[op]])
 
+    def is_entry(self, function: Operation) -> bool:
+        return function in self._entries
+
+    def _entry(self, op: Operation, buffer: SSAValue) -> Entry:
+        runs = self.runs_of(op)
+        return Entry(op, self._sizes.of(buffer), runs, self._sizes.over_all_runs(buffer).times(runs))
+
     @cached_property
     def ops(self) -> list[Operation]:
         """All that the counts cover, in source order."""
@@ -82,7 +87,7 @@ class Ledger:
 
     @cached_property
     def allocations(self) -> list[Entry]:
-        return [Entry(op, self._sizes.of(new), self.runs_of(op)) for op in self.ops for new in allocated_by(op)]
+        return [self._entry(op, new) for op in self.ops for new in allocated_by(op)]
 
     @cached_property
     def copies(self) -> list[Entry]:
@@ -92,7 +97,7 @@ class Ledger:
                 source, target = map(self._sizes.of, transfer)
                 # The two are as large as each other, but a new buffer's size is the more plainly given.
                 prefers_target = source.bytes is None and (target.bytes is not None or _is_new(transfer.target))
-                entries.append(Entry(op, target if prefers_target else source, self.runs_of(op)))
+                entries.append(self._entry(op, transfer.target if prefers_target else transfer.source))
         return entries
 
     @cached_property
@@ -125,7 +130,8 @@ class Ledger:
             return Peak(Amount())
         peaks = [lifetimes.peak for lifetimes in self.lifetimes.values()]
         has_rival = len(self._entries_that_allocate()) > 1 and any(peak.size.bytes is None for peak in peaks)
-        return self.fullest.peak._replace(depends_on_sizes=has_rival or any(peak.depends_on_sizes for peak in peaks))
+        depends_on_sizes = has_rival or any(peak.size.depends_on_sizes for peak in peaks)
+        return self.fullest.peak._replace(size=replace(self.fullest.peak.size, depends_on_sizes=depends_on_sizes))
 
     def _entries_that_allocate(self) -> list[Operation]:
         return [function for function in self._entries if self.lifetimes[function].all]

@@ -69,11 +69,6 @@ class Peak(NamedTuple):
     size: Amount
     moment: int = 0
     buffers: Sequence[Lifetime] = ()
-    depends_on_sizes: bool = False
-    """With other values of the unknowns, another moment may have more."""
-
-    def __str__(self) -> str:
-        return f"{self.size}, or more at other sizes" if self.depends_on_sizes else str(self.size)
 
 
 @dataclass
@@ -85,6 +80,8 @@ class CallCost:
     """The results that may be new buffers."""
     handed_back: dict[int, list[int]] = field(default_factory=dict)
     """For a result, the arguments that it may be a view of."""
+    repeated: dict[int, int] = field(default_factory=dict)
+    """For a result that is always the same value as an earlier one, that one."""
     escaping: set[int] = field(default_factory=set)
     left: Amount = field(default_factory=Amount)
 
@@ -119,13 +116,17 @@ class Lifetimes:
             return self._costs[callee]
         arguments, results = list(range(len(op.operands))), range(len(op.results))
         unknown = Amount.unknown()
-        return CallCost(unknown, dict.fromkeys(results, unknown), dict.fromkeys(results, arguments), set(arguments))
+        returned, handed_back = dict.fromkeys(results, unknown), dict.fromkeys(results, arguments)
+        return CallCost(unknown, returned, handed_back, escaping=set(arguments))
 
     def _trace_results(self, op: Operation) -> None:
         cost, allocated = self._cost_of(op), allocated_by(op)
         for result in filter(_may_hold_buffer, op.results):
             if result in allocated:
-                self._new[result] = self._sizes.of(result)
+                never_runs = self._analyses.runs.of_op(op).number == 0
+                self._new[result] = Amount() if never_runs else self._sizes.over_all_runs(result)
+            elif cost and result.index in cost.repeated:
+                self._bases[result] = [op.results[cost.repeated[result.index]]]
             elif cost:
                 self._bases[result] = [op.operands[index] for index in cost.handed_back.get(result.index, ())]
                 if result.index in cost.returned:
@@ -249,9 +250,13 @@ class Lifetimes:
         moment = self.curve.index(max(self.curve))
         live = [lifetime for lifetime in self.all if lifetime.start <= moment <= lifetime.end]
         size = Amount.sum(lifetime.size for lifetime in live)
-        if any(lifetime.escapes or lifetime.birth is Birth.CARRIED for lifetime in live):
+        # In a branch, the buffers that only a later branch uses are counted too.
+        may_be_skipped = not self._analyses.runs.of_op(self.schedule.moments[moment]).exact
+        if may_be_skipped or any(lifetime.escapes or lifetime.birth is Birth.CARRIED for lifetime in live):
             size = replace(size, is_bound=True)
-        return Peak(size, moment, live, depends_on_sizes=self._most_of_each_term() != dict(size.terms))
+        if self._most_of_each_term() != dict(size.terms):
+            size = replace(size, depends_on_sizes=True)
+        return Peak(size, moment, live)
 
     def _most_of_each_term(self) -> dict[Product, int]:
         starts = [(lifetime.start, 1, lifetime.size) for lifetime in self.all]
@@ -272,7 +277,10 @@ class Lifetimes:
         escaping = _spread(((value, True) for value in captured), self._bases)
         cost.escaping = {argument.index for argument in arguments if argument in escaping}
         returns = [operands_of(op) for op in self.schedule.ops if model_of(op).is_return]
+        first_places: dict[tuple[SSAValue, ...], int] = {}
         for index, values in enumerate(zip(*returns, strict=False)):
+            if first_places.setdefault(values, index) != index:
+                cost.repeated[index] = first_places[values]
             reached = _spread(((value, True) for value in values), self._bases)
             cost.handed_back[index] = [argument.index for argument in arguments if argument in reached]
             if sizes := [self._new[self._largest[value]] for value in values if value in self._largest]:

@@ -28,7 +28,7 @@ def headline(ledger: Ledger) -> str:
     copies = f"{counted(totals.copies, 'copy', 'copies')}, {totals.copied}." if totals.copies else "No copy."
     if not totals.allocations:
         return f"{copies} No allocation."
-    return f"{copies} {counted(totals.allocations, 'allocation')}, {totals.allocated}. Peak {ledger.peak}."
+    return f"{copies} {counted(totals.allocations, 'allocation')}, {totals.allocated}. Peak {totals.peak}."
 
 
 def weighting(costs: Sequence[Cost]) -> Message | None:

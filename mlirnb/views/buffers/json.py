@@ -25,7 +25,7 @@ def account_as_json(stages: Sequence[Stage], at: int, function: str | None) -> d
             "allocations": [_cost(cost, account) for cost in memory.allocations],
             "copied": _amount(memory.totals.copied),
             "allocated": _amount(memory.totals.allocated),
-            "peak": _amount(memory.totals.peak) | {"bytes": memory.peak_bytes, "text": str(memory.ledger.peak)},
+            "peak": _amount(memory.totals.peak) | {"bytes": memory.peak_bytes},
         }
     except Refusal:
         return None

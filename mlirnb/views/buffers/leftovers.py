@@ -8,7 +8,7 @@ from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
 from mlirnb.questions.buffers import PASS, Bufferization
 from mlirnb.semantics.bufferizable.causes import Cause
-from mlirnb.semantics.storage import is_copying_computation, is_lowered, may_allocate_unseen
+from mlirnb.semantics.storage import allocating_runtime_call, is_copying_computation, is_lowered, may_allocate_unseen
 from mlirnb.views.buffers.account import Account
 from mlirnb.views.report import Report
 from mlirnb.views.sheet import Sheet
@@ -43,6 +43,9 @@ def omissions(account: Account) -> list[Message]:
         parts.append(Message("It is not known whether the buffers from {} are new.", _kinds_of(undescribed)))
     if any(cost.provenance.cause is Cause.TEMPORARY for cost in memory.allocations):
         parts.append(Message("A copy that Flang writes as a loop is not counted."))
+    if callees := dict.fromkeys(filter(None, map(allocating_runtime_call, memory.ledger.ops))):
+        names = first_few([Code(callee) for callee in callees], _MAX_NAMED)
+        parts.append(Message("What Flang's runtime may allocate in {} is not counted.", names))
     if is_lowered(memory.stage.exchange_text):
         parts.append(Message("What the LLVM dialect allocates or copies is not counted."))
     return parts

@@ -102,7 +102,7 @@ class Charts:
             )
             for one in lifetimes.all
         ]
-        return LifetimeChart.of(self._title(lifetimes), bars, lifetimes.curve, str(peak), peak.moment)
+        return LifetimeChart.of(self._title(lifetimes), bars, lifetimes.curve, str(peak.size), peak.moment)
 
     def _title(self, lifetimes: Lifetimes) -> Message:
         peak, name = lifetimes.peak, symbol_name(lifetimes.function)

@@ -35,5 +35,5 @@ def _use(stages: Sequence[Stage], at: int, function: str | None) -> MemoryUse | 
         return None
     if not memory or memory.undecided:
         return None
-    copies, copied, peak = memory.totals.copies, memory.totals.copied, str(memory.ledger.peak)
+    copies, copied, peak = memory.totals.copies, memory.totals.copied, str(memory.totals.peak)
     return MemoryUse(copies, str(copied), copied.bytes, peak, memory.peak_bytes, memory.run is not None)
