@@ -47,8 +47,13 @@ class Price:
             return []
         later = Lineage(self._before.stage.module, self._after.stage.module).later
         old = Counter(later.get(_source(cost, self._before)) for cost in self._before.copies)
+        causes = {(later.get(_source(cost, self._before)), cost.provenance.cause) for cost in self._before.copies}
+
+        def has_new_cause(cost: Cost) -> bool:
+            return (_source(cost, self._after), cost.provenance.cause) not in causes
+
         added = []
-        for cost in self._after.copies:
+        for cost in sorted(self._after.copies, key=has_new_cause):  # of an op's copies, those are the added ones
             user = _source(cost, self._after)
             old[user] -= 1
             if old[user] < 0:

@@ -74,3 +74,19 @@ def test_nothing_is_bufferized_unless_an_op_on_tensors_moved(monkeypatch):
     )
     for source in (SCALE, scalar.replace("outs(%e", "outs(%x")):
         assert "hoisted" in mlirnb.mlir(source, "licm").to_text()
+
+
+def test_in_stablehlo_too_and_of_an_ops_two_copies_the_new_one_is_named():
+    source = f"""func.func @f(%k: tensor<f32>, %at: tensor<i32>, %start: {T}) -> {T} {{
+{COUNTERS}
+  %r = scf.for %i = %c0 to %c8 step %c1 iter_args(%a = %start) -> {T} {{
+    %b = stablehlo.broadcast_in_dim %k, dims = [] : (tensor<f32>) -> {T}
+    %h = stablehlo.slice %a [4:8] : ({T}) -> tensor<4xf32>
+    %u = stablehlo.dynamic_update_slice %b, %h, %at : ({T}, tensor<4xf32>, tensor<i32>) -> {T}
+    %next = stablehlo.add %u, %a : {T}
+    scf.yield %next : {T}
+  }}
+  return %r : {T}
+}}"""
+    text = flat(mlirnb.mlir(source, "licm").to_text())
+    assert "8 → 1, but 8 KiB copied" in text and "now copies 1 KiB × 8" in text
