@@ -10,7 +10,7 @@ from mlirnb.ir.source_place import SourcePlace
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.advice.figures import rise
-from mlirnb.questions.advice.price import AddedCopy, hoisted_on_tensors, price_of, total_of
+from mlirnb.questions.advice.price import AddedCopy, ends_a_trip, hoisted_on_tensors, price_of, total_of
 from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.views.sheet import Sheet
 from mlirnb.views.source.lines import whole_line
@@ -77,6 +77,8 @@ def _why_it_costs(copies: list[AddedCopy]) -> Message:
         return adds
     if first.cost.provenance.cause is not Cause.LOOP:
         return sentences(adds, Message("It is made on {}, where the Buffers view says why.", first.user))
+    if ends_a_trip(first.user):
+        return sentences(adds, Message("A loop may not carry a buffer from outside, so each trip hands on a copy."))
     why = Reworded(
         Message("The next trip needs the same contents, so {} gets a copy to write into.", mention(first.user)),
         "A tensor that the loop writes into is now made before it, so each trip works on a copy.",

@@ -13,6 +13,7 @@ from mlirnb.ir.traverse import definer
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, TO_LOOPS, Bufferization, on_linalg
+from mlirnb.semantics.bufferizable.causes import Cause
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor
 
@@ -47,13 +48,16 @@ def overwrites_in(stages: Sequence[Stage], function: str | None) -> list[Overwri
     at = next(reaching, len(stages) - 1)
     try:
         run = Bufferization([on_linalg(stages[at]), *stages[at + 1 :]], 0)
-        return list(overwrites(run.state, function))
+        return list(overwrites(run, function))
     except Error:
         return []
 
 
-def overwrites(state: AnalysisState, function: str | None) -> Iterator[Overwrite]:
+def overwrites(run: Bufferization, function: str | None) -> Iterator[Overwrite]:
     """Of one function, or of all public ones. For a call within the module, bufferization copies what is needed."""
+    state = run.state
+    # The analysis calls these operands in place, though the op gets a copy with another layout.
+    copied = {(copy.op, copy.index) for copy in run.copies if copy.cause in (Cause.LAYOUT, Cause.BOUNDARY)}
     if function:
         entries = [find_function(state.module, function)]
     else:
@@ -61,7 +65,7 @@ def overwrites(state: AnalysisState, function: str | None) -> Iterator[Overwrite
     for entry in entries:
         block = entry.regions[0].first_block
         for argument in filter(is_tensor, block.args if block else ()):
-            if writer := _first_writer(argument, state):
+            if writer := _first_writer(argument, state, copied):
                 yield Overwrite(argument, writer, len(entries) == 1)
 
 
@@ -69,13 +73,15 @@ def _is_public(function: Operation) -> bool:
     return symbol_name(function, "sym_visibility") in (None, "public")
 
 
-def _first_writer(argument: SSAValue, state: AnalysisState) -> Operation | None:
+def _first_writer(
+    argument: SSAValue, state: AnalysisState, copied: set[tuple[Operation, int | None]]
+) -> Operation | None:
     """To MLIR a loop always writes what it carries, so the bodies of loops and callees are searched instead."""
     values, seen = [argument], {argument}
     for value in values:
         for use in value.uses:
             op: Operation = use.operation
-            if not state.is_in_place(op, use.index):
+            if not state.is_in_place(op, use.index) or (op, use.index) in copied:
                 continue
             carried = _inside(op, use.index, state)
             if state.bufferizes_to_memory_write(op, use.index) and not carried:

@@ -21,6 +21,7 @@ from mlirnb.passes.licm.remarks import Hoisted
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import on_linalg
 from mlirnb.questions.memory import Cost, Memory, memory_at
+from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_tensor
 
 
@@ -46,17 +47,12 @@ class Price:
         if not self.after.copies:
             return []
         later = Lineage(self._before.stage.module, self._after.stage.module).later
-        old = Counter(later.get(_source(cost, self._before)) for cost in self._before.copies)
-        causes = {(later.get(_source(cost, self._before)), cost.provenance.cause) for cost in self._before.copies}
-
-        def has_new_cause(cost: Cost) -> bool:
-            return (_source(cost, self._after), cost.provenance.cause) not in causes
-
+        old = Counter((later.get(_source(cost, self._before)), _operand(cost)) for cost in self._before.copies)
         added = []
-        for cost in sorted(self._after.copies, key=has_new_cause):  # of an op's copies, those are the added ones
+        for cost in self._after.copies:
             user = _source(cost, self._after)
-            old[user] -= 1
-            if old[user] < 0:
+            old[user, _operand(cost)] -= 1
+            if old[user, _operand(cost)] < 0:
                 added.append(AddedCopy(cost, self._in_stage(user), self._culprit(cost)))
         return added
 
@@ -72,7 +68,10 @@ class Price:
         if not run or not isinstance(attribution, EmittedCopy) or attribution.index is None:
             return None
         copied = attribution.op.operands[attribution.index]
-        definitions = (self._in_stage(definer(value)) for value in (*run.state.find_definitions(copied), copied))
+        sources = [*run.state.find_definitions(copied), copied]
+        if ends_a_trip(attribution.op):  # it is copied for the buffer that it was computed in
+            sources += run.state.sharing.aliases_of(copied)
+        definitions = (self._in_stage(definer(value)) for value in sources)
         return next((op for op in definitions if op in self._hoisted), None)
 
     def _in_stage(self, op: Operation) -> Operation | None:
@@ -124,6 +123,17 @@ def total_of(copies: Sequence[AddedCopy]) -> Amount:
 def _account(stage: Stage, later: Sequence[Stage], function: str | None) -> Memory:
     """The later stages give the options of the pipeline's own bufferization."""
     return memory_at([on_linalg(stage), *later], 0, function)
+
+
+def ends_a_trip(op: Operation) -> bool:
+    loop = op.parent_op()
+    return loop is not None and model_of(loop).is_loop and op.next_op is None
+
+
+def _operand(cost: Cost) -> int | None:
+    """What tells apart the copies of one op, such as those of a loop's terminator."""
+    attribution = cost.provenance.attribution
+    return attribution.index if isinstance(attribution, EmittedCopy) else None
 
 
 def _source(cost: Cost, memory: Memory) -> Operation:

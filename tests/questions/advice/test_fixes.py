@@ -241,3 +241,16 @@ def test_fixes_of_loops_and_fills_keep_the_results(source, shapes):
     assert result.fixes()
     for fix in result.fixes():
         np.testing.assert_equal(mlirnb.mlir(fix.ir, fix.passes).run(*arguments).values, result.run(*arguments).values)
+
+
+def test_an_argument_that_a_call_gets_a_copy_of_is_not_overwritten():
+    source = f"""{POKE.replace("func.func", "func.func private")}
+func.func @top(%a: tensor<512xf32>, %s: f32, %i: index) -> {T} {{
+  %odd = tensor.extract_slice %a[1] [256] [2] : tensor<512xf32> to {T}
+  %r = call @poke(%odd, %s, %i) : ({T}, f32, index) -> {T}
+  return %r : {T}
+}}"""
+    result = mlirnb.mlir(source, IDENTITY)
+    assert "overwritten" not in result.to_text("buffers")
+    (fix,) = result.fixes()
+    assert "It then overwrites the caller's %a in place." in str(fix.advice)

@@ -90,3 +90,19 @@ def test_in_stablehlo_too_and_of_an_ops_two_copies_the_new_one_is_named():
 }}"""
     text = flat(mlirnb.mlir(source, "licm").to_text())
     assert "8 → 1, but 8 KiB copied" in text and "now copies 1 KiB × 8" in text
+
+
+def test_of_two_copies_at_a_yield_the_new_one_is_blamed_on_the_hoisted_destination():
+    source = f"""func.func @f(%a: {T}, %b: {T}) -> {T} {{
+{COUNTERS}
+  %r:2 = scf.for %i = %c0 to %c8 step %c1 iter_args(%x = %a, %y = %b) -> ({T}, {T}) {{
+    %e = tensor.empty() : {T}
+    %sum = linalg.add ins(%x, %y : {T}, {T}) outs(%e : {T}) -> {T}
+    scf.yield %sum, %x : {T}, {T}
+  }}
+  return %r#0 : {T}
+}}"""
+    result = mlirnb.mlir(source, "licm")
+    (row,) = [row for row in result.report("hoisting").rows if row.notes and row.tone == "warn"]
+    assert "tensor.empty" in row.text
+    assert "1 → 2 copies" in flat(result.to_text()) and "each trip hands on a copy" in flat(result.to_text())
