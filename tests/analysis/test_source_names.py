@@ -22,7 +22,8 @@ def accessed(result):
 
 def parameters(result):
     function = next(op for op in walk(result.module) if op.name == "define")
-    return list(map(SourceNames(result.module).parameter, function.regions[0].blocks[0].args))
+    found = map(SourceNames(result.module).parameter, function.regions[0].blocks[0].args)
+    return [(parameter.name, parameter.is_pointer) if parameter else None for parameter in found]
 
 
 TYPES = """
