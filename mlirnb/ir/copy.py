@@ -18,6 +18,10 @@ class Copies(dict[Any, Any]):
 
         def __getitem__(self, original: Node) -> Node: ...
 
+    def originals(self) -> "Copies":
+        """The other way round: from each copy to what it was made from."""
+        return Copies({copy: original for original, copy in self.items()})
+
 
 def copy_op(root: Operation) -> Copies:
     """The copy of each op, block and value in `root`. Values from outside are shared with the original."""

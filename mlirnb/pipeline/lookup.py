@@ -212,16 +212,3 @@ def find_value(stage: Stage, name: str | SSAValue, function: str | None = None) 
 def _ops_around(value: SSAValue) -> list[Operation]:
     owner = definer(value)
     return [owner, *ancestors(owner)]
-
-
-def value_seen_from(stage: Stage, name: str, op: Operation | None) -> SSAValue | None:
-    """The value that `name` means on the line of `op`: the one defined nearest around it."""
-    around = [op, *ancestors(op)] if op else []
-    depths = {outer: depth for depth, outer in enumerate(around)}
-
-    def distance(value: SSAValue) -> int:
-        owner = definer(value)
-        scopes = (owner, owner.parent_op())
-        return min((depths[scope] for scope in scopes if scope in depths), default=len(depths))
-
-    return min((value for value, own in stage.listing.names.items() if own == name), key=distance, default=None)

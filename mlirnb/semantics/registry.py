@@ -1,6 +1,6 @@
 """Finds the model of an op. A dialect's file in `dialects/` is imported when its first op is seen."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from xdsl.ir import Operation
 
+from mlirnb.ir.copy import Copies, copy_op
 from mlirnb.semantics.model import UNDESCRIBED, Model
 
 _models: dict[str, Model] = {}
@@ -32,11 +33,13 @@ def register_model(name: str, model: Model) -> None:
     _models[name] = model
 
 
-def share_engine_models(copies: Mapping[Any, Any]) -> None:
-    """Lets what the engine said of some ops hold for their copies too."""
+def copy_with_models(root: Operation) -> Copies:
+    """A copy to analyse: what the engine said of an op holds for the op's copy too."""
+    copies = copy_op(root)
     for original, copy in copies.items():
         if isinstance(original, Operation) and original in ENGINE_MODELS:
             ENGINE_MODELS[copy] = ENGINE_MODELS[original]
+    return copies
 
 
 def dialect_entry(package: str, name: str) -> Any:

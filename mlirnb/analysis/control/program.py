@@ -36,7 +36,7 @@ class Program:
     def __init__(self, module: Operation) -> None:
         self.module = module
         self.caches = Caches()
-        self.symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
+        self._symbol_tables: dict[Operation, dict[str | None, Operation]] = {}
         self._flows: dict[Region, Flow] = self.caches.by_region()
         self._reset_integers(trusts_no_wrap=True)
 
@@ -60,9 +60,9 @@ class Program:
     def symbol(self, user: Operation, name: str | None) -> Operation | None:
         """The op that `name` refers to where `user` stands."""
         table = next((op for op in ancestors(user) if model_of(op).is_symbol_table(op)), self.module)
-        if table not in self.symbol_tables:
-            self.symbol_tables[table] = {symbol_name(op): op for op in children(table)}
-        definition = self.symbol_tables[table].get(name) if name else None
+        if table not in self._symbol_tables:
+            self._symbol_tables[table] = {symbol_name(op): op for op in children(table)}
+        definition = self._symbol_tables[table].get(name) if name else None
         if definition is not None:
             self.caches.record_use(user, definition)
         return definition

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from xdsl.ir import Attribute, Operation
 
 from mlirnb.ir.build import insert_before
-from mlirnb.ir.copy import Copies, copy_op
-from mlirnb.semantics.registry import share_engine_models
+from mlirnb.ir.copy import Copies
+from mlirnb.semantics.registry import copy_with_models
 
 
 class Promises(NamedTuple):
@@ -27,8 +27,7 @@ class Move(NamedTuple):
 
 def copy_before(moves: Sequence[Move], function: Operation) -> Copies:
     """A copy of the function with the moves undone. New preheaders stay, since an empty one changes nothing."""
-    copies = copy_op(function)
-    share_engine_models(copies)
+    copies = copy_with_models(function)
     for move in reversed(moves):
         twin = copies[move.op]
         insert_before(twin, copies[move.old_next])

@@ -8,8 +8,7 @@ from typing import ClassVar, NamedTuple
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.ir.copy import copy_op
-from mlirnb.ir.message import Atom, Message
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Outcome, Pass, PassInput, Remark
 from mlirnb.passes.licm.journal import Journal, Replaced
@@ -17,7 +16,7 @@ from mlirnb.passes.licm.outcome import LicmOutcome
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
 from mlirnb.passes.licm.rounds import scopes_in
 from mlirnb.passes.licm.work import compare_work, work_in_loops
-from mlirnb.semantics.registry import share_engine_models
+from mlirnb.semantics.registry import copy_with_models
 
 
 class Help(NamedTuple):
@@ -58,10 +57,9 @@ class LoopRewrite(Pass):
         self, function: Operation, analyses: Analyses, edit: Callable[[Operation], object] | None = None
     ) -> Helped:
         """What the pass would take out of the function's loops, perhaps after an edit. It works on a copy."""
-        copies = copy_op(function)
-        share_engine_models(copies)
+        copies = copy_with_models(function)
         copy = copies[function]
-        originals: dict[Atom, Atom] = {twin: original for original, twin in copies.items()}
+        originals = copies.originals()
         helped: Helped = {}
         with analyses.standing_in(copy, function):
             if edit:

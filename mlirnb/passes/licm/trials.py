@@ -12,7 +12,7 @@ from xdsl.ir import BlockArgument, Operation
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.memory.validity import MissingPromise
 from mlirnb.ir.copy import Copies
-from mlirnb.ir.message import Atom, Code, Message, counted
+from mlirnb.ir.message import Code, Message, counted
 from mlirnb.ir.terms import ReadableAdvice, exclusive_advice
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import PassInput
@@ -85,7 +85,7 @@ class Trials:
             return outcome
         hoister = Hoister(self._analyses)
         hoister.hoist(walk(copies[function]))
-        shown: dict[Atom, Atom] = {copy: original for original, copy in copies.items()}
+        shown = copies.originals()
         moved = {remark.subject: remark for remark in hoister.remarks if isinstance(remark, Hoisted)}
         wanted = {remark.subject: remark.edit for remark in hoister.remarks if isinstance(remark, Blocked)}
         for blocked in trial.remarks:

@@ -13,8 +13,8 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.lineage import Lineage
-from mlirnb.ir.copy import Copies, copy_op
-from mlirnb.ir.message import Atom, Message
+from mlirnb.ir.copy import Copies
+from mlirnb.ir.message import Message
 from mlirnb.ir.traverse import walk
 from mlirnb.passes.base import Remark
 from mlirnb.passes.licm.hoister import Hoister
@@ -24,7 +24,7 @@ from mlirnb.passes.licm.work import Work, compare_work, work_in_loops
 from mlirnb.passes.review import reasons
 from mlirnb.passes.review.remarks import Left
 from mlirnb.passes.review.replay import replayed_moves
-from mlirnb.semantics.registry import model_of, share_engine_models
+from mlirnb.semantics.registry import copy_with_models, model_of
 
 _HOISTER = re.compile(r"licm|lnicm|loop-invariant-code-motion")
 _IF_SILENT = Message("`licm` would not move anything either.")
@@ -54,21 +54,19 @@ def review(name: str, lineage: Lineage, before: Analyses, after: Analyses) -> Li
 def _scratch_copy(analyses: Analyses) -> tuple[Copies, Analyses]:
     """A copy of the module to hoist in, and its analyses."""
     module = analyses.program.module
-    copies = copy_op(module)
-    share_engine_models(copies)
+    copies = copy_with_models(module)
     return copies, Analyses(copies[module], analyses.aliases.assume_noalias)
 
 
 def _left_behind(after: Analyses) -> list[Left]:
     copies, analyses = _scratch_copy(after)
-    originals: dict[Atom, Atom] = {copy: original for original, copy in copies.items()}
+    originals = copies.originals()
     hoister = Hoister(analyses)
     hoister.hoist(walk(analyses.program.module))
     left = []
     for remark in hoister.remarks:
         if isinstance(remark, Hoisted):
             op = originals[remark.subject]
-            assert isinstance(op, Operation)
             reason = reasons.left(remark.subject, loop_names(remark.loops), remark.loops[-1])
             left.append(Left(op, "left", reason.about(originals), remark.runs_before))
     return left
