@@ -1,6 +1,7 @@
 """LLVM IR."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from xdsl.ir import Operation
@@ -55,8 +56,8 @@ class Llvm:
     def write(self, module: Operation) -> str:
         return print_llvm(module, with_origins=True)
 
-    def listing(self, module: Operation) -> Listing:
-        return listing_of(module)
+    def listing(self, module: Operation, omitted: Set[Operation] = frozenset()) -> Listing:
+        return listing_of(module, omitted)
 
     def print(self, module: Operation) -> str:
         if module.name != "builtin.module" or any("." in op.name for op in module.regions[0].ops):

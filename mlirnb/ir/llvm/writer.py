@@ -1,7 +1,7 @@
 """xDSL objects to LLVM IR."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import count
 
 from xdsl.ir import Operation, SSAValue
@@ -22,9 +22,9 @@ _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
 _SOURCE_FOLDER = re.compile(r'\A((?:;.*\n)*source_filename = ")(?:/|[A-Za-z]:)[^"]*(?:/|\\\\)')
 
 
-def listing_of(module: Operation) -> Listing:
+def listing_of(module: Operation, omitted: Set[Operation] = frozenset()) -> Listing:
     """Unnamed values keep the numbers that the user knows, even where they are now out of order."""
-    writer = _Writer(module, renumber=False, with_origins=False)
+    writer = _Writer(module, renumber=False, with_origins=False, omitted=omitted)
     starts: dict[Operation, int] = {}
     stops: dict[Operation, int] = {}
     line = 0
@@ -62,12 +62,16 @@ def _with_lost_place(op: Operation, text: str) -> str:
 class _Writer:
     """Prints a module into `pieces`: each text with the op that it belongs to."""
 
-    def __init__(self, module: Operation, renumber: bool, with_origins: bool) -> None:
+    def __init__(
+        self, module: Operation, renumber: bool, with_origins: bool, omitted: Set[Operation] = frozenset()
+    ) -> None:
         self.renumber, self.with_origins = renumber, with_origins
         self.names: dict[SSAValue, str] = {}
         self.renumbered: dict[tuple[str | None, str], str] = {}
         self.pieces: list[tuple[Operation | None, str]] = []
         for op in children(module):
+            if op in omitted:
+                continue
             if op.name == "define":
                 self.pieces += self._function(op)
             elif op.name == "constants":
