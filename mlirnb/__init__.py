@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from mlirnb.errors import Error
+from mlirnb.ir.collector import collector_paused
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -51,4 +52,5 @@ def load_ipython_extension(shell: "InteractiveShell") -> None:
 def _import_beside_worker(module: str) -> ModuleType:
     """The worker starts first, so that its imports overlap ours."""
     import_module("mlirnb.engines.worker").WORKER.start()
-    return import_module(f"mlirnb.{module}")
+    with collector_paused():  # imports make many objects, and hardly any garbage
+        return import_module(f"mlirnb.{module}")

@@ -3,24 +3,21 @@
 A name is given only where debug info or a declaration establishes it. Otherwise the answer is `None`.
 """
 
-import re
 from typing import NamedTuple
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.analysis.control.calls import function_of
-from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.demangle import demangled
+from mlirnb.analysis.function_names import source_name as source_name
+from mlirnb.analysis.function_names import symbol_in_source
 from mlirnb.ir.llvm.debug.names import DebugNames, is_whole_pointer
-from mlirnb.ir.llvm.debug.symbols import function_name, language_of
+from mlirnb.ir.llvm.debug.symbols import language_of
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.places import source_place
-from mlirnb.ir.syntax import unquoted
 from mlirnb.ir.traverse import definer
 from mlirnb.semantics.dialects.fir.designators import accessed_designator, designator
 from mlirnb.semantics.registry import model_of
 
-_OVERLOADED_TYPES = re.compile(r"(?:\.(?:(?:nx)?v\d+)?(?:[ifp]|bf)\d+)+$")
 # MLIR has no word for the language, and LLVM IR that was lowered from it claims to be C.
 _LANGUAGE_OF_SUFFIX = {"py": "python", "mlir": None, "fir": None} | dict.fromkeys(
     ("f", "for", "f77", "f90", "f95", "f03", "f08", "f18", "cuf"), "fortran"
@@ -71,7 +68,7 @@ class SourceNames:
             return None
         if function := self._debug_names.symbols.get(call.callee):
             return source_name(function)
-        return _symbol_in_source(call.callee)
+        return symbol_in_source(call.callee)
 
     def function(self, function: Operation) -> str:
         return source_name(function)
@@ -86,15 +83,3 @@ class SourceNames:
             return _LANGUAGE_OF_SUFFIX[suffix]
         function = function_of(op)
         return language_of(function) if is_llvm(function) else None
-
-
-def source_name(function: Operation) -> str:
-    """As in `Grid::step`, or else the function's symbol."""
-    declared = function_name(function) if is_llvm(function) else None
-    return declared.removeprefix("__builtin_") if declared else _symbol_in_source(symbol_name(function) or "")
-
-
-def _symbol_in_source(symbol: str) -> str:
-    if symbol.startswith("llvm."):
-        return _OVERLOADED_TYPES.sub("", symbol.removeprefix("llvm."))
-    return demangled(unquoted(symbol))

@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from mlirnb.errors import Error
+from mlirnb.input.dumps import split_log
 from mlirnb.input.source import Source
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.collector import collect_earlier_runs, collector_paused
@@ -13,7 +14,7 @@ from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
 from mlirnb.passes.review import is_hoister
 from mlirnb.pipeline.interior import interior_of
-from mlirnb.pipeline.logs import check_types_are_known, log_stages
+from mlirnb.pipeline.log_notes import check_types_are_known
 from mlirnb.pipeline.probing import ask_engine
 from mlirnb.pipeline.reading import accept_within_limits
 from mlirnb.pipeline.required import RequiredAnalyses
@@ -45,7 +46,7 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
     text = job.source.text
     try:
         progress("reading")
-        stages = log_stages(job.language, job.source, job.assume_noalias) or [_input_stage(job)]
+        stages = _log_stages(job) or [_input_stage(job)]
         steps = []
         for spec in job.passes:  # a slip in the last name must not cost the passes before it
             with _blamed_on(spec, stages):
@@ -59,6 +60,15 @@ def run_job(job: Job, progress: Progress = lambda step: None) -> list[Stage]:
         error.quote(text, job.source.file)
         raise
     return stages
+
+
+def _log_stages(job: Job) -> list[Stage]:
+    dumps = split_log(job.source.text)
+    if not dumps:
+        return []
+    from mlirnb.pipeline.logs import log_stages
+
+    return log_stages(job.language, job.source, dumps, job.assume_noalias)
 
 
 def _input_stage(job: Job) -> Stage:

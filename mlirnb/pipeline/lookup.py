@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.source_names import source_name
+from mlirnb.analysis.function_names import source_name
 from mlirnb.errors import Error, suggestion
 from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import attribute_text, symbol_name

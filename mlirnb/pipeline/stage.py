@@ -22,6 +22,7 @@ from mlirnb.passes.review import has_moved_ops, is_hoister, review
 from mlirnb.pipeline.probing import ask_engine
 
 if TYPE_CHECKING:
+    from mlirnb.pipeline.logs import DumpStage
     from mlirnb.pipeline.run import Run
 
 Kept = TypeVar("Kept")
@@ -67,6 +68,8 @@ class Stage(HoldsIr):
         self.source = Source("")
         """The job's input, which leads to the text of the program that it was compiled from."""
         self.previous: Stage | None = None
+        self.dump: DumpStage | None = None
+        """The latest dump of a log, among this stage and those before it."""
         self.spec: PassSpec | None = None
         self.outcome = Outcome()
         self.view = "ir"
@@ -84,7 +87,7 @@ class Stage(HoldsIr):
     ) -> "Stage":
         stage = Stage(self.language, content, self.assume_noalias)
         stage.previous, stage.spec, stage.outcome, stage.view = self, spec, outcome, view
-        stage.source = self.source
+        stage.source, stage.dump = self.source, self.dump
         if is_hoister(spec.name):
             stage.view = "hoisting"
         return stage
@@ -112,6 +115,10 @@ class Stage(HoldsIr):
     @property
     def name(self) -> str:
         return self.spec.name if self.spec else "input"
+
+    @property
+    def is_dump(self) -> bool:
+        return self.dump is self
 
     @property
     def has_steps(self) -> bool:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from mlirnb.ir.origin import line_of
-from mlirnb.pipeline.logs import DumpStage
 from mlirnb.pipeline.lookup import follow, function_name, functions_in, locate_function
 from mlirnb.pipeline.stage import Stage
 
 
 def _can_follow(stages: Sequence[Stage]) -> bool:
     """Following an op parses each stage on the way. Steps and dumps are many, so there a function goes by its name."""
-    return not any(stage.parent or isinstance(stage, DumpStage) for stage in stages)
+    return not any(stage.parent or stage.is_dump for stage in stages)
 
 
 @dataclass(frozen=True)

@@ -131,13 +131,14 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
     """Has the view's own file build its report on stage `at`, and adds what all views share."""
     from mlirnb.ir.collector import collector_paused
     from mlirnb.pipeline.lookup import current_name
-    from mlirnb.views.history import add_history
 
     with collector_paused():
         if request.function and VIEWS[view].is_about_one_stage:
             request = replace(request, function=current_name(stages, at, request.function))
         report: Report = import_module(f"mlirnb.views.kinds.{view}").build(stages, at, request)
         if request.op and VIEWS[view].shows_history:
+            from mlirnb.views.history import add_history
+
             add_history(report, stages, at, request.op)
         if VIEWS[view].lists_ir:
             _make_readable(report, stages[at], request)
@@ -147,7 +148,7 @@ def build_report(view: str, stages: Sequence[Stage], at: int, request: Request) 
 
 
 def _add_footnotes(report: Report, stage: Stage) -> None:
-    from mlirnb.pipeline.logs import notes_on
+    from mlirnb.pipeline.log_notes import notes_on
     from mlirnb.views.report import Outline
 
     if notes := notes_on(stage):
@@ -160,7 +161,6 @@ def _make_readable(report: Report, stage: Stage, request: Request) -> None:
     """Hides the metadata of a listing unless it is asked for, and adds the source lines."""
     from mlirnb.views.metadata import has_metadata, without_metadata
     from mlirnb.views.report import Setting
-    from mlirnb.views.source.lines import with_source_lines
 
     if has_metadata(report.rows):
         is_wanted = request.settings.get(METADATA, 0)
@@ -168,4 +168,6 @@ def _make_readable(report: Report, stage: Stage, request: Request) -> None:
         if not is_wanted:
             report.rows = without_metadata(report.rows)
     if has_places(stage.source.text):
+        from mlirnb.views.source.lines import with_source_lines
+
         report.rows = with_source_lines(report.rows, stage.source)

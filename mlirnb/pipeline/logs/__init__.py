@@ -1,26 +1,25 @@
 """Reads what `-print-after-all`, `--mlir-print-ir-after-all` and their kin print as a pipeline that has already run."""
 
 import re
-from collections.abc import Sequence
 
 from mlirnb.errors import Error
-from mlirnb.input.dumps import Dump, final_output, split_log
+from mlirnb.input.dumps import Dump, final_output
 from mlirnb.input.source import Source
 from mlirnb.ir.language import Language
+from mlirnb.pipeline.log_notes import notes_on, notes_on_log
 from mlirnb.pipeline.logs.replay import Replay
 from mlirnb.pipeline.logs.selection import dumps_to_replay
-from mlirnb.pipeline.logs.stage import DumpStage, Log, check_types_are_known, notes_on
+from mlirnb.pipeline.logs.stage import DumpStage, Log
 from mlirnb.pipeline.stage import Stage
 
-__all__ = ["DumpStage", "check_types_are_known", "log_stages", "notes_on", "notes_on_log"]
+__all__ = ["DumpStage", "log_stages", "notes_on", "notes_on_log"]
 
 _DEFINITION = re.compile(r"(?m)^(?:attributes )?[!#]\d+ = ")
 
 
-def log_stages(language: Language, source: Source, assume_noalias: bool) -> list[Stage]:
+def log_stages(language: Language, source: Source, dumps: list[Dump], assume_noalias: bool) -> list[Stage]:
     """A stage for each dump, or none if the source is not a log. Only the last is parsed, to be sure that it can be."""
-    dumps = split_log(source.text)
-    if not dumps or _is_plain_ir(dumps, language, source):
+    if _is_plain_ir(dumps, language, source):
         return []
     log = Log(language, source, assume_noalias)
     dumps = dumps_to_replay(dumps, language.name, log.notes)
@@ -32,12 +31,6 @@ def log_stages(language: Language, source: Source, assume_noalias: bool) -> list
         )
     stages[-1].verify()
     return list(stages)
-
-
-def notes_on_log(stages: Sequence[Stage]) -> list[str]:
-    """What was skipped, if the stages start with a log's."""
-    first = stages[0]
-    return first.log.notes if isinstance(first, DumpStage) else []
 
 
 def _is_plain_ir(dumps: list[Dump], language: Language, source: Source) -> bool:

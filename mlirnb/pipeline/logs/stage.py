@@ -13,7 +13,7 @@ from mlirnb.errors import Error
 from mlirnb.input.source import Source
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.language import Language
-from mlirnb.ir.message import counted, first_few, joined
+from mlirnb.ir.message import counted, joined
 from mlirnb.ir.origin import origin_of, set_origin
 from mlirnb.ir.pickling import Fields
 from mlirnb.ir.printed import Edit, edits_between
@@ -75,7 +75,7 @@ class DumpStage(Stage):
         self.log, self.snapshot, self.source = log, snapshot, log.source
         self.line = line
         """That of the dump's banner."""
-        self.previous = previous
+        self.previous, self.dump = previous, self
         self.earlier_snapshot = previous.snapshot if previous else snapshot
         self.suspects: Sequence[Suspect] = ()
         self.is_local = False
@@ -192,25 +192,3 @@ def _numbered_lines(snapshot: Snapshot) -> list[str]:
     if not snapshot.base or snapshot.base.language != "llvm":
         return []
     return sorted(re.sub(r"[!#]\d+", "", line) for line in _NUMBERED_LINE.findall(snapshot.base.text))
-
-
-def notes_on(stage: Stage) -> list[str]:
-    """What the log leaves open about a stage, which may be that of a pass that ran after the log."""
-    if isinstance(stage, DumpStage):
-        return stage.notes
-    dump = _latest_dump(stage)
-    return list(dump.assembly.notes) if dump else []
-
-
-def check_types_are_known(stage: Stage) -> None:
-    """For a stage that LLVM is about to get. Its own complaint would not name the cause."""
-    if (dump := _latest_dump(stage)) and (types := dump.assembly.unknown_types):
-        raise Error(f"the log does not define {first_few(types, 4)}. Print it with -print-module-scope.")
-
-
-def _latest_dump(stage: Stage | None) -> DumpStage | None:
-    while stage:
-        if isinstance(stage, DumpStage):
-            return stage
-        stage = stage.previous
-    return None

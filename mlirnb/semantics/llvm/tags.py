@@ -6,7 +6,6 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.attributes import text_of
-from mlirnb.semantics.llvm.readers import reader_of
 from mlirnb.semantics.llvm.tbaa import TypeTag
 from mlirnb.semantics.memory import Tag
 from mlirnb.semantics.memory_spaces import MemorySpace
@@ -36,6 +35,8 @@ def pointer_space(pointer: SSAValue, near: Operation) -> MemorySpace | None:
     numbered = _NUMBERED.fullmatch(text_of(pointer.type))
     if not numbered:
         return None
+    from mlirnb.semantics.llvm.readers import reader_of  # IR without LLVM's pointers does not load them
+
     number, target = int(numbered[1]), reader_of(near).target(near)
     if target.startswith(("amdgcn", "nvptx")):
         return _ON_AMD_AND_NVIDIA.get(number)
