@@ -8,8 +8,6 @@ from collections.abc import Sequence
 
 from mlirnb.engines.base import LlvmTracer, MlirTracer, Output
 from mlirnb.input.spec import PassSpec
-from mlirnb.pipeline.interior.llvm import LlvmInterior
-from mlirnb.pipeline.interior.mlir import MlirInterior
 from mlirnb.pipeline.stage import Interior, Stage
 
 
@@ -17,7 +15,11 @@ def interior_of(start: Stage, specs: Sequence[PassSpec], output: Output) -> Inte
     """For the last of `specs`, which the engine ran in one go on `start`."""
     engine = start.language.engine
     if isinstance(engine, LlvmTracer):
+        from mlirnb.pipeline.interior.llvm import LlvmInterior
+
         return LlvmInterior(engine, start, tuple(specs))
     if isinstance(engine, MlirTracer):
+        from mlirnb.pipeline.interior.mlir import MlirInterior
+
         return MlirInterior(engine, specs[-1], output.diagnostics)
     return None
