@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from benchmarks.cases import CASES
 from benchmarks.interfaces import interfaces
+from benchmarks.programs import programs
 from benchmarks.scaling import scaling
 from benchmarks.targets import targets
 
@@ -20,15 +21,17 @@ def print_table(rows: Iterable[list[str]]) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks")
-    parser.add_argument("--tables", nargs="+", choices=["targets", "scaling", "interfaces"])
-    parser.add_argument("--cases", default="", metavar="WORD", help="only the cases that have WORD in their name")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[40, 1_000, 10_000, 100_000])
+    parser.add_argument("--tables", nargs="+", choices=["targets", "programs", "interfaces", "scaling"])
+    parser.add_argument("--cases", default="", metavar="WORD", help="only the rows that have WORD in their name")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[40, 1_000, 10_000], help="the sizes for scaling")
+    parser.add_argument("--ops", type=int, default=1_000, help="the size for interfaces")
     options = parser.parse_args()
     names = [name for name in CASES if options.cases in name]
     tables = {
-        "targets": targets(),
+        "targets": targets(options.cases),
+        "programs": programs(options.cases),
+        "interfaces": interfaces(names, options.ops),
         "scaling": scaling(names, options.sizes),
-        "interfaces": interfaces(names, options.sizes),
     }
     for title in options.tables or tables:
         print_table(tables[title])

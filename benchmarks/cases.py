@@ -1,19 +1,10 @@
-"""Each pass and view, with the input that it is timed on, and the programs that do the same job today."""
+"""Each pass and view, with the input that it is timed on."""
 
-import io
-import time
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
-from xdsl.context import Context
-from xdsl.dialects import get_all_dialects
-from xdsl.parser import Parser
-from xdsl.printer import Printer
-from xdsl.transforms.loop_invariant_code_motion import LoopInvariantCodeMotionPass
-
 import mlirnb
-from benchmarks import shapes
+from benchmarks import compiled, shapes
 from mlirnb.views.render.folding import FIRST_ROWS
 
 
@@ -24,19 +15,31 @@ class Case(NamedTuple):
     passes: str = "licm"
     view: str = "hoisting"
     language: str = "mlir"
+    compiler: str | None = None
 
     def result(self, text: str) -> mlirnb.Result:
-        return getattr(mlirnb, self.language)(text, self.passes or ())
+        return getattr(mlirnb, self.language)(text, self.passes or (), compile=self.compiler)
 
     def show(self, text: str) -> None:
         """The work of a cell."""
         result = self.result(text)
+        if self.view == "run":
+            assert result.compare().outcome == "same"
+            result.measure()
         result.to_text(self.view, rows=FIRST_ROWS)
         result.to_html(self.view, rows=FIRST_ROWS)
 
     @property
     def options(self) -> list[str]:
-        return ["--show", self.view, *(["--pass", self.passes] if self.passes else [])]
+        """The same work, as options of the magic and of the command."""
+        options = ["--show", self.view]
+        if self.passes:
+            options += ["--pass", self.passes]
+        if self.compiler:
+            options += ["--compile", self.compiler]
+        if self.view == "run":
+            options.append("--run")
+        return options
 
 
 CASES = {
@@ -46,14 +49,14 @@ CASES = {
     "licm, many buffers": Case(shapes.many_buffers),
     "licm, call chain": Case(shapes.call_chain),
     "licm, big constants": Case(shapes.big_constants),
-    "licm, lowered linalg": Case(shapes.from_linalg),
-    "licm, clang": Case(shapes.from_clang, language="llvm"),
-    "runtime attributes and licm, flang": Case(shapes.from_flang, "set-runtime-call-attrs,licm"),
+    "licm, lowered linalg": Case(compiled.from_linalg),
+    "licm, clang": Case(compiled.from_clang, language="llvm"),
+    "runtime attributes and licm, flang": Case(compiled.from_flang, "set-runtime-call-attrs,licm"),
     "promote": Case(shapes.accumulators, "promote"),
     "review of upstream's LICM": Case(shapes.many_functions, "loop-invariant-code-motion"),
-    "licm, Source view": Case(shapes.with_debug_info, "licm", "source", "llvm"),
+    "licm, Source view": Case(compiled.with_debug_info, "licm", "source", "llvm"),
     "three passes, Pipeline view": Case(shapes.many_functions, "cse,licm,convert-scf-to-cf", "pipeline"),
-    "a log, Pipeline view": Case(shapes.printed_log, "", "pipeline"),
+    "a log, Pipeline view": Case(compiled.mlir_log, "", "pipeline"),
     "IR view": Case(shapes.many_functions, "", "ir"),
     "cse, Changes view": Case(shapes.many_functions, "cse", "changes"),
     "Effects view": Case(shapes.many_buffers, "", "effects"),
@@ -62,33 +65,15 @@ CASES = {
     "split-wide-ints": Case(shapes.wide_integers, "split-wide-ints", "mapping"),
     "decompose-tuples": Case(shapes.tuples, "decompose-tuples", "mapping"),
     "amdgpu-perf-hint": Case(shapes.kernels, "amdgpu-perf-hint", "perf", "llvm"),
+    "hoist-allocs": Case(shapes.scratch_buffers, "hoist-allocs"),
+    "to-linalg and to-loops": Case(shapes.layers, "to-linalg,to-loops", "ir"),
+    "licm, --run": Case(shapes.runnable, "licm", "run"),
+    "default<O2>, --compile": Case(compiled.c_source, "default<O2>", "source", "llvm", "clang-22"),
+    "steps of default<O2>": Case(compiled.large_c_functions, "default<O2>", "pipeline", "llvm"),
+    "an LLVM log, Pipeline view": Case(compiled.llvm_log, "", "pipeline", "llvm"),
+    "licm, chain of C calls": Case(compiled.chain_of_calls, language="llvm"),
+    "licm, ring of C calls": Case(compiled.ring_of_calls, language="llvm"),
+    "licm, typed rows in C": Case(compiled.typed_rows, language="llvm"),
+    "Aliases view, loop-carried buffers": Case(shapes.carried_buffers, "", "aliases"),
+    "Buffers view, copies of one tensor": Case(shapes.copies_of_one_tensor, "", "buffers"),
 }
-
-
-@cache
-def _xdsl_context() -> Context:
-    context = Context()
-    for name, load in get_all_dialects().items():
-        context.register_dialect(name, load)
-    return context
-
-
-def stock_xdsl(text: str) -> None:
-    module = Parser(_xdsl_context(), text).parse_module()
-    module.verify()
-    LoopInvariantCodeMotionPass().apply(_xdsl_context(), module)
-    Printer(io.StringIO()).print_op(module)
-
-
-def mlir_opt(text: str) -> None:
-    shapes.tool("mlir-opt-22", "--loop-invariant-code-motion", text=text)
-
-
-def opt(text: str) -> None:
-    shapes.tool("opt-22", "-S", "-passes=loop-mssa(licm)", text=text)
-
-
-def seconds(job: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    job(*arguments)
-    return time.perf_counter() - start

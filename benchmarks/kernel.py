@@ -12,6 +12,8 @@ class Kernel:
     def __enter__(self) -> "Kernel":
         self.manager, self.client = start_new_kernel(stderr=subprocess.DEVNULL)
         self.widget = ""
+        self.drawing = ""
+        """The HTML that the live view shows."""
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -23,13 +25,13 @@ class Kernel:
         content = {"code": code, "silent": False, "store_history": True, "user_expressions": {}, "allow_stdin": False}
         self._exchange("execute_request", content)
 
-    def click(self, **message: object) -> None:
+    def click(self, message: dict[str, object]) -> None:
         self._exchange("comm_msg", {"comm_id": self.widget, "data": {"method": "custom", "content": message}})
 
     def cell(self, code: str) -> None:
         """Runs a magic, and waits until its live view is there."""
         self.run(code)
-        self.click(action="open")
+        self.click({"action": "open"})
 
     def megabytes(self) -> float:
         process = psutil.Process(self.manager.provisioner.pid)
@@ -44,6 +46,10 @@ class Kernel:
             assert message["msg_type"] != "error", reply
             if message["msg_type"] == "comm_open":
                 self.widget = reply["comm_id"]
+            if message["msg_type"] == "comm_msg" and reply["data"]["method"] == "custom":
+                answer = reply["data"]["content"]
+                assert "html" in answer, answer
+                self.drawing = answer["html"]
             is_ours = message["parent_header"].get("msg_id") == request["header"]["msg_id"]
             if is_ours and reply.get("execution_state") == "idle":
                 return

@@ -1,16 +1,9 @@
-"""Inputs of about a given number of ops. Each call gives text that no cache has seen."""
+"""Generated IR of about a given number of ops. Each call gives text that no cache has seen."""
 
 import random
-import subprocess
-import tempfile
 from itertools import count
 
 _rng, _names = random.Random(0), count()
-
-
-def tool(*command: str, text: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        return subprocess.run(command, input=text, text=True, capture_output=True, check=True, cwd=folder).stdout
 
 
 def stencil(statements: int, depth: int = 2) -> str:
@@ -132,26 +125,6 @@ def kernels(ops: int) -> str:
     return "".join(kernel() for _ in range(max(1, ops // 38)))
 
 
-def _unoptimized_c(ops: int, *flags: str) -> str:
-    source = "struct image { int width; float gain, *pixels; };\n" + "".join(
-        f"""void f{next(_names)}(struct image *m, const float *row, int n, int k) {{
-  for (int y = 0; y < n; y++)
-    for (int x = 0; x < m->width; x++) m->pixels[y * m->width + x] += row[x] * m->gain + k * {_rng.randrange(99)};
-}}"""
-        for _ in range(max(1, ops // 38))
-    )
-    front_end = ("-O1", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
-    return tool("clang-22", *front_end, *flags, "-xc", "-", "-o", "-", text=source)
-
-
-def from_clang(ops: int) -> str:
-    return tool("opt-22", "-S", "-passes=sroa,simplifycfg", text=_unoptimized_c(ops))
-
-
-def with_debug_info(ops: int) -> str:
-    return tool("opt-22", "-S", "-passes=sroa,simplifycfg,loop-rotate", text=_unoptimized_c(ops, "-g"))
-
-
 def accumulators(ops: int) -> str:
     kind = "memref<64xf32>"
     return "".join(
@@ -169,26 +142,103 @@ return
     )
 
 
-def printed_log(ops: int) -> str:
-    """Three dumps of the whole module."""
-    flags = ("--cse", "--loop-invariant-code-motion", "--convert-scf-to-cf", "--mlir-print-ir-after-all")
-    command = ["mlir-opt-22", *flags, "--mlir-disable-threading"]
-    return subprocess.run(command, input=many_functions(ops), text=True, capture_output=True, check=True).stderr
+def scratch_buffers(ops: int) -> str:
+    def function() -> str:
+        kind = f"memref<{_rng.randrange(8, 99)}xf32>"
+        return f"""func.func @f{next(_names)}(%in: {kind}, %out: {kind}) {{
+affine.for %i = 0 to 8 {{
+%scratch = memref.alloc() : {kind}
+memref.copy %in, %scratch : {kind} to {kind}
+%x = affine.load %scratch[%i] : {kind}
+affine.store %x, %out[%i] : {kind}
+memref.dealloc %scratch : {kind}
+}}
+return
+}}
+"""
+
+    return "".join(function() for _ in range(max(1, ops // 9)))
 
 
-def from_flang(ops: int) -> str:
-    source = "".join(
-        f"subroutine s{next(_names)}(a, f)\nreal :: a(9), f\ndo i = 1, 9\na(i) = a(i) * f\nprint *, a(i)\nend do\nend\n"
-        for _ in range(max(1, ops // 45))
+def layers(ops: int) -> str:
+    """A model in StableHLO. `ops` counts the ops of its loops, of which a layer has about 40."""
+    kind, depth = "tensor<{0}x{0}xf32>".format(_rng.randrange(8, 99)), max(1, ops // 40)
+    body = "".join(
+        f"%p{n} = stablehlo.dot_general %x{n}, %w, contracting_dims = [1] x [0] : ({kind}, {kind}) -> {kind}\n"
+        f"%s{n} = stablehlo.add %p{n}, %x{n} : {kind}\n%x{n + 1} = stablehlo.tanh %s{n} : {kind}\n"
+        for n in range(depth)
     )
-    fir = tool("flang-22", "-fc1", "-ffree-form", "-emit-fir", "-x", "f95", "-", "-o", "-", text=source)
-    return tool("fir-opt-22", "--mlir-print-op-generic", text=fir)
+    return f"func.func @f{next(_names)}(%x0: {kind}, %w: {kind}) -> {kind} {{\n{body}return %x{depth} : {kind}\n}}\n"
 
 
-def from_linalg(ops: int) -> str:
-    def matmul() -> str:
-        kind = "memref<{0}x{0}xf32>".format(_rng.randrange(8, 99))
-        product = f"linalg.matmul ins(%a, %b : {kind}, {kind}) outs(%c : {kind})"
-        return f"func.func @f{next(_names)}(%a: {kind}, %b: {kind}, %c: {kind}) {{\n{product}\nreturn\n}}\n"
+def runnable(ops: int) -> str:
+    """A `@main` that calls loop nests on one array, and returns an element of it."""
+    kind, names = "memref<8xi32>", [f"f{next(_names)}" for _ in range(max(1, ops // 25))]
+    nests = "".join(
+        f"""func.func private @{name}(%m: {kind}, %k: i32) {{
+%factor = arith.constant {_rng.randrange(99)} : i32
+affine.for %i = 0 to 7 {{
+affine.for %j = 0 to 7 {{
+%scaled = arith.muli %k, %factor : i32
+%last = affine.load %m[7] : {kind}
+%step = arith.xori %last, %scaled : i32
+%row = arith.index_cast %i : index to i32
+%bias = arith.addi %step, %row : i32
+%old = affine.load %m[%j] : {kind}
+%mixed = arith.muli %old, %factor : i32
+%new = arith.addi %mixed, %bias : i32
+affine.store %new, %m[%j] : {kind}
+}}
+}}
+affine.for %i = 0 to 4 {{
+%low = affine.load %m[%i] : {kind}
+%high = affine.load %m[%i + 4] : {kind}
+%sum = arith.addi %low, %high : i32
+affine.store %sum, %m[%i + 4] : {kind}
+}}
+return
+}}
+"""
+        for name in names
+    )
+    calls = "".join(f"func.call @{name}(%m, %k) : ({kind}, i32) -> ()\n" for name in names)
+    return f"""{nests}func.func @main() -> i32 {{
+%k = arith.constant {_rng.randrange(99)} : i32
+%m = memref.alloca() : {kind}
+affine.for %i = 0 to 8 {{
+affine.store %k, %m[%i] : {kind}
+}}
+{calls}%result = affine.load %m[5] : {kind}
+return %result : i32
+}}
+"""
 
-    return tool("mlir-opt-22", "--convert-linalg-to-loops", text="".join(matmul() for _ in range(max(1, ops // 17))))
+
+def carried_buffers(ops: int) -> str:
+    """A loop that carries many buffers and shifts them by one place on each trip, as a software pipeline does."""
+    kind, numbers = "memref<16xi32>", range(ops // 2)
+    buffers = "".join(f"%new{n} = memref.alloc() : {kind}\n" for n in numbers)
+    starts = ", ".join(f"%b{n} = %new{n}" for n in numbers)
+    stores = "".join(f"memref.store %x, %b{n}[%i] : {kind}\n" for n in numbers)
+    shifted = ", ".join(f"%b{n}" for n in [numbers[-1], *numbers[:-1]])
+    kinds = ", ".join(kind for _ in numbers)
+    return f"""func.func @f{next(_names)}(%x: i32) {{
+{buffers}%last:{len(numbers)} = affine.for %i = 0 to 16 iter_args({starts}) -> ({kinds}) {{
+{stores}affine.yield {shifted} : {kinds}
+}}
+return
+}}
+"""
+
+
+def copies_of_one_tensor(ops: int) -> str:
+    """Each op accumulates into the same tensor, which is also returned."""
+    kind, numbers = "tensor<16xi32>", range(ops // 5)
+    body = "".join(
+        f"%sum{n} = linalg.reduce {{ arith.addi }} ins(%rows : tensor<8x16xi32>) outs(%bias : {kind}) "
+        "dimensions = [0]\n"
+        f"%first{n} = tensor.extract %sum{n}[%i] : {kind}\nvector.print %first{n} : i32\n"
+        for n in numbers
+    )
+    arguments = f"%rows: tensor<8x16xi32>, %bias: {kind}, %i: index"
+    return f"func.func @f{next(_names)}({arguments}) -> {kind} {{\n{body}return %bias : {kind}\n}}\n"

@@ -1,78 +1,113 @@
-"""The figures that the project holds itself to."""
+"""The figures that the project holds itself to. Each is a ratio of two measurements in one run."""
 
-import gc
 import statistics
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from typing import NamedTuple
 
-from benchmarks import shapes
-from benchmarks.cases import CASES, mlir_opt, seconds, stock_xdsl
+import mlirnb
+from benchmarks import rivals, shapes
+from benchmarks.cases import CASES
 from benchmarks.kernel import Kernel
+from benchmarks.measuring import ratio, seconds, tool
+from benchmarks.programs import PROGRAMS, SOURCES
 
 _XDSL_IMPORTS = "import xdsl.parser, " + ", ".join(
     f"xdsl.dialects.{name}" for name in ("arith", "scf", "memref", "func")
 )
-LICM, CLANG = CASES["licm, many functions"], CASES["licm, clang"]
+_LICM_CELL = "%%mlir --pass licm\n"
 
 
-def _median(ratio: Callable[[], float], rounds: int) -> float:
-    return statistics.median(ratio() for _ in range(rounds))
-
-
-def _speedup(theirs: Callable[[str], object], ours: Callable[[str], object], ops: int, rounds: int) -> float:
-    """Their total time over ours. Each side runs all its rounds in a row, so it collects its own garbage."""
-
-    def total(job: Callable[[str], object]) -> float:
-        gc.collect()
-        return sum(seconds(job, LICM.shape(ops)) for _ in range(rounds))
-
-    return total(theirs) / total(ours)
-
-
-def _start_up() -> float:
-    """The time for `%load_ext` and a first cell, over the time to import xDSL."""
-    timed = f"import time; start = time.perf_counter(); {_XDSL_IMPORTS}; print(time.perf_counter() - start)"
-    theirs = float(subprocess.run([sys.executable, "-c", timed], capture_output=True, check=True).stdout)
+def _cell_speedup(ops: int, rounds: int) -> float:
     with Kernel() as kernel:
-        kernel.run("pass")
-        return (
-            seconds(kernel.run, "%load_ext mlirnb") + seconds(kernel.cell, f"%%mlir -p licm\n{LICM.shape(40)}")
-        ) / theirs
+        kernel.run("%load_ext mlirnb")
+        return ratio(
+            lambda text: kernel.run(f"%%script mlir-opt-22 --loop-invariant-code-motion\n{text}"),
+            lambda text: kernel.run(_LICM_CELL + text),
+            partial(shapes.many_functions, ops),
+            rounds,
+        )
 
 
-def _growth(kernel: Kernel) -> float:
-    """The kernel's memory after 1,200 runs of a cell, over that after 200."""
+def _xdsl_speedup() -> float:
+    case = CASES["licm, many functions"]
+    for job in (rivals.stock_xdsl, case.show):
+        job(case.shape(40))
+    return ratio(rivals.stock_xdsl, case.show, partial(case.shape, 10_000), rounds=5)
+
+
+def _compare_speedup() -> float:
+    def compare(text: str) -> None:
+        assert mlirnb.mlir(text, ["licm", "lower-affine", "convert-scf-to-cf"]).compare().outcome == "same"
+
+    return ratio(rivals.mlir_runner, compare, partial(shapes.runnable, 40), rounds=11)
+
+
+def _findings_slowdown() -> float:
+    module = tool("clang++-22", "-O2", "-g", "-S", "-emit-llvm", str(SOURCES / "ledger.cpp"), "-o", "-")
+    numbers = count()
+    findings = CASES["licm, Source view"].show
+    return ratio(findings, rivals.opt, lambda: f"{module}@edit{next(numbers)} = global i32 0\n", rounds=3)
+
+
+def _opt_viewer_speedup(language: str) -> float:
+    program = PROGRAMS[language]
+    theirs = partial(rivals.opt_viewer, program.compiler, program.file_name)
+    return ratio(theirs, program.case.show, program.edited, rounds=5)
+
+
+def _start_up_slowdown() -> float:
+    def once() -> float:
+        timed = f"import time; start = time.perf_counter(); {_XDSL_IMPORTS}; print(time.perf_counter() - start)"
+        theirs = float(tool(sys.executable, "-c", timed))
+        with Kernel() as kernel:
+            kernel.run("pass")
+            loading = seconds(kernel.run, "%load_ext mlirnb")
+            return (loading + seconds(kernel.cell, _LICM_CELL + shapes.many_functions(40))) / theirs
+
+    return statistics.median(once() for _ in range(5))
+
+
+def _memory_growth() -> float:
     sizes = []
-    for runs in (200, 1000):
-        for _ in range(runs):
-            kernel.cell(f"%%mlir -p licm\n{shapes.many_functions(40)}")
-        sizes.append(kernel.megabytes())
+    with Kernel() as kernel:
+        kernel.run("%load_ext mlirnb")
+        for runs in (200, 1000):
+            for _ in range(runs):
+                kernel.cell(_LICM_CELL + shapes.many_functions(40))
+            sizes.append(kernel.megabytes())
     return sizes[1] / sizes[0]
 
 
-def targets() -> Iterator[list[str]]:
-    def full_view(text: str) -> None:
-        result = LICM.result(text)
-        result.to_text()
-        result.to_html()
+class Target(NamedTuple):
+    """One of our jobs, what it is measured against, and the ratio that it should reach."""
 
-    for job in (full_view, stock_xdsl, mlir_opt):
-        job(LICM.shape(40))
-    CLANG.show(CLANG.shape(40))
-    yield ["", "target", "measured"]
-    yield [
-        "40 ops with the view: times faster than an `mlir-opt` process",
-        "≥ 4",
-        f"{_speedup(mlir_opt, full_view, 40, 100):.1f}",
-    ]
-    plain = _speedup(stock_xdsl, lambda text: LICM.result(text).ir, 10_000, 8)
-    yield ["10,000 ops: times faster than stock xDSL", "≥ 4", f"{plain:.1f}"]
-    yield ["10,000 ops with the view", "≥ 3", f"{_speedup(stock_xdsl, LICM.show, 10_000, 8):.1f}"]
-    yield ["10,000 ops with the view, no line folded", "", f"{_speedup(stock_xdsl, full_view, 10_000, 8):.1f}"]
-    llvm = _median(lambda: seconds(stock_xdsl, LICM.shape(10_000)) / seconds(CLANG.show, CLANG.shape(20_000)), 3)
-    yield ["20,000 clang instructions with the view, against xDSL on 10,000 ops", "≥ 1", f"{llvm:.1f}"]
-    yield ["`%load_ext` and a first cell, as a multiple of importing xDSL", "≤ 2", f"{_median(_start_up, 7):.1f}"]
-    with Kernel() as kernel:
-        kernel.run("%load_ext mlirnb")
-        yield ["Memory after 1,000 more runs of a cell, as a multiple", "flat", f"{_growth(kernel):.2f}"]
+    job: str
+    against: str
+    goal: str
+    unit: str
+    measure: Callable[[], float]
+
+
+_FAST, _LONG = "as fast", "as long"
+_SCRIPT, _VIEWER = "A `%%script mlir-opt` cell", "clang and opt-viewer"
+_TARGETS = [
+    Target("A 40-op cell in a real kernel", _SCRIPT, "≥ 4", _FAST, partial(_cell_speedup, 40, rounds=51)),
+    Target("A 1,000-op cell", _SCRIPT, "≥ 2.5", _FAST, partial(_cell_speedup, 1_000, rounds=21)),
+    Target("10,000 ops with the cell's view", "Stock xDSL", "≥ 5", _FAST, _xdsl_speedup),
+    Target("`compare` on four stages", "`mlir-opt` and `mlir-runner`", "≥ 5", _FAST, _compare_speedup),
+    Target("Findings in 9 MB of C++ IR", "`opt`'s LICM with remarks", "≤ 3", _LONG, _findings_slowdown),
+    Target("Source view of `default<O2>`, C", _VIEWER, "≥ 2", _FAST, partial(_opt_viewer_speedup, "C")),
+    Target("Source view of `default<O2>`, C++", _VIEWER, "≥ 2", _FAST, partial(_opt_viewer_speedup, "C++")),
+    Target("`%load_ext` and a first cell", "Importing xDSL", "≤ 2", _LONG, _start_up_slowdown),
+    Target("Memory after 1,200 runs of a cell", "That after 200", "1", "as much", _memory_growth),
+]
+
+
+def targets(word: str) -> Iterator[list[str]]:
+    yield ["Job", "Against", "Target", "Measured"]
+    for target in _TARGETS:
+        if word in target.job:
+            yield [target.job, target.against, f"{target.goal}×", f"{target.measure():.1f}× {target.unit}"]
