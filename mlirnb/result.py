@@ -163,12 +163,16 @@ class Result(HoldsIr):
         stage: Address | None = None,
         metadata: bool = False,
         line: int | None = None,
+        rows: int | None = None,
     ) -> Report:
-        """`metadata` keeps that in listings. `line` leaves the Pipeline view with the passes that touched it."""
+        """`metadata` keeps that in listings. `line` leaves the Pipeline view with the passes that touched it.
+
+        With `rows`, the report may lack what would be folded away at that length.
+        """
         stages, at = self._shown(view, stage)
-        key = (view, function, stages[at], metadata, line)
+        key = (view, function, stages[at], metadata, line, rows)
         if key not in self._reports:
-            request = Request(function, settings={METADATA: 1} if metadata else {}, line=line)
+            request = Request(function, settings={METADATA: 1} if metadata else {}, line=line, rows=rows)
             self._reports[key] = build_report(view, stages, at, request)
         return self._reports[key]
 
@@ -190,7 +194,7 @@ class Result(HoldsIr):
         from mlirnb.views.kinds.pipeline import summary
 
         views = self.views(show, stage)
-        reports = [self.report(view, function, stage, metadata, line) for view in views]
+        reports = [self.report(view, function, stage, metadata, line, rows) for view in views]
         if len(self.stages) > 2 and stage is None and _VIEWS_OF_ALL_PASSES.isdisjoint(views):
             reports.insert(0, summary(self.stages))
         return "\n".join(text.to_text(report, Window(rows)) for report in reports)
@@ -206,7 +210,7 @@ class Result(HoldsIr):
     ) -> str:
         pieces = []
         for view in self.views(show, stage):
-            report = self.report(view, function, stage, metadata, line)
+            report = self.report(view, function, stage, metadata, line, rows)
             pieces.append(static_html(report, view, *self._shown(view, stage), Window(rows)))
         return with_style("".join(pieces))
 

@@ -1,5 +1,6 @@
 """What the pipeline needs from a language."""
 
+from collections.abc import Set
 from typing import Protocol
 
 from xdsl.ir import Operation
@@ -28,8 +29,8 @@ class Language(Protocol):
 
     def write(self, module: Operation) -> str: ...
 
-    def listing(self, module: Operation) -> Listing:
-        """The module as views show it."""
+    def listing(self, module: Operation, omitted: Set[Operation] = frozenset()) -> Listing:
+        """The module as views show it. Of the `omitted` functions, it has only those that it cannot do without."""
 
     def print(self, module: Operation) -> str:
         """The module as the language's own tools read it."""

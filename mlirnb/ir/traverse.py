@@ -1,6 +1,6 @@
 """Ways around the IR that need no recursion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
 
@@ -15,11 +15,13 @@ def children(op: Operation) -> list[Operation]:
     return children_backwards(op)[::-1]
 
 
-def walk(root: Operation) -> list[Operation]:
-    """The op and all ops inside it, in source order."""
+def walk(root: Operation, omitted: Set[Operation] = frozenset()) -> list[Operation]:
+    """The op and all ops inside it, in source order, but for those that are `omitted` and all in them."""
     ops, pending = [], [root]
     while pending:
         op = pending.pop()
+        if omitted and op in omitted:
+            continue
         ops.append(op)
         if op.regions:
             pending += children_backwards(op)
@@ -32,6 +34,11 @@ def ancestors(op: Operation) -> Iterator[Operation]:
     while parent is not None:
         yield parent
         parent = parent.parent_op()
+
+
+def root_of(op: Operation) -> Operation:
+    """The outermost op around `op`, which tells what module it is in."""
+    return [op, *ancestors(op)][-1]
 
 
 def block_of(value: SSAValue) -> Block | None:

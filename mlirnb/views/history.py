@@ -9,7 +9,7 @@ from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, first_few, joined, mention
 from mlirnb.ir.origin import line_of, place_of
-from mlirnb.ir.traverse import definer
+from mlirnb.ir.traverse import definer, root_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
@@ -28,7 +28,7 @@ def history(stages: Sequence[Stage], at: int, op: Operation) -> list[Message]:
 
 def add_history(report: Report, stages: Sequence[Stage], at: int, op: Operation) -> None:
     """Puts the history under the op's row. The op is of stage `at`, or of the stage before if the view lists that."""
-    is_old = at > 0 and op in stages[at - 1].listing.starts
+    is_old = at > 0 and root_of(op) is stages[at - 1].module
     rows = [side for row in report.rows for side in row.sides if side.op is op]
     if not is_old:
         rows = [row for row in rows if row.tone != "ghost"]  # not the struck-out copy at its old place

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.traverse import ancestors, values_of
+from mlirnb.ir.traverse import ancestors, root_of, values_of
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.report import Report, Row
 
@@ -107,7 +107,7 @@ class NameResolver:
                 continue
             if is_old and (op := self._as_before(row.op)):
                 return op
-            if not is_old and row.tone != "ghost" and self._as_before(row.op) is not row.op:
+            if not is_old and row.tone != "ghost" and not self._is_of_stage_before(row.op):
                 return row.op
         return None
 
@@ -115,6 +115,9 @@ class NameResolver:
         """The op in the stage before: itself, if it is of that stage."""
         if not self._compared or not self._compared.previous:
             return None
-        if op in self._compared.previous.listing.starts:
+        if root_of(op) is self._compared.previous.module:
             return op
         return self._compared.lineage.earlier.get(op)
+
+    def _is_of_stage_before(self, op: Operation) -> bool:
+        return self._compared is not None and root_of(op) is not self._compared.module

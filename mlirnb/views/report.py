@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.ir.message import Message
+from mlirnb.ir.message import Message, counted
 from mlirnb.ir.source_place import SourcePlace
 
 Tone = Literal["", "good", "warn", "bad", "info", "ghost"]
@@ -119,6 +119,17 @@ class Setting(NamedTuple):
         return self.high == 1
 
 
+class Unlisted(NamedTuple):
+    """How many functions an abridged listing leaves out, and how many of those have findings."""
+
+    functions: int
+    with_findings: int
+
+    def __str__(self) -> str:
+        words = counted(self.functions, "more function")
+        return f"{words}, {self.with_findings:,} with findings" if self.with_findings else words
+
+
 @dataclass
 class Report:
     """All that one view says about one stage. Text, HTML, JSON and the widget are drawn from it."""
@@ -138,6 +149,7 @@ class Report:
     """A button's label and the edited IR that it copies."""
     quotes_code: bool = False
     """In plain text, code stands in backticks. A name such as `a` has no `%` to tell it from a word."""
+    unlisted: Unlisted | None = None
 
 
 def unavailable(cause: str) -> Report:
@@ -156,3 +168,5 @@ class Request:
     settings: Mapping[str, int] = field(default_factory=dict)
     line: int | None = None
     """For the Pipeline view: a line of the source program, or of the IR if that has no source places."""
+    rows: int | None = None
+    """About how many rows will be shown, if not all. A view may then leave out the functions that would be folded."""

@@ -11,15 +11,19 @@ from mlirnb.ir.listing import Listing, indent_of
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
+from mlirnb.views.abridgement import Abridgement
 from mlirnb.views.metadata import is_metadata
-from mlirnb.views.report import Note, Report, Row, Text, Tone
+from mlirnb.views.report import Note, Report, Row, Text, Tone, Unlisted
 
 
 class Sheet:
     """The rows of a whole stage or of one function, by their index in the stage's listing."""
 
-    def __init__(self, stage: Stage, function: str | None = None) -> None:
-        self.listing: Listing = stage.listing
+    def __init__(self, stage: Stage, function: str | None = None, abridgement: Abridgement | None = None) -> None:
+        self._abridgement = abridgement
+        omitted = abridgement.omitted if abridgement else set()
+        self.listing: Listing = stage.language.listing(stage.module, omitted) if omitted else stage.listing
+        self._absent = {function for function in omitted if function not in self.listing.starts}
         self.root = find_function(stage.module, function) if function else stage.module
         self.is_whole = not function
         lines, ops = self.listing.lines, self.listing.ops
@@ -42,11 +46,19 @@ class Sheet:
     def holds(self, op: Operation) -> bool:
         return self.is_whole or function_of(op) is self.root or self.root in ancestors(op)
 
+    def lists(self, op: Operation) -> bool:
+        """Whether an op that the sheet holds has rows: its function may have been left out."""
+        if not self._abridgement or not self._absent:
+            return True
+        return self._abridgement.functions.around(op) not in self._absent
+
     def index(self, op: Operation) -> int | None:
         """The op's row, or that of the nearest op around it that is printed."""
         starts = self.listing.starts
         if op in starts:
             return starts[op]
+        if not self.lists(op):
+            return None
         return next((starts[outer] for outer in ancestors(op) if outer in starts), None)
 
     def row(self, op: Operation) -> Row:
@@ -73,4 +85,10 @@ class Sheet:
 
     def report(self, headline: Text, detail: Text = "", **extras: Any) -> Report:
         rows = [row for at, own in self.rows.items() for row in (*self._inserted.get(at, ()), own)]
-        return Report(headline, detail, rows + self._inserted.get(self.span.stop, []), self.listing.names, **extras)
+        rows += self._inserted.get(self.span.stop, [])
+        return Report(headline, detail, rows, self.listing.names, unlisted=self._unlisted(), **extras)
+
+    def _unlisted(self) -> Unlisted | None:
+        if not self._abridgement or not self._absent:
+            return None
+        return Unlisted(len(self._absent), len(self._absent & self._abridgement.findings.keys()))

@@ -17,6 +17,7 @@ from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Subject
 from mlirnb.views.overview import opening_stage, stage_after_tab, views_of
 from mlirnb.views.render.stage_bar import PIPELINE_VIEW
+from mlirnb.views.render.folding import FIRST_ROWS
 from mlirnb.views.report import Report, Request, unavailable
 from mlirnb.views.table import VIEWS, build_report
 
@@ -40,6 +41,8 @@ class Scene:
     """Why the pipeline stopped early, once the switches had changed it."""
     displaced_view: str | None = None
     """The view that the reader was on until the switches took its tab away. It comes back with its tab."""
+    rows: int | None = FIRST_ROWS
+    """How many rows the report must have enough functions for. A search needs them all."""
 
     @cached_property
     def stages(self) -> Sequence[Stage]:
@@ -77,14 +80,16 @@ class Scene:
             value=self.selected if isinstance(self.selected, SSAValue) else None,
             settings=self.settings,
             line=self.line if self.view == PIPELINE_VIEW else None,
+            rows=self.rows,
         )
 
     @cached_property
     def report(self) -> Report:
         request = self.request
         try:
-            if self.stage is opening_stage(self.view, self.result.stages) and request == Request(request.function):
-                return self.result.report(self.view, request.function)  # the static copy has built it
+            is_as_opened = request == Request(request.function, rows=FIRST_ROWS)
+            if is_as_opened and self.stage is opening_stage(self.view, self.result.stages):
+                return self.result.report(self.view, request.function, rows=FIRST_ROWS)  # the static copy has built it
             return build_report(self.view, self.stages, self.at, request)
         except Error as error:
             return unavailable(str(error))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation
 
-from mlirnb.ir.traverse import definer, values_of
+from mlirnb.ir.traverse import definer, root_of, values_of
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.identity import Subject
@@ -33,8 +33,9 @@ def followed(subject: Subject, stages: Sequence[Stage], shown: Stage, target: St
 
 def _home(subject: Subject, shown: Stage) -> Stage | None:
     """The stage that has the subject. A view may also draw the stage before, or IR of no stage, like the back end's."""
+    module = root_of(subject if isinstance(subject, Operation) else definer(subject))
     for stage in (shown, shown.previous or shown):
-        if subject in stage.listing.starts or subject in stage.listing.names:
+        if module is stage.module:
             return stage
     return None
 

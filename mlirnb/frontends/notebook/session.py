@@ -108,6 +108,7 @@ class Session:
             case "select" if number is not None:
                 self._select(number, _whole_number(message.get("row")))
             case "search":
+                self._list(None if value else FIRST_ROWS)
                 self.window = Window(FIRST_ROWS, search=value)
             case "match":
                 step = -1 if value == "previous" else 1
@@ -115,6 +116,9 @@ class Session:
             case "unfold" if number is not None:
                 size = _whole_number(message.get("size")) or UNFOLD_ROWS
                 self._unfold(number, number + min(size, UNFOLD_ROWS))
+            case "more" if scene.rows is not None:
+                self._list(scene.rows + UNFOLD_ROWS)
+                self.window = self.window._replace(limit=self.scene.rows)
             case "reveal" if number is not None:
                 self._reveal(number)
 
@@ -127,8 +131,17 @@ class Session:
 
     def _turn_to(self, scene: Scene) -> None:
         """Shows a scene with other rows. Opened folds are forgotten, and a late click on an old row selects nothing."""
-        self.scene, self.ids = scene, self.ids.successor()
-        self.window = Window(FIRST_ROWS, search=self.window.search)
+        search = self.window.search
+        self.scene, self.ids = replace(scene, rows=None if search else FIRST_ROWS), self.ids.successor()
+        self.window = Window(FIRST_ROWS, search=search)
+
+    def _list(self, rows: int | None) -> None:
+        """Lists enough functions for this many rows, or all. The ops that were unfolded stay so."""
+        if rows == self.scene.rows:
+            return
+        opened = {row.op for at, row in enumerate(self.report.rows) if row.op and at in self.window.opened}
+        self.scene = replace(self.scene, rows=rows)
+        self.window = self.window._replace(opened={at for at, row in enumerate(self.report.rows) if row.op in opened})
 
     def _select(self, number: int, row: int | None) -> None:
         """Selects the op or value with this id, or lets go of it if it was selected."""
@@ -153,6 +166,9 @@ class Session:
             if any(side.op and side.numbered and line_of(side.op) == line for side in row.sides):
                 self._unfold(at - _ROWS_AROUND_LINE, at + _ROWS_AROUND_LINE)
                 return
+        if self.report.unlisted:
+            self._list(None)
+            self._reveal(line)
 
     def _set(self, key: str, number: int) -> None:
         scene = self.scene

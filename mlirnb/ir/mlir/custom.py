@@ -31,7 +31,7 @@ class _Head(NamedTuple):
 def listing_of(generic: GenericText, printed: str) -> Listing:
     """`printed` is what the engine made of `generic`, in which the values were numbered."""
     module = generic.module
-    names = choose_names(module)
+    names = choose_names(module, generic.omitted)
     renamed = _renamings(generic, names, printed)
     pieces = _VALUE.split(printed)
     pieces[1::2] = [renamed.get(token, token) for token in pieces[1::2]]  # the matches are at the odd places
@@ -65,7 +65,7 @@ def _locate(generic: GenericText, lines: Sequence[str]) -> dict[Operation, int]:
     starts: dict[Operation, int] = {}
     indents: dict[Operation | None, int] = {None: -1}
     at = 0
-    for op in _in_printed_order(generic.module):
+    for op in _in_printed_order(generic):
         if op.results:
             number = generic.values[next(iter(op.results))].partition("#")[0]
             if number not in numbered:
@@ -101,10 +101,12 @@ def _spellings(name: str) -> tuple[str, str]:
     return name, name.partition(".")[2]
 
 
-def _in_printed_order(module: Operation) -> Iterator[Operation]:
-    pending = [module]
+def _in_printed_order(generic: GenericText) -> Iterator[Operation]:
+    pending = [generic.module]
     while pending:
         op = pending.pop()
+        if op.regions and op in generic.omitted:
+            continue
         yield op
         if op.regions:
             regions = op.regions

@@ -1,6 +1,7 @@
 """MLIR as a `Language`."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from xdsl.ir import Operation
@@ -14,6 +15,7 @@ from mlirnb.ir.mlir.custom import listing_of
 from mlirnb.ir.mlir.locations import without_locations
 from mlirnb.ir.mlir.reader import read_generic
 from mlirnb.ir.mlir.source_locations import add_source_places, with_source_places
+from mlirnb.ir.mlir.symbols import unreferenced
 from mlirnb.ir.mlir.writer import GenericText
 
 _MISSING_DIALECT = re.compile(r"Dialect `(\w+)' not found for custom op '([^']+)'.*")
@@ -61,8 +63,9 @@ class Mlir:
     def write(self, module: Operation) -> str:
         return GenericText(module).text
 
-    def listing(self, module: Operation) -> Listing:
-        return self._print(module, inline=True)
+    def listing(self, module: Operation, omitted: Set[Operation] = frozenset()) -> Listing:
+        # The engine prints only what verifies, and so needs each function that the rest refers to.
+        return self._print(module, inline=True, omitted=unreferenced(omitted, module))
 
     def print(self, module: Operation) -> str:
         return self._print(module, inline=False).text
@@ -73,8 +76,8 @@ class Mlir:
     def fingerprint(self, text: str) -> str:
         return _LOCATION.sub("", text)
 
-    def _print(self, module: Operation, inline: bool) -> Listing:
-        generic = GenericText(module, numbered=True)
+    def _print(self, module: Operation, inline: bool, omitted: Set[Operation] = frozenset()) -> Listing:
+        generic = GenericText(module, numbered=True, omitted=omitted)
         try:
             return listing_of(generic, self.engine.print(generic.text, inline))
         except Error:

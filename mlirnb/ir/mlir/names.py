@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from itertools import count
 
@@ -16,8 +16,8 @@ from mlirnb.ir.traverse import values_of, walk
 _SMALL_INTEGER = re.compile(r"(-?\d{1,20}) : (?:index|(i\d+))|(true|false)")
 
 
-def choose_names(module: Operation) -> dict[SSAValue, str]:
-    namer = _Namer(module)
+def choose_names(module: Operation, omitted: Set[Operation] = frozenset()) -> dict[SSAValue, str]:
+    namer = _Namer(module, omitted)
     for region in module.regions:
         namer.region(region)
     return namer.names
@@ -53,13 +53,16 @@ class _FreshNames:
 class _Namer:
     """Walks a module in source order, and keeps the names that are in scope as a stack."""
 
-    def __init__(self, module: Operation) -> None:
+    def __init__(self, module: Operation, omitted: Set[Operation]) -> None:
+        self.omitted = omitted
         self.names: dict[SSAValue, str] = {}
         self.in_scope: dict[str, None] = {}
         self.fresh = _FreshNames(module)
 
     def region(self, region: Region) -> None:
         """Names the values in the region. Their names are free again after it."""
+        if region.parent in self.omitted:
+            return
         outside, fresh = len(self.in_scope), self.fresh
         if not outside and region.parent:  # with no name in scope, as in a function, the numbers start again
             self.fresh = _FreshNames(region.parent)

@@ -1,5 +1,7 @@
 """xDSL objects to generic form."""
 
+from collections.abc import Set
+
 from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.errors import Error
@@ -13,16 +15,16 @@ from mlirnb.ir.traverse import blocks_of, walk
 
 
 class GenericText:
-    """A module in generic form.
+    """A module in generic form, without the `omitted` functions.
 
     Every value is written as `%v<number>`; `values` says which is which.
 
     With `numbered`, locations give these numbers rather than the origins, so a custom-form print keeps them.
     """
 
-    def __init__(self, module: Operation, numbered: bool = False) -> None:
-        self.module, self.numbered = module, numbered
-        self.ops = walk(module)
+    def __init__(self, module: Operation, numbered: bool = False, omitted: Set[Operation] = frozenset()) -> None:
+        self.module, self.numbered, self.omitted = module, numbered, omitted
+        self.ops = walk(module, omitted)
         self.values: dict[SSAValue, str] = {}
         for op in self.ops:
             name = f"%v{len(self.values)}"
@@ -82,7 +84,8 @@ class GenericText:
             for block, label in labels.items():
                 self._pieces.append(f"{label}({', '.join(self._arguments(block))}):\n")
                 for child in ops_in(block):
-                    self._op(child, labels)
+                    if not child.regions or child not in self.omitted:
+                        self._op(child, labels)
         self._pieces.append("})")
 
     def _arguments(self, block: Block) -> list[str]:

@@ -13,11 +13,13 @@ from mlirnb.analysis.memory.wording import describe_roots
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.message import Code, Message, counted, joined, sentences
 from mlirnb.ir.traverse import definer, walk
+from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.semantics.memory import Kind, Root
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address
+from mlirnb.views.abridgement import Abridgement
 from mlirnb.views.effect_grid import add_grid, most_severe
 from mlirnb.views.report import Report, Request
 from mlirnb.views.sheet import Sheet
@@ -28,19 +30,22 @@ _MAX_LISTED = 3
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
-    sheet = Sheet(stage, request.function)
-    selected = _selected(sheet, stage, request)
-    touching = _touching(sheet, stage, selected)
-    for op, touches in touching.items():
-        _paint(sheet, op, touches)
-    unknown = _note_undescribed(sheet, touching)
-    for op in sheet.ops():
-        if op.regions:
-            _summarize(sheet, stage, op)
-
+    root = find_function(stage.module, request.function) if request.function else stage.module
+    selected = _selected(root, stage, request)
+    touching = _touching(root, stage, selected)
     by_function: defaultdict[Operation, list[Operation]] = defaultdict(list)
     for op in touching:
         by_function[function_of(op)].append(op)
+    busiest = max(by_function, key=lambda function: len(by_function[function]), default=None)
+
+    sheet = Sheet(stage, request.function, Abridgement(stage.module, request, _by_urgency(touching), focus=busiest))
+    for op in filter(sheet.lists, touching):
+        _paint(sheet, op, touching[op])
+    unknown = _note_undescribed(sheet, touching)
+    for op in sheet.ops():
+        if op.regions and sheet.lists(op):
+            _summarize(sheet, stage, op)
+
     detail = [_tally(touching.values(), unknown)]
     if request.value and not is_address(request.value):
         detail.append(Message("{} is no buffer or pointer.", request.value))
@@ -49,8 +54,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     what = Message("may touch {}", request.value) if selected and request.value else "with memory effects"
     report = sheet.report(Message("{} {}.", counted(len(touching), "op"), what), sentences(*detail))
 
-    if by_function:
-        report.focus = max(by_function, key=lambda function: len(by_function[function]))
+    if busiest:
+        report.focus = busiest
     elif selected and request.value:
         report.focus = function_of(definer(request.value))
     if report.focus:
@@ -58,23 +63,23 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     return report
 
 
-def _selected(sheet: Sheet, stage: Stage, request: Request) -> Target | None:
+def _selected(root: Operation, stage: Stage, request: Request) -> Target | None:
     """The buffer that was clicked, if it is a global or one of the functions shown."""
     value = request.value
     if value is None or not is_address(value):
         return None
     is_global = not model_of(function_of(definer(value))).is_function
-    if is_global or sheet.holds(definer(value)):
+    if is_global or root is stage.module or root.is_ancestor(definer(value)):
         return Target(value, stage.analyses.aliases)
     return None
 
 
-def _touching(sheet: Sheet, stage: Stage, selected: Target | None) -> dict[Operation, Touches]:
+def _touching(root: Operation, stage: Stage, selected: Target | None) -> dict[Operation, Touches]:
     """The ops that touch the selected buffer, or any memory if none is selected.
 
     For a function's own buffer only that function is searched: its calls stand for what their callees do.
     """
-    effects, ops = stage.analyses.effects, sheet.ops()
+    effects, ops = stage.analyses.effects, walk(root)
     if selected and selected.place.value:
         home = function_of(definer(selected.place.value))
         if model_of(home).is_function:
@@ -85,6 +90,11 @@ def _touching(sheet: Sheet, stage: Stage, selected: Target | None) -> dict[Opera
         if touches.accesses:
             touching[op] = touches
     return touching
+
+
+def _by_urgency(ops: Iterable[Operation]) -> list[Operation]:
+    """Those that nothing describes come first."""
+    return sorted(ops, key=lambda op: model_of(op) is not UNDESCRIBED)
 
 
 def _paint(sheet: Sheet, op: Operation, touches: Touches) -> None:

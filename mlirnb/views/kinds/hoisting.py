@@ -1,8 +1,9 @@
 """The Hoisting view: what left its loop, what stayed, and why."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation
@@ -23,6 +24,7 @@ from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.vouched import Vouched
+from mlirnb.views.abridgement import Abridgement, Functions
 from mlirnb.views.measured import Measured, measured_at, why_not_measured
 from mlirnb.views.price import show_price
 from mlirnb.views.report import Note, Report, Request, Row, Text, Tone
@@ -38,25 +40,19 @@ _UNITS = {"promoted": "location", "hoisted": "op", "sunk": "op", "removed": "unu
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     stage = stages[at]
-    sheet = Sheet(stage, request.function)
     outcome = stage.hoisting
     if outcome is None:
-        return _without_moves(sheet, stage)
+        return _without_moves(Sheet(stage, request.function, Abridgement(stage.module, request, ())), stage)
     is_reviewed = outcome is not stage.outcome
-    remarks = [remark for remark in (outcome if is_reviewed else stage).remarks if sheet.holds(_home(remark))]
-    blocked = [remark for remark in remarks if isinstance(remark, Blocked)]
-    left = [remark for remark in remarks if isinstance(remark, Left)]
-    unproven = [remark for remark in remarks if isinstance(remark, Unproven)]
+    remarks = (outcome if is_reviewed else stage).remarks
+    sheet = Sheet(stage, request.function, Abridgement(stage.module, request, _by_urgency(remarks)))
+    remarks = [remark for remark in remarks if sheet.holds(_home(remark))]
     measured = measured_at(stages, at)
-    arrows = _draw_changes(sheet, stage, remarks, measured)
-    _draw_blocked(sheet, blocked, measured)
-    _draw_left(sheet, left, measured)
-    _draw_blockers(sheet, blocked, "blocks")
-    _draw_blockers(sheet, unproven, "in the way of")
+    arrows = _draw(sheet, stage, [remark for remark in remarks if sheet.lists(_home(remark))], measured)
     work = [work for function, work in outcome.work.items() if sheet.holds(function)]
     owners = [op for op in sheet.ops() if op.regions]
     unexplored = _unexplored(owners, stage)
-    if len(remarks) > len(blocked) + len(left):
+    if not all(isinstance(remark, Blocked | Left) for remark in remarks):
         summary = measured.work_saved(sheet) if measured else _work_saved(work)
     elif remarks:
         summary = None
@@ -67,9 +63,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     else:
         summary = _no_loops(owners, stage)
     price = show_price(sheet, stages, at, request.function)
-    detail = sentences(
-        unexplored, _UNPROVEN if unproven else None, _ended(summary, price), price, why_not_measured(stages, at)
-    )
+    caution = _UNPROVEN if any(isinstance(remark, Unproven) for remark in remarks) else None
+    detail = sentences(unexplored, caution, _ended(summary, price), price, why_not_measured(stages, at))
     headline = _review_headline(remarks) if is_reviewed else _headline(stage, remarks)
     return sheet.report(headline, detail, arrows=arrows, above=[measured.caption] if measured else [])
 
@@ -91,6 +86,12 @@ def _home(remark: Remark) -> Operation:
     """An op that tells which function the remark belongs to, even if its subject is gone."""
     owner = remark.removed[0].block.parent_op() if isinstance(remark, Replaced) else None
     return owner or remark.subject
+
+
+def _by_urgency(remarks: Sequence[Remark]) -> Iterator[Operation]:
+    """Where the remarks are, those that warn first."""
+    warnings = (remark for remark in remarks if isinstance(remark, Blocked | Left | Unproven))
+    return map(_home, chain(warnings, remarks))
 
 
 def _headline(stage: Stage, remarks: list[Remark]) -> str:
@@ -157,6 +158,17 @@ def _may_be_a_loop(op: Operation) -> bool:
     return (model is UNDESCRIBED or isinstance(model, Described)) and bool(blocks_of(op))
 
 
+def _draw(sheet: Sheet, stage: Stage, remarks: list[Remark], measured: Measured | None) -> list[tuple[Row, Row]]:
+    """Gives the arrows, each from an old row to a new one."""
+    arrows = _draw_changes(sheet, stage, remarks, measured)
+    blocked = [remark for remark in remarks if isinstance(remark, Blocked)]
+    _draw_blocked(sheet, blocked, measured)
+    _draw_left(sheet, [remark for remark in remarks if isinstance(remark, Left)], measured)
+    _draw_blockers(sheet, blocked, "blocks")
+    _draw_blockers(sheet, [remark for remark in remarks if isinstance(remark, Unproven)], "in the way of")
+    return arrows
+
+
 class _Ghost(NamedTuple):
     """The struck-out rows of an op, for the place where it stood."""
 
@@ -168,12 +180,11 @@ class _Ghost(NamedTuple):
 def _draw_changes(
     sheet: Sheet, stage: Stage, remarks: list[Remark], measured: Measured | None
 ) -> list[tuple[Row, Row]]:
-    """Gives the arrows, each from an old row to a new one."""
     ghosts = [_draw_move(sheet, remark, measured) for remark in remarks if isinstance(remark, Hoisted)]
     replaced = [remark for remark in remarks if isinstance(remark, Replaced)]
     if replaced:
         assert stage.previous
-        old = _Before(stage.previous.listing, walk(stage.previous.module))
+        old = _before(stage.previous, replaced)
         ghosts += [ghost for remark in replaced for ghost in _draw_replacement(sheet, old, remark, measured)]
         ghosts.sort(key=lambda ghost: place_of(ghost.rows[0].op) if ghost.rows[0].op else (0, 0))
     for ghost in ghosts:
@@ -211,6 +222,14 @@ class _Before(NamedTuple):
 
     listing: Listing
     ops: list[Operation]
+
+
+def _before(stage: Stage, remarks: list[Replaced]) -> _Before:
+    """Lists only the functions from which these remarks have removed an op."""
+    ops = walk(stage.module)
+    removed = (ops[past.number] for remark in remarks for past in remark.removed)
+    omitted = Functions(stage.module).without(removed)
+    return _Before(stage.language.listing(stage.module, omitted) if omitted else stage.listing, ops)
 
 
 def _draw_replacement(sheet: Sheet, old: _Before, remark: Replaced, measured: Measured | None) -> list[_Ghost]:

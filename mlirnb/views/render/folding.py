@@ -11,6 +11,7 @@ from mlirnb.views.report import Row
 
 FIRST_ROWS = 300
 _CONTEXT = 3
+ROWS_OF_A_FINDING = 1 + 2 * _CONTEXT
 _MATCHES_AT_ONCE = 40
 
 

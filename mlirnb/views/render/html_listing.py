@@ -57,7 +57,7 @@ class ListingDrawing:
             row = self._rows[item]
             tracks[row] = len(lines) + 1
             lines += [self._row(row, item, ""), *self._drawer(row), *self._notes(row, "")]
-        return [*lines, *_arrows(self.drawing.report.arrows, tracks)]
+        return [*lines, *self._unlisted(), *_arrows(self.drawing.report.arrows, tracks)]
 
     def _two_columns(self) -> Iterator[str]:
         yield f'<div class="caption left" style="{_HALF_WIDTH}">Before</div>'
@@ -167,6 +167,12 @@ class ListingDrawing:
         if column:
             return f'<div class="fold {column}" style="{_HALF_WIDTH}">⋯ {hidden}{buttons}</div>'
         return f'<div class="fold">⋯ {hidden}{buttons}</div>'
+
+    def _unlisted(self) -> Iterator[str]:
+        if unlisted := self.drawing.report.unlisted:
+            links = self.drawing.links
+            more = '<button data-action="more">↓ Show more</button>' if links and links.has_kernel else ""
+            yield f'<div class="fold">⋯ {unlisted}{more}</div>'
 
 
 def _caption(row: Row, column: Column) -> str:

@@ -25,6 +25,8 @@ def to_text(report: Report, window: Window = Window()) -> str:  # noqa: B008
             lines += ["", title, *_listing(replace(report, rows=rows), window)]
     elif report.rows:
         lines += ["", *_listing(report, window)]
+    if report.unlisted:
+        lines.append(f"⋯ {report.unlisted}")
     for panel in report.below:
         lines += _panel(panel, report)
     return "\n".join(lines) + "\n"
