@@ -89,6 +89,8 @@ class Caches:
 
     def _function_of_block(self, block: Block | None) -> Operation | None:
         """Climbs only as far as a block whose function is known, so that a deep nest is climbed once."""
+        if block and (known := self._functions.get(block)):
+            return known
         function, climbed = None, []
         while block is not None:
             if block in self._functions:

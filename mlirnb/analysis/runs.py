@@ -51,7 +51,7 @@ class RunCounts:
         if op.parent is None or op.parent.parent is None:
             return Runs()
         runs = self._of_entry(op.parent)
-        if runs.exact and runs.number and op in self._ops_after_an_exit(op.parent.parent):
+        if runs.exact and runs.number and self._is_after_an_exit(op, op.parent.parent):
             return runs._replace(exact=False)
         return runs
 
@@ -70,9 +70,9 @@ class RunCounts:
 
     def _of_entry(self, block: Block) -> Runs:
         """How often the block is entered."""
-        if block not in self._blocks:
-            self._blocks[block] = self._in_region(block).times(self._of_region(block.parent_op()))
-        return self._blocks[block]
+        if (runs := self._blocks.get(block)) is None:
+            self._blocks[block] = runs = self._in_region(block).times(self._of_region(block.parent_op()))
+        return runs
 
     def _of_region(self, op: Operation | None) -> Runs:
         """How often a region of the op is entered."""
@@ -88,27 +88,29 @@ class RunCounts:
             own = Runs(1 if model.fixed else None)
         return self.of_op(op).times(own)
 
+    def _is_after_an_exit(self, op: Operation, region: Region) -> bool:
+        if (later := self._after_exits.get(region)) is None:
+            always_returns = region.parent is not None and not self.effects.may_not_return(region.parent)
+            self._after_exits[region] = later = set() if always_returns else self._ops_after_an_exit(region)
+        return op in later
+
     def _ops_after_an_exit(self, region: Region) -> set[Operation]:
         """The ops of the region that can come after one that may not return, or after a cycle that may not end."""
-        if region.parent and not self.effects.may_not_return(region.parent):
-            return set()
-        if region not in self._after_exits:
-            later: set[Operation] = set()
-            pending: list[Block] = []
-            for block in blocks_in(region):
-                ops = ops_in(block)
-                first = next((at for at, op in enumerate(ops) if self.effects.may_not_return(op)), None)
-                if first is not None:
-                    later.update(ops[first + 1 :])
-                if first is not None or may_cycle_for_ever(block, self.program):
-                    pending += successors(block)
-            reached = set(pending)
-            for block in pending:
-                later.update(ops_in(block))
-                pending += [target for target in successors(block) if target not in reached]
-                reached.update(successors(block))
-            self._after_exits[region] = later
-        return self._after_exits[region]
+        later: set[Operation] = set()
+        pending: list[Block] = []
+        for block in blocks_in(region):
+            ops = ops_in(block)
+            first = next((at for at, op in enumerate(ops) if self.effects.may_not_return(op)), None)
+            if first is not None:
+                later.update(ops[first + 1 :])
+            if first is not None or may_cycle_for_ever(block, self.program):
+                pending += successors(block)
+        reached = set(pending)
+        for block in pending:
+            later.update(ops_in(block))
+            pending += [target for target in successors(block) if target not in reached]
+            reached.update(successors(block))
+        return later
 
     def _in_region(self, block: Block) -> Runs:
         """How often the block is entered each time that its region is."""

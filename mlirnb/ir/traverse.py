@@ -42,8 +42,10 @@ def root_of(op: Operation) -> Operation:
 
 
 def block_of(value: SSAValue) -> Block | None:
+    if type(value) is OpResult:  # much faster than `isinstance`, which is slow on xDSL's classes
+        return value.op.parent
     owner = value.owner
-    return owner.parent if isinstance(owner, Operation) else owner
+    return owner if type(owner) is Block else owner.parent
 
 
 def definer(value: SSAValue) -> Operation:

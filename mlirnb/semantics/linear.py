@@ -64,7 +64,9 @@ class Linear:
         return Linear(self.offset + other.offset, terms)
 
     def __sub__(self, other: "Linear | int") -> "Linear":
-        return self + other * -1
+        if isinstance(other, int):
+            return Linear(self.offset - other, self.terms)
+        return self + other * -1 if other.terms else self - other.offset
 
     def __mul__(self, factor: int) -> "Linear":
         return Linear(self.offset * factor, {s: f * factor for s, f in self.terms.items()} if factor else None)
@@ -90,6 +92,8 @@ class Linear:
     @property
     def high(self) -> int:
         """A number that the form never exceeds."""
+        if not self.terms:
+            return self.offset
         form, best = self, self._plain_high()
         # A limit mentions only older symbols, so replacing the newest first lets the most terms cancel.
         while limited := [s for s, factor in form.terms.items() if factor > 0 and s.limit]:

@@ -127,7 +127,7 @@ class Unlisted(NamedTuple):
 
     def __str__(self) -> str:
         words = counted(self.functions, "more function")
-        return f"{words}, {self.with_findings:,} with findings" if self.with_findings else words
+        return f"{words}, {self.with_findings:,} of them with findings" if self.with_findings else words
 
 
 @dataclass

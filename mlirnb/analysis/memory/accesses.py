@@ -109,6 +109,11 @@ class Accesses:
     def within(self, ops: Iterable[Operation]) -> list[Access]:
         return [access for op in ops for access in self.own(op)]
 
+    def changes_within(self, ops: Iterable[Operation]) -> list[Access]:
+        """The writes and frees among their accesses. It does not trace where an op reads that does nothing else."""
+        accesses = self.within(op for op in ops if not _only_reads(op))
+        return [access for access in accesses if access.kind in (Kind.WRITE, Kind.FREE)]
+
     def _find(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
         callee = callee_of(op, self.program)
         if not callee:
@@ -179,6 +184,13 @@ class Accesses:
         if root.is_copy and kind is not Kind.READ:
             return None
         return VISIBLE if root.storage is Storage.UNKNOWN and root != ERRNO else root
+
+
+def _only_reads(op: Operation) -> bool:
+    """A call does not count, since its callee may wait for threads that write."""
+    model = model_of(op)
+    effects = model.effects(op)
+    return not effects or (all(effect.kind is Kind.READ for effect in effects) and not model.call(op))
 
 
 def _has_local_name(value: SSAValue) -> bool:

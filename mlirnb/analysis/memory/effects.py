@@ -19,6 +19,7 @@ class Effects:
         accesses = Accesses(aliases)
         self.own = accesses.own
         self.within = accesses.within
+        self.changes_within = accesses.changes_within
 
         speculation = Speculation(accesses)
         self.may_not_return = speculation.may_not_return

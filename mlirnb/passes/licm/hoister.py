@@ -5,6 +5,8 @@ order, so each op still follows the definitions of its operands.
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from xdsl.ir import Operation
 
@@ -27,8 +29,9 @@ from mlirnb.semantics.registry import model_of
 class Hoister:
     """One run of `licm`, which changes the IR in place."""
 
-    def __init__(self, analyses: Analyses) -> None:
-        self.analyses, self.program = analyses, analyses.program
+    def __init__(self, analyses: Analyses, rulings: Callable[[Judge, Loop], Iterable[Ruling]] = Judge.rulings) -> None:
+        """`rulings` says which ops leave a loop. The review of another pass gives that pass's moves."""
+        self.analyses, self.program, self._rulings = analyses, analyses.program, rulings
         self.remarks: list[Hoisted | Blocked] = []
         self.moves: defaultdict[Operation, list[Move]] = defaultdict(list)
         """For each function, in the order in which they were made."""
@@ -52,7 +55,7 @@ class Hoister:
         return counts
 
     def _hoist_from(self, loop: Loop, moves: list[Move]) -> None:
-        for ruling in self._judge.rulings(loop):
+        for ruling in self._rulings(self._judge, loop):
             op, decision = ruling.op, ruling.decision
             if decision.moves:
                 moves.append(self._move(ruling, loop))
@@ -86,7 +89,7 @@ class Hoister:
         """Notes where the op stands and how often it runs, before it first moves."""
         assert op.parent
         runs = self.analyses.runs.of_op(op)
-        remark = Hoisted(op, "hoisted", Message(""), [], False, op.parent, op.prev_op, runs, runs)
+        remark = Hoisted(op, "hoisted", HARMLESS.reason, [], False, op.parent, op.prev_op, runs, runs)
         self._hoisted[op] = remark
         self.remarks.append(remark)
         return remark
@@ -95,11 +98,15 @@ class Hoister:
         self.remarks.sort(key=lambda remark: remark.line or 0)
         for remark in self.remarks:
             if isinstance(remark, Hoisted):
-                leaves = reasons.leaves(remark.subject, loop_names(remark.loops), remark.loops[-1])
-                remark.reason = sentences(leaves, remark.reason, only_in_ir(_why_safe(remark)))
+                remark.reason = Message("{}", partial(_whole_reason, remark, remark.reason))
                 remark.runs_after = counts.of_op(remark.subject)
             else:
                 remark.runs = counts.of_op(remark.subject)
+
+
+def _whole_reason(remark: Hoisted, why_undisturbed: Message) -> Message:
+    leaves = reasons.leaves(remark.subject, loop_names(remark.loops), remark.loops[-1])
+    return sentences(leaves, why_undisturbed, only_in_ir(_why_safe(remark)))
 
 
 def _why_safe(remark: Hoisted) -> Message | None:

@@ -223,12 +223,8 @@ class Rules:
         return access.op not in self.gone
 
     @cached_property
-    def _accesses(self) -> list[Access]:
-        return self.effects.within(self.loop.ops)
-
-    @cached_property
     def _changes(self) -> list[Access]:
-        return [access for access in self._accesses if access.kind in (Kind.WRITE, Kind.FREE)]
+        return self.effects.changes_within(self.loop.ops)
 
     @cached_property
     def _writers(self) -> AccessIndex:
@@ -236,7 +232,7 @@ class Rules:
 
     @cached_property
     def _readers(self) -> AccessIndex:
-        return self._index([access for access in self._accesses if access.kind is Kind.READ])
+        return self._index([access for access in self.effects.within(self.loop.ops) if access.kind is Kind.READ])
 
     def _index(self, accesses: list[Access]) -> AccessIndex:
         has_scopes = any(access.scopes for access in accesses)
