@@ -13,7 +13,7 @@ from mlirnb.ir.traverse import definer, walk
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.address import Address, address_of, find_stage, stages_to
 from mlirnb.pipeline.job import Job
-from mlirnb.pipeline.logs import DumpStage, notes_on, notes_on_log
+from mlirnb.pipeline.log_notes import notes_on, notes_on_log
 from mlirnb.pipeline.lookup import current_name, find_function, find_value
 from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.execution.record import record_of
@@ -152,7 +152,7 @@ class Result(HoldsIr):
             return [self.stage(stage).view]
         if self.job.source.compiled_from and self.stages[-1].view != "perf":
             return ["source"]
-        if isinstance(self.stages[-1], DumpStage) and len(self.stages) > 1:
+        if self.stages[-1].is_dump and len(self.stages) > 1:
             return ["pipeline"]
         return [self.stages[-1].view]
 
@@ -191,11 +191,11 @@ class Result(HoldsIr):
         line: int | None = None,
     ) -> str:
         """`rows` folds a longer listing down to about that many. Several passes get a summary first."""
-        from mlirnb.views.kinds.pipeline import summary
-
         views = self.views(show, stage)
         reports = [self.report(view, function, stage, metadata, line, rows) for view in views]
         if len(self.stages) > 2 and stage is None and _VIEWS_OF_ALL_PASSES.isdisjoint(views):
+            from mlirnb.views.kinds.pipeline import summary
+
             reports.insert(0, summary(self.stages))
         return "\n".join(text.to_text(report, Window(rows)) for report in reports)
 
@@ -247,7 +247,7 @@ class Result(HoldsIr):
         return {"text/plain": self.to_text(rows=FIRST_ROWS), "text/html": self.to_html(rows=FIRST_ROWS)}
 
     def __repr__(self) -> str:
-        dumps = sum(isinstance(stage, DumpStage) for stage in self.stages)
+        dumps = sum(stage.is_dump for stage in self.stages)
         parts = [f"a log of {counted(dumps, 'stage')}"] if dumps else []
         parts += map(str, self.job.passes)
         return f"<mlirnb.Result of {', '.join(parts) or 'no pass'}>"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Set
 
-from xdsl.ir import Block, Operation, OpResult, SSAValue
+from xdsl.ir import Block, BlockArgument, Operation, OpResult, SSAValue
 
 from mlirnb.ir.build import blocks_in, children_backwards, operands_of
 
@@ -42,10 +42,13 @@ def root_of(op: Operation) -> Operation:
 
 
 def block_of(value: SSAValue) -> Block | None:
-    if type(value) is OpResult:  # much faster than `isinstance`, which is slow on xDSL's classes
+    # Types are compared first because `isinstance` is slow on xDSL's classes.
+    if type(value) is OpResult:
         return value.op.parent
+    if type(value) is BlockArgument:
+        return value.block
     owner = value.owner
-    return owner if type(owner) is Block else owner.parent
+    return owner.parent if isinstance(owner, Operation) else owner
 
 
 def definer(value: SSAValue) -> Operation:

@@ -16,8 +16,8 @@ from mlirnb.result import Result
 from mlirnb.views.function_choice import FunctionChoice
 from mlirnb.views.identity import Subject
 from mlirnb.views.overview import opening_stage, stage_after_tab, views_of
-from mlirnb.views.render.stage_bar import PIPELINE_VIEW
 from mlirnb.views.render.folding import FIRST_ROWS
+from mlirnb.views.render.stage_bar import PIPELINE_VIEW
 from mlirnb.views.report import Report, Request, unavailable
 from mlirnb.views.table import VIEWS, build_report
 

@@ -26,7 +26,6 @@ from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.vouched import Vouched
 from mlirnb.views.abridgement import Abridgement, Functions
 from mlirnb.views.measured import Measured, measured_at, why_not_measured
-from mlirnb.views.price import show_price
 from mlirnb.views.report import Note, Report, Request, Row, Text, Tone
 from mlirnb.views.sheet import Sheet
 
@@ -62,7 +61,11 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
         summary = None
     else:
         summary = _no_loops(owners, stage)
-    price = show_price(sheet, stages, at, request.function)
+    price = None
+    if stage.mentions("tensor<"):  # only tensors have one, and it takes all of bufferization to find
+        from mlirnb.views.price import show_price
+
+        price = show_price(sheet, stages, at, request.function)
     caution = _UNPROVEN if any(isinstance(remark, Unproven) for remark in remarks) else None
     detail = sentences(unexplored, caution, _ended(summary, price), price, why_not_measured(stages, at))
     headline = _review_headline(remarks) if is_reviewed else _headline(stage, remarks)
