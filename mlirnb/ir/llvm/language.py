@@ -12,11 +12,13 @@ from mlirnb.errors import Error
 from mlirnb.input.slips import explain_slip
 from mlirnb.input.source import Source, is_bitcode, position
 from mlirnb.ir.listing import Listing
-from mlirnb.ir.llvm.lines import lines_in_source, strip_origins
+from mlirnb.ir.llvm.lines import lines_in
+from mlirnb.ir.llvm.marks import Marks
 from mlirnb.ir.llvm.reader import read_llvm
 from mlirnb.ir.llvm.writer import listing_of, print_llvm
 
 _MLIR = re.compile(r'(?m)^\s*(?:module\b.*\{|"?(?:func|llvm)\.func\b|"builtin\.module")')
+_PREDECESSORS = re.compile(r"; preds = .*")
 _OWN_NAME = re.compile(r"""\A(?:; ModuleID = '<\w+>'\n)?(?:source_filename = "<\w+>"\n)?\n*""")
 
 
@@ -29,7 +31,7 @@ class Llvm:
 
     def decode(self, content: bytes, file: str | None) -> Source:
         return (
-            Source(_OWN_NAME.sub("", EmbeddedLlvm.read_bitcode(content)), file)
+            Source(_without_own_name(EmbeddedLlvm.read_bitcode(content)), file)
             if is_bitcode(content)
             else Source.decode(content, file)
         )
@@ -49,9 +51,9 @@ class Llvm:
 
     def read(self, text: str, source: str = "") -> Operation:
         if source:
-            return read_llvm(_OWN_NAME.sub("", text), lines_in_source(source))
-        text, lines = strip_origins(text)
-        return read_llvm(_OWN_NAME.sub("", self.engine.read(text)), lines)  # read again to close the gaps in `!N`
+            return read_llvm(_without_own_name(text), lines_in(source))
+        marks = Marks(text)
+        return read_llvm(_without_own_name(marks.unmarked_text()), lines_in(text, marks))
 
     def write(self, module: Operation) -> str:
         return print_llvm(module, with_origins=True)
@@ -68,7 +70,12 @@ class Llvm:
         return print_llvm(module, with_origins=False, with_lost_places=True)
 
     def fingerprint(self, text: str) -> str:
-        return _OWN_NAME.sub("", self.engine.read(strip_origins(text)[0]))
+        # The order of a block's predecessors depends on how the IR was built.
+        return _PREDECESSORS.sub("", _without_own_name(Marks(text).unmarked_text()))
+
+
+def _without_own_name(text: str) -> str:
+    return _OWN_NAME.sub("", text, count=1)
 
 
 def _locate(error: Error, source: str) -> None:

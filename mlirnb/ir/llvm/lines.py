@@ -1,95 +1,92 @@
 """Which source line each instruction comes from. LLVM keeps no such thing, so this does.
 
-For the input, the source's instructions are counted off against LLVM's print of them. Through LLVM's passes,
-a line travels as an `!annotation`, which those passes keep and copy but never act on. So does the place in
-the user's program, since a pass that hoists an instruction drops its `!dbg`.
+For the input, the source's instructions are counted off against LLVM's print of them. After a pass, they have marks.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from itertools import pairwise
 
+from mlirnb.ir.llvm.marks import Mark, Marks
 from mlirnb.ir.llvm.syntax import NAME, OPCODES, TERMINATORS
-from mlirnb.ir.source_place import SourcePlace, marked_place, place_mark
+from mlirnb.ir.source_place import marked_place
 from mlirnb.ir.syntax import unquoted
 
-_OPCODE = rf"(?:%{NAME}\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#dbg|(?:{'|'.join(OPCODES)})(?![\w.:]))"
-_STATEMENT = re.compile(rf"\s*(?:({NAME}):)?\s*(?:{_OPCODE}(.*@llvm\.dbg\.)?)?")
-_TOP_LEVEL = re.compile(rf"\s*(?:(define|declare)\b[^@;]*)?@({NAME})(?(1)|\s*=)(?:.*\{{(?=\s*[\w%]))?")
-_MARK = re.compile(r'(?m)^(!\d+) = !\{!"mlirnb:(\d+)([^"]*)".*\n')
-_ATTACHED = re.compile(r",? !(?:annotation|mlirnb) (!\d+)")
+_STATEMENT = re.compile(
+    rf"\s*+(?:({NAME}):\s*+)?(?:%{NAME}\s*=\s*)?(?:(?:tail|musttail|notail)\s+)?(#dbg|[a-z_]++(?![\w.:]))?"
+)
+_OPCODES = frozenset(OPCODES)
+_TOP_LEVEL = re.compile(
+    rf"\n[^\S\n]*+(?:(define|declare)\b[^@;\n]*)?@({NAME})(?(1)|[^\S\n]*=)(?:.*\{{(?=[^\S\n]*[\w%]))?"
+)
 _MAX_ALIGNED = 2_000
-
-
-class Mark(NamedTuple):
-    """Where a statement comes from."""
-
-    line: int = 0
-    source: SourcePlace | None = None
 
 
 @dataclass
 class Lines:
-    """For one function or variable: its own line, and the opcode and mark of each statement in its body."""
+    """For one function or variable: its own line, and the text from which those of its statements are found."""
 
     line: int = 0
-    statements: list[tuple[str, Mark]] = field(default_factory=list)
+    body: str = ""
+    """Starts with what follows the `{` on the function's own line."""
+    marks: Marks | None = None
+    """Without them, a statement's origin is its position and the place in its comment."""
 
     def of(self, opcodes: Sequence[str]) -> list[Mark]:
         """Upgrading old IR may have added or dropped instructions."""
-        own = [opcode for opcode, _ in self.statements]
-        if len(own) == len(opcodes):
-            return [mark for _, mark in self.statements]
+        statements = list(self._statements())
+        if len(statements) == len(opcodes):
+            return [mark for _, mark in statements]
+        own = [opcode for opcode, _ in statements]
         marks = [Mark()] * len(opcodes)
         matcher = SequenceMatcher(None, own[:_MAX_ALIGNED], opcodes[:_MAX_ALIGNED], autojunk=False)
         for start, target, size in matcher.get_matching_blocks():
-            marks[target : target + size] = [mark for _, mark in self.statements[start : start + size]]
+            marks[target : target + size] = [mark for _, mark in statements[start : start + size]]
+        return marks
+
+    def _statements(self) -> Iterator[tuple[str, Mark]]:
+        """The opcode and mark of each."""
+        lines = self.body.split("\n")
+        previous = "br"
+        for line, mark in zip(lines, self._marks_of(lines), strict=True):
+            statement = _STATEMENT.match(line)
+            assert statement
+            label, word = statement.groups()
+            is_record = word == "#dbg"
+            has_opcode = is_record or word in _OPCODES
+            if label or (has_opcode and previous in TERMINATORS):
+                previous = "label"
+                yield previous, mark
+            if has_opcode:
+                previous = "dbg" if is_record or "@llvm.dbg." in line else word
+                yield previous, mark
+
+    def _marks_of(self, lines: list[str]) -> list[Mark]:
+        if not self.marks:
+            return [Mark(number, marked_place(line)) for number, line in enumerate(lines, self.line)]
+        marks, start = [Mark()] * len(lines), 0
+        for at, line in enumerate(lines):
+            if not line.startswith(("   ", "  ]")) or line.startswith("    #"):
+                start = at  # an instruction's attachments are on its last line
+            if mark := self.marks.on(line):
+                marks[start] = mark
         return marks
 
 
-def lines_in_source(source: str, marks: Sequence[Mark] | None = None) -> dict[str, Lines]:
-    """`marks` gives each line of the text another origin than its position and the place in its comment."""
+def lines_in(text: str, marks: Marks | None = None) -> dict[str, Lines]:
+    """By symbol. `marks` are those of the text, if that is not the user's."""
+    text = f"\n{text}"
     found: dict[str, Lines] = {}
-    current = Lines()
-    previous = ""
-    for at, line in enumerate(source.split("\n")):
-        if line.startswith("!"):  # metadata, which can be most of the text
-            continue
-        mark = marks[at] if marks else Mark(at + 1, marked_place(line))
-        if top := "@" in line and _TOP_LEVEL.match(line):
-            current = found[unquoted(top[2])] = Lines(mark.line)
-            line, previous = line[top.end() :] if top[0].endswith("{") else "", "br"
-        statement = _STATEMENT.match(line)
-        assert statement
-        label, opcode, is_debug = statement.groups()
-        if label or (opcode and previous in TERMINATORS):
-            current.statements.append(("label", mark))
-            previous = "label"
-        if opcode:
-            previous = "dbg" if is_debug or opcode == "#dbg" else opcode
-            current.statements.append((previous, mark))
+    position, counted = 0, 0
+    for top, following in pairwise([*_TOP_LEVEL.finditer(text), None]):
+        assert top
+        position += text.count("\n", counted, top.start() + 1)
+        counted = top.start() + 1
+        first_line, line_break, rest = text[counted : following.start() if following else None].partition("\n")
+        after_brace = first_line[top.end() - counted :] if top[0].endswith("{") else ""
+        body = f"{after_brace}{line_break}{rest}" if top[1] == "define" else ""
+        line = (marks.on(first_line) or Mark()).line if marks else position
+        found[unquoted(top[2])] = Lines(line, body, marks)
     return found
-
-
-def origin_mark(kind: str, line: int, source: SourcePlace | None = None) -> str:
-    place = place_mark(source) if source and not source.is_library else ""
-    return f'!{kind} !{{!"mlirnb:{line}{place}"}}'
-
-
-def strip_origins(text: str) -> tuple[str, dict[str, Lines]]:
-    """The text without the marks of `origin_mark`, and the lines that they stood for."""
-    marks = {reference: Mark(int(line), marked_place(place)) for reference, line, place in _MARK.findall(text)}
-    kept, origins, start = [], [], 0
-    for at, line in enumerate(_MARK.sub("", text).split("\n")):
-        if not line.startswith(("   ", "  ]")) or line.startswith("    #"):
-            start = at  # an instruction's attachments are on its last line
-        origins.append(Mark())
-        for attached in _ATTACHED.finditer(line):
-            if attached[1] in marks:
-                origins[start], line = marks[attached[1]], line.replace(attached[0], "", 1)
-                break
-        kept.append(line)
-    stripped = "\n".join(kept)
-    return stripped, lines_in_source(stripped, origins)

@@ -5,6 +5,7 @@ LLVM has already parsed and verified the text, so this only cuts it up: into fun
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, Region, SSAValue
@@ -12,12 +13,14 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from mlirnb.ir.attributes import verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.llvm.context import ModuleContext
+from mlirnb.ir.llvm.deferred import Constants, Define
 from mlirnb.ir.llvm.form import Form, Slot
 from mlirnb.ir.llvm.lines import Lines
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import ATTACHED_METADATA, ENTITY, HOLE, LABEL, NAME, RESULT, STATEMENT_START
 from mlirnb.ir.origin import Origin
 from mlirnb.ir.syntax import unquoted
+from mlirnb.ir.traverse import definer
 
 _LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
 _RECORD_METADATA = re.compile(r', ![^%"]*+$')
@@ -32,15 +35,8 @@ def read_llvm(text: str, lines: Mapping[str, Lines]) -> Operation:
     return _Reader(text, lines).module
 
 
-def statement_op(
-    name: str,
-    form: Form,
-    operands: Sequence[SSAValue],
-    result: str | None,
-    origin: Origin,
-    regions: Sequence[Region] = (),
-) -> Operation:
-    op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin, regions=regions)
+def statement_op(name: str, form: Form, operands: Sequence[SSAValue], result: str | None, origin: Origin) -> Operation:
+    op = make_op(name, operands, [verbatim(result)] if result else (), origin=origin)
     op.properties = {"form": form}
     return op
 
@@ -71,7 +67,7 @@ def _cut(statement: str) -> tuple[str | None, str, str]:
 
 
 class _Reader:
-    """Builds `module` from the text."""
+    """Builds `module` from the text, and a function's body when that is first looked at."""
 
     def __init__(self, text: str, lines: Mapping[str, Lines]) -> None:
         self.context, self.lines = ModuleContext(text), lines
@@ -79,7 +75,10 @@ class _Reader:
         self.constants: dict[tuple[str, str], SSAValue] = {}
         self.pool, body = Block(), Block()
         self.placeholder = Block(arg_types=[verbatim("void")]).args[0]
-        append(body, self._verbatim("constants", "", None, regions=[Region(self.pool)]))
+        self.functions: list[Operation] = []
+        constants = Constants(self._verbatim("constants", "", None), self._all_constants)
+        Region(self.pool).parent = constants
+        append(body, constants)
         done = 0
         for found in ENTITY.finditer(text):
             if found.start() > done:
@@ -93,21 +92,37 @@ class _Reader:
             append(body, self._verbatim("text", text[done:].removesuffix("\n"), None))
         self.module = make_op("builtin.module", regions=[Region(body)])
 
-    def _verbatim(self, kind: str, text: str, name: str | None, regions: Sequence[Region] = ()) -> Operation:
+    def _verbatim(self, kind: str, text: str, name: str | None) -> Operation:
         """An op whose text is kept as it is, with no operands."""
-        origin = Origin(self.lines.get(unquoted(name or ""), Lines()).line, 1)
-        op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin, regions)
+        origin = Origin(self._lines_of(name or "").line, 1)
+        op = statement_op(kind, Form(text, self.context, is_instruction=False), (), None, origin)
         if name:
             op.properties["sym_name"] = verbatim(f'"{name}"')
         return op
+
+    def _lines_of(self, symbol: str) -> Lines:
+        return self.lines.get(unquoted(symbol)) or Lines()
 
     def _function(self, header: str, body: str | None) -> Operation:
         signature = Signature.of(header)
         self.context.signatures[signature.name] = header
         if body is None:
             return self._verbatim("declare", header, signature.name)
-        region, entry = Region(), Block()
-        lines = self.lines.get(unquoted(signature.name), Lines())
+        shell = self._verbatim("define", signature.with_holes(), signature.name)
+        self.functions.append(Define(shell, partial(self._region, signature, body), body))
+        return self.functions[-1]
+
+    def _all_constants(self) -> Region:
+        """In an order that does not depend on which function was read first."""
+        for function in self.functions:
+            function.regions  # noqa: B018
+        for key in sorted(self.constants):
+            append(self.pool, self.pool.detach_op(definer(self.constants[key])))
+        assert self.pool.parent
+        return self.pool.parent
+
+    def _region(self, signature: Signature, body: str) -> Region:
+        region, entry, lines = Region(), Block(), self._lines_of(signature.name)
         values: dict[str, SSAValue] = {}
         for parameter in signature.parameters:
             values[parameter.value] = add_argument(
@@ -117,7 +132,7 @@ class _Reader:
         if body.startswith(" "):  # LLVM leaves out the label of an unnamed entry block
             statements.insert(0, f"{sum(name[1:].isdigit() for name in values)}:")
         self._body(statements, lines, region, entry, values)
-        return self._verbatim("define", signature.with_holes(), signature.name, regions=[region])
+        return region
 
     def _body(
         self, statements: list[str], lines: Lines, region: Region, entry: Block, values: dict[str, SSAValue]

@@ -11,7 +11,7 @@ from mlirnb.ir.build import operands_of
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.llvm.debug.places import debug_place
 from mlirnb.ir.llvm.form import form_of
-from mlirnb.ir.llvm.lines import origin_mark
+from mlirnb.ir.llvm.marks import origin_mark
 from mlirnb.ir.llvm.syntax import HOLE, NAME
 from mlirnb.ir.origin import line_of, name_of, origin_of
 from mlirnb.ir.places import source_place

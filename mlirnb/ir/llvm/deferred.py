@@ -1,0 +1,79 @@
+"""Ops whose contents are read when they are first looked at. Most of a C++ module is library code that nobody opens.
+
+So a constant's `uses` are only those in the functions read so far. Ask `Callers` who mentions a symbol.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+
+from xdsl.ir import Operation, Region
+
+from mlirnb.ir.collector import collector_paused
+from mlirnb.ir.dialects import ForeignOp
+from mlirnb.ir.llvm.syntax import NAME
+from mlirnb.ir.traverse import children
+
+_LABEL_OR_TARGET = re.compile(rf"\n({NAME}):|label %({NAME})")
+_CALLEE = re.compile(rf"@({NAME})\(")
+
+
+class DeferredOp(ForeignOp):
+    """An op with one region, which is made on demand."""
+
+    def __init__(self, shell: Operation, read_region: Callable[[], Region], body: str = "") -> None:
+        """`shell` is the same op without its region, and `body` the text of its blocks. `read_region` must pickle."""
+        vars(self).update(vars(shell))
+        self._read_region, self.body = read_region, body
+
+    @cached_property
+    @collector_paused()
+    def regions(self) -> tuple[Region, ...]:  # type: ignore[override]  # xDSL declares a plain field
+        region = self._read_region()
+        region.parent = self
+        return (region,)
+
+    @property
+    def is_read(self) -> bool:
+        """From then on it may have been edited, and `body` be out of date."""
+        return "regions" in vars(self)
+
+
+class Define(DeferredOp):
+    """A function with a body."""
+
+    name = "define"
+
+
+class Constants(DeferredOp):
+    """Holds the constants of all functions, so looking into it reads them all."""
+
+    name = "constants"
+
+
+def unread_without_loops(module: Operation) -> set[Operation]:
+    """The ops that a pass on loops can leave unread."""
+    unread = (op for op in children(module) if isinstance(op, DeferredOp) and not op.is_read)
+    return {op for op in unread if not _has_cycle(op.body)}
+
+
+def callees_as_printed(function: Operation) -> list[str]:
+    """The symbols that one of those ops calls directly."""
+    assert isinstance(function, DeferredOp)
+    return [name.strip('"') for name in _CALLEE.findall(function.body)]
+
+
+def _has_cycle(body: str) -> bool:
+    successors: dict[str, list[str]] = {}
+    targets: list[str] = []  # no branch leads to the entry block
+    for label, target in _LABEL_OR_TARGET.findall(body):
+        if label:
+            targets = successors[label] = []
+        else:
+            targets.append(target)
+    try:
+        TopologicalSorter(successors).prepare()
+    except CycleError:
+        return True
+    return False
