@@ -18,7 +18,6 @@ from mlirnb.ir.llvm.reader import read_llvm
 from mlirnb.ir.llvm.writer import listing_of, print_llvm
 
 _MLIR = re.compile(r'(?m)^\s*(?:module\b.*\{|"?(?:func|llvm)\.func\b|"builtin\.module")')
-_PREDECESSORS = re.compile(r"; preds = .*")
 _OWN_NAME = re.compile(r"""\A(?:; ModuleID = '<\w+>'\n)?(?:source_filename = "<\w+>"\n)?\n*""")
 
 
@@ -53,7 +52,7 @@ class Llvm:
         if source:
             return read_llvm(_without_own_name(text), lines_in(source))
         marks = Marks(text)
-        return read_llvm(_without_own_name(marks.unmarked_text()), lines_in(text, marks))
+        return read_llvm(self._printed_without(marks), lines_in(text, marks))
 
     def write(self, module: Operation) -> str:
         return print_llvm(module, with_origins=True)
@@ -70,8 +69,17 @@ class Llvm:
         return print_llvm(module, with_origins=False, with_lost_places=True)
 
     def fingerprint(self, text: str) -> str:
-        # The order of a block's predecessors depends on how the IR was built.
-        return _PREDECESSORS.sub("", _without_own_name(Marks(text).unmarked_text()))
+        return self._printed_without(Marks(text))
+
+    def _printed_without(self, marks: Marks) -> str:
+        """Reading again closes the gaps in `!N`, and resets what LLVM would reset anyway before the next pass."""
+        return _without_own_name(self.engine.read(marks.unmarked_text()))
+
+
+def read_for_analysis(text: str) -> Operation:
+    """As `Llvm.read`, without the engine, for a dump of LLVM's that is never shown or compared."""
+    marks = Marks(text)
+    return read_llvm(marks.unmarked_text(), lines_in(text, marks))
 
 
 def _without_own_name(text: str) -> str:

@@ -12,8 +12,6 @@ from mlirnb.ir.source_place import SourcePlace, marked_place, place_mark
 _DEFINITION = re.compile(r'\n(!\d+) = !\{!"mlirnb:(\d+)([^"]*)".*')
 _ON_INSTRUCTION = re.compile(r", !annotation (!\d+)")
 _ON_FUNCTION = re.compile(r" !mlirnb (!\d+)")
-_NODE = re.compile(r"\n(!\d+) = ")
-_STRING_OR_REFERENCE = re.compile(r'("[^"\n]*"|![0-9]+)')
 
 
 class Mark(NamedTuple):
@@ -44,16 +42,11 @@ class Marks:
         return Mark(int(number), marked_place(place))
 
     def unmarked_text(self) -> str:
-        """The text as LLVM would have printed it without them, and so with no gaps in its `!N`."""
-        if not self._nodes:
-            return self._text
-        text = _DEFINITION.sub("", self._text).rstrip("\n") + "\n"
+        """It has gaps in its `!N` where the marks were."""
+        text = _DEFINITION.sub("", self._text)
         for attachment in (_ON_INSTRUCTION, _ON_FUNCTION):
             text = attachment.sub(self._unless_mark, text)
-        renumbered = {reference: f"!{number}" for number, reference in enumerate(_NODE.findall(text))}
-        pieces = _STRING_OR_REFERENCE.split(text)
-        pieces[1::2] = map(renumbered.get, pieces[1::2], pieces[1::2])
-        return "".join(pieces)
+        return text
 
     def _unless_mark(self, attached: re.Match[str]) -> str:
         return "" if attached[1] in self._nodes else attached[0]

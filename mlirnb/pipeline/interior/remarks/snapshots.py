@@ -12,6 +12,7 @@ from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.debug.places import attachment, debug_frames, loop_frames
 from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.language import read_for_analysis
 from mlirnb.ir.origin import line_of, origin_of, set_origin
 from mlirnb.ir.places import loop_place
 from mlirnb.ir.source_place import SourcePlace, users_frame
@@ -150,14 +151,17 @@ class _Batch:
         """The `numbers` that come first are kept, as far as the budget goes."""
         self._rerun, self._start = rerun, start
         self._numbers = list(dict.fromkeys(numbers))[: MAX_CHARACTERS // len(rerun.text)]
+        self._stages: dict[int, Stage] = {}
 
     @cached_property
-    def _stages(self) -> dict[int, Stage]:
-        modules = self._rerun.modules_before(self._numbers)
-        return {number: Stage(self._start.language, text, assume_noalias=False) for number, text in modules.items()}
+    def _texts(self) -> dict[int, str]:
+        return self._rerun.modules_before(self._numbers)
 
     def before(self, number: int) -> Stage | None:
-        return self._stages[number] if number in self._numbers else None
+        if number in self._numbers and number not in self._stages:
+            module = read_for_analysis(self._texts[number])
+            self._stages[number] = Stage(self._start.language, module, assume_noalias=False)
+        return self._stages.get(number)
 
 
 class Snapshots:

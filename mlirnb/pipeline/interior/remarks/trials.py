@@ -55,7 +55,7 @@ class Trials:
 
     def _module_for(self, symbol: str | None) -> Operation | None:
         if excerpt := self._excerpts.of(symbol):
-            return self.start.language.read(self.rerun.engine.read(excerpt.rerun.text))
+            return self.start.language.read(excerpt.rerun.text)
         self._trials_left -= 1
         return self.start.fresh_module() if self._trials_left >= 0 else None
 
