@@ -6,16 +6,15 @@ So a constant's `uses` are only those in the functions read so far. Ask `Callers
 import re
 from collections.abc import Callable
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 
 from xdsl.ir import Operation, Region
 
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.dialects import ForeignOp
 from mlirnb.ir.llvm.syntax import NAME
+from mlirnb.ir.printed.llvm import count_loops
 from mlirnb.ir.traverse import children
 
-_LABEL_OR_TARGET = re.compile(rf"\n({NAME}):|label %({NAME})")
 _CALLEE = re.compile(rf"@({NAME})\(")
 
 
@@ -55,25 +54,10 @@ class Constants(DeferredOp):
 def unread_without_loops(module: Operation) -> set[Operation]:
     """The ops that a pass on loops can leave unread."""
     unread = (op for op in children(module) if isinstance(op, DeferredOp) and not op.is_read)
-    return {op for op in unread if not _has_cycle(op.body)}
+    return {op for op in unread if not count_loops(op.body)}
 
 
 def callees_as_printed(function: Operation) -> list[str]:
     """The symbols that one of those ops calls directly."""
     assert isinstance(function, DeferredOp)
     return [name.strip('"') for name in _CALLEE.findall(function.body)]
-
-
-def _has_cycle(body: str) -> bool:
-    successors: dict[str, list[str]] = {}
-    targets: list[str] = []  # no branch leads to the entry block
-    for label, target in _LABEL_OR_TARGET.findall(body):
-        if label:
-            targets = successors[label] = []
-        else:
-            targets.append(target)
-    try:
-        TopologicalSorter(successors).prepare()
-    except CycleError:
-        return True
-    return False

@@ -43,11 +43,16 @@ class LlvmFunction(Part):
 
     @cached_property
     def loops(self) -> int:
-        entry, *pieces = _LABEL.split(self.text)
-        blocks = dict(zip(pieces[::2], pieces[1::2], strict=True))
-        if _OPCODE.search(entry):  # an unnamed entry block has no label
-            blocks = {"": entry} | blocks
-        return count_cycles({label: _TARGET.findall(body) for label, body in blocks.items()})
+        return count_loops(self.text)
+
+
+def count_loops(function: str) -> int:
+    """The cycles among the blocks in the text."""
+    entry, *pieces = _LABEL.split(function)
+    blocks = dict(zip(pieces[::2], pieces[1::2], strict=True))
+    if _TARGET.search(entry):  # an unnamed entry block has no label
+        blocks = {"": entry} | blocks
+    return count_cycles({label: _TARGET.findall(body) for label, body in blocks.items()})
 
 
 class LlvmText(Part):
