@@ -58,6 +58,6 @@ def unread_without_loops(module: Operation) -> set[Operation]:
 
 
 def callees_as_printed(function: Operation) -> list[str]:
-    """The symbols that one of those ops calls directly."""
-    assert isinstance(function, DeferredOp)
-    return [name.strip('"') for name in _CALLEE.findall(function.body)]
+    """The symbols that the text of a `Define` calls directly, without reading it. Any other op gives none."""
+    names = _CALLEE.findall(function.body) if isinstance(function, Define) else []
+    return [name.strip('"') for name in names]
