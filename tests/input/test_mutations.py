@@ -1,84 +1,62 @@
-"""Damaged IR gives a result or an `mlirnb.Error`, through every view. MLIRNB_MUTATIONS sets how many are tried."""
+"""Damaged input gives a result or an `mlirnb.Error`, through every view and format.
 
-import contextlib
+MLIRNB_MUTATIONS sets how many mutants are tried in all, and MLIRNB_SEED the seed of each kind's first. So
+`MLIRNB_SEED=123 MLIRNB_MUTATIONS=1 pytest tests/input/test_mutations.py -k tensors` tries one again.
+"""
+
+import math
 import os
 import random
-import re
+import signal
+import traceback
 
 import pytest
 
 import mlirnb
-from mlirnb.views.table import VIEWS
-from tests.passes.test_conversion import CONTROL_FLOW
-from tests.support import CASES, RATIO, STRIDES, UPDATE, run
+from tests.mutants.originals import SHARES, Mutant, make_mutant
+from tests.mutants.use import use
+from tests.support import run
 
-COUNT = int(os.environ.get("MLIRNB_MUTATIONS", "600"))
-PASSES = {
-    "mlir": ["licm", "licm", "split-wide-ints", "decompose-tuples"],
-    "llvm": ["licm", "licm", "amdgpu-perf-hint", "sroa"],
-}
+COUNT = int(os.environ.get("MLIRNB_MUTATIONS", "400"))
+FIRST_SEED = int(os.environ.get("MLIRNB_SEED", "0"))
+HANG_SECONDS = 300
 
 
-def mutate(text, rng):
-    for _ in range(rng.choice([1, 1, 2, 3])):
-        pieces = text.splitlines(keepends=True) if rng.random() < 0.5 else re.findall(r"[%@^#!]?[\w.]+|\s+|.", text)
-        at = rng.randrange(len(pieces))
-        # Swapping like with like keeps many mutants valid, so they reach the analyses.
-        alike = [
-            n
-            for n, piece in enumerate(pieces)
-            if piece[0] == pieces[at][0] or (piece.isdigit() and pieces[at].isdigit())
-        ]
-        other = rng.choice(alike)
-        match rng.randrange(4):
-            case 0:
-                pieces[at] = " "
-            case 1:
-                pieces[at], pieces[other] = pieces[other], pieces[at]
-            case 2:
-                pieces.insert(other, pieces[at])
-            case _:
-                pieces[at] = pieces[other]
-        text = "".join(pieces)
-    return text
+@pytest.fixture
+def alarm():
+    """Turns a hang into a failure that names its mutant."""
+
+    def ring(number, frame):
+        pytest.fail(f"no answer in {HANG_SECONDS} s")
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    yield lambda: signal.alarm(HANG_SECONDS)
+    signal.alarm(0)
+    signal.signal(signal.SIGALRM, previous)
 
 
-def exercise(language, text, passes):
-    """Whether the input was valid. Then nothing of ours may refuse it."""
-    try:
-        getattr(mlirnb, language)(text)
-    except mlirnb.Error as error:
-        assert "generic form" not in error.cause or "--tool" in error.cause
-        return False
-    result = getattr(mlirnb, language)(text, passes)
-    getattr(mlirnb, language)(result)
-    for name, view in VIEWS.items():
-        if language in view.languages and (name != "perf" or "amdgpu" in text):
-            with contextlib.suppress(mlirnb.Error) if name == "buffers" else contextlib.nullcontext():
-                assert result.to_text(name) and result.to_html(name) and result.to_dict(name)
-    return True
-
-
-@pytest.mark.parametrize("language", PASSES)
-def test_mutants(language):
-    suffix, others = (".mlir", [UPDATE, RATIO, CONTROL_FLOW]) if language == "mlir" else (".ll", [STRIDES])
-    originals = [path.read_text() for path in sorted(CASES.glob(f"*/*{suffix}"))] + others
-    valid = 0
-    for seed in range(COUNT // 2):
-        rng = random.Random(seed)
-        text = mutate(rng.choice(originals), rng)
+@pytest.mark.parametrize("kind", SHARES)
+def test_mutants(kind, alarm, tmp_path):
+    count, valid, failures = math.ceil(COUNT * SHARES[kind] / 100), 0, []
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        alarm()
+        mutant = None
         try:
-            valid += exercise(language, text, [rng.choice(PASSES[language])])
-        except Exception as error:
-            error.add_note(f"seed {seed}:\n{text}")
-            raise
-    assert valid > COUNT // 20
+            mutant = make_mutant(kind, seed)
+            valid += use(mutant, random.Random(seed))
+        except (Exception, pytest.fail.Exception):  # a long run goes on, and lists all that failed
+            saved = tmp_path / f"{seed}.txt"
+            saved.write_text(mutant.text if mutant else "")
+            failures.append(f"seed {seed}, saved as {saved}:\n{traceback.format_exc(-6)}")
+    if failures:
+        pytest.fail("\n".join(failures), pytrace=False)
+    assert valid >= count // 10
 
 
-@pytest.mark.parametrize("seed", range(max(5, COUNT // 200)))
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + max(5, COUNT // 400)))
 def test_the_llvm_reader_on_random_valid_modules(seed):
     source = run("llvm-stress", f"-seed={seed}", "-size=200")
     assert (
         run("opt", "-S", text=mlirnb.llvm(source).ir).split("\n")[1:] == run("opt", "-S", text=source).split("\n")[1:]
     )
-    assert exercise("llvm", source, ["licm"])
+    assert use(Mutant("llvm", source, "licm"), random.Random(seed))
