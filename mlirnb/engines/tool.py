@@ -13,7 +13,7 @@ from mlirnb.engines.diagnostics import split_diagnostics, without_llvm_remarks
 from mlirnb.engines.embedded import AMDGPU_PREPARE, EmbeddedLlvm
 from mlirnb.engines.help_text import passes_in_help, pipelines_in_help
 from mlirnb.engines.nesting import Placement, find_placement
-from mlirnb.engines.processes import exit_reason, run_to_end
+from mlirnb.engines.processes import exit_reason, run_to_end, was_killed
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import OptPipeline, PassSpec, check_options
 
@@ -51,8 +51,11 @@ class Tool:
 
     def call(self, text: str, *arguments: str) -> Output:
         """Runs the program with `text` as its input. A failure raises an error, with the place if it names one."""
+        command = [str(self.path), *arguments]
         try:
-            status, output, log = run_to_end([str(self.path), *arguments], text)
+            status, output, log = run_to_end(command, text)
+            if was_killed(status):  # callers would remember the error as the tool's answer
+                status, output, log = run_to_end(command, text)
         except OSError as error:
             raise Error(f"cannot run the tool '{self.name}': {error.strerror}") from None
         if not status:

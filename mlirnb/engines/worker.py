@@ -7,13 +7,19 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from mlirnb.engines.base import Output
-from mlirnb.engines.processes import Child, exit_reason
+from mlirnb.engines.processes import Child, exit_reason, was_killed
 from mlirnb.errors import Error
 
 _LOG_LIMIT = 20_000
+
+
+class _Ended(NamedTuple):
+    """In place of a reply: how the worker ended."""
+
+    code: int
 
 
 class Worker:
@@ -38,26 +44,36 @@ class Worker:
             self._running()
 
     def call(self, function: str, *arguments: object, doing: str) -> Output:
-        """Call `module.function` of `engines.native`. `doing` names the work in a crash report."""
+        """Call `module.function` of `engines.native`. `doing` names the work in a crash report.
+
+        Callers remember an error as the engine's answer. So if the worker is killed, a new one gets the call.
+        """
         with self._lock:
-            process = self._running().process
-            assert process.stdin and process.stdout
-            try:
-                pickle.dump((function, arguments), process.stdin)
-                process.stdin.flush()
-                reply: str | Error = pickle.load(process.stdout)
-            except (EOFError, OSError, pickle.UnpicklingError):
-                ending, log = exit_reason(process.wait()), self._take_log()
-                self.stop()
-                raise Error(f"native code crashed ({ending}) while {doing}\n{log}".strip()) from None
-            except BaseException:
-                self.stop()  # an interrupt leaves the exchange half done
-                raise
-            log = self._take_log()
+            reply, log = self._exchange(function, arguments)
+            if isinstance(reply, _Ended) and was_killed(reply.code):
+                reply, log = self._exchange(function, arguments)
+        if isinstance(reply, _Ended):
+            raise Error(f"native code crashed ({exit_reason(reply.code)}) while {doing}\n{log}".strip())
         if isinstance(reply, Error):
             reply.cause = f"{reply.cause}\n{log}".strip()
             raise reply
         return Output(reply, log)
+
+    def _exchange(self, function: str, arguments: tuple[object, ...]) -> tuple[str | Error | _Ended, str]:
+        """The worker's reply, and what it printed."""
+        process = self._running().process
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((function, arguments), process.stdin)
+            process.stdin.flush()
+            return pickle.load(process.stdout), self._take_log()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            ended, log = _Ended(process.wait()), self._take_log()
+            self.stop()
+            return ended, log
+        except BaseException:
+            self.stop()  # an interrupt leaves the exchange half done
+            raise
 
     def stop(self) -> None:
         child, self._child = self._child, None

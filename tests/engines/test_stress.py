@@ -15,11 +15,8 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 import mlirnb
+from tests.engines.support import are_gone, process_called, watching, works
 from tests.support import SCALE, fake_tool, many_functions
-
-
-def works():
-    return mlirnb.mlir(SCALE, ["licm"]).to_text().startswith("1 op hoisted")
 
 
 def workers(parent=None):
@@ -31,17 +28,29 @@ def workers(parent=None):
     ]
 
 
-def test_a_worker_killed_mid_pass_costs_that_call_only():
+def test_a_worker_that_crashes_mid_pass_costs_that_call_only():
     assert works()
     (worker,) = workers()
-    worker.suspend()
-    threading.Timer(0.2, worker.kill).start()
-    with pytest.raises(mlirnb.Error, match=r"crashed \(Killed\)"):
+    with signalling_each_worker(signal.SIGSEGV), pytest.raises(mlirnb.Error, match=r"crashed \(Segmentation"):
+        mlirnb.mlir(SCALE, ["cse"])
+    assert are_gone([worker]) and works()
+
+
+def test_a_call_that_kills_its_worker_each_time_is_an_error():
+    with signalling_each_worker(signal.SIGKILL), pytest.raises(mlirnb.Error, match=r"crashed \(Killed\)"):
         mlirnb.mlir(SCALE, ["cse"])
     assert works()
-    workers()[0].kill()
-    time.sleep(0.2)
+
+
+def test_a_worker_killed_between_calls_is_replaced():
+    assert works()
+    (worker,) = workers()
+    worker.kill()
     assert works() and len(workers()) == 1
+
+
+def signalling_each_worker(ending):
+    return watching(lambda *event: (process := process_called(*event)) and process.send_signal(ending))
 
 
 def test_an_interrupt_at_any_moment_costs_that_call_only(interruptible):
@@ -110,19 +119,6 @@ def test_what_the_host_froze_stays_frozen():
 def test_a_path_object_in_sys_path():
     code = "import pathlib, sys; sys.path.append(pathlib.Path('.')); import mlirnb; print(mlirnb.mlir('').ir)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.startswith("module")
-
-
-def are_gone(processes):
-    def is_alive(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 20
-    while any(map(is_alive, processes)) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return not any(map(is_alive, processes))
 
 
 def test_four_kernels_interrupted_and_restarted():

@@ -4,14 +4,13 @@ import glob
 import os
 import re
 import shutil
-import tempfile
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
 from mlirnb.engines.compilers.diagnostics import CompilerError, Diagnostics
-from mlirnb.engines.processes import run_to_end
+from mlirnb.engines.processes import run_to_end, scratch_folder
 from mlirnb.engines.tool import Tool
 from mlirnb.errors import Error
 from mlirnb.input.slips import explain_compiler_slip
@@ -66,7 +65,7 @@ class Compiler(ABC):
         return self._compile(SourceFile(name, text, f"./{name}" if name.startswith("-") else name))
 
     def _compile(self, file: SourceFile) -> Source:
-        with tempfile.TemporaryDirectory(prefix="mlirnb-") as scratch:
+        with scratch_folder() as scratch:
             ir, log = self.call(file, self.arguments(file, scratch))
         check_size(len(ir))
         if not _MODULE.search(ir):

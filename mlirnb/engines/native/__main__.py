@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import signal
 import sys
 from importlib import import_module
 
@@ -12,6 +13,9 @@ from mlirnb.errors import Error
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what native code prints must not mix with the replies
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # to end as by any other kill, also in native code
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=replies.close)  # or a fork would hide the worker's end from its parent
     main_module = import_module(f"mlirnb.engines.native.{sys.argv[1]}")
     while True:
         main_module.between_calls()

@@ -7,7 +7,7 @@ import os
 import tempfile
 from collections.abc import Callable
 
-from mlirnb.engines.processes import exit_reason
+from mlirnb.engines.processes import exit_reason, wait_for_fork
 from mlirnb.errors import Error
 
 _EXCERPT_LIMIT = 2_000
@@ -19,7 +19,7 @@ def printed_by(work: Callable[[], object], failure: str = "the passes failed whe
         child = os.fork()
         if not child:
             _work_and_exit(work, file.fileno())
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        status = wait_for_fork(child)
         file.seek(0)
         printed = file.read().decode(errors="replace")
     if status:

@@ -13,7 +13,7 @@ from llvmlite import binding
 
 from mlirnb.engines.native.invocation import RUNTIME, ForkedCall, callback_for
 from mlirnb.engines.native.runtime import host_machine, parse_for
-from mlirnb.engines.processes import exit_reason
+from mlirnb.engines.processes import exit_reason, wait_for_fork
 from mlirnb.engines.runner import MEMORY_LIMIT, OUTPUT_LIMIT, Cause, Fault, RunReply, RunRequest
 from mlirnb.errors import Error
 
@@ -40,7 +40,7 @@ def execute(call: RunRequest) -> RunReply:
         os.close(writing)
         with os.fdopen(reading, "rb") as pipe:
             reply = pipe.read()
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        code = wait_for_fork(child)
         trace: RunReply = pickle.loads(reply) if reply and code == 0 else RunReply(_fault_of(code))
         output.seek(0)
         trace.output = output.read().decode(errors="replace")

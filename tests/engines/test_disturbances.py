@@ -1,0 +1,236 @@
+"""After an interrupt or a kill in the midst of lazy work, the same request on the same result gets the right answer.
+
+No test here waits for a time. A hook on Python's calls picks the moment. MLIRNB_DISTURBANCES sets how many are tried.
+"""
+
+import contextlib
+import gc
+import inspect
+import itertools
+import os
+import pickle
+import random
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import psutil
+import pytest
+
+import mlirnb
+from mlirnb.engines import amdgpu_backend, worker
+from mlirnb.engines.runner import RUNNER
+from tests.engines.support import are_gone, eventually, process_called, watching, works
+from tests.pipeline.test_logs import LLVM_LOG, MLIR_LOG
+from tests.pipeline.test_steps import NEGATION, STABLEHLO
+from tests.questions.advice.support import BUFFERIZE
+from tests.questions.advice.test_fixes import CHAIN
+from tests.questions.execution.test_steps import UNTRUE
+from tests.questions.test_resources import HOISTED_TILES
+from tests.running_cases import AFFINE_LICM, FILL, SHIFT
+from tests.support import CASES, DAMP_C, DAMP_FORTRAN, DAMP_RUST, program
+
+COUNT = int(os.environ.get("MLIRNB_DISTURBANCES", "6"))
+PACKAGE = str(Path(mlirnb.__file__).parent)
+
+
+@cache
+def compiled(name, compiler):
+    return mlirnb.llvm(CASES / "sources" / name, compile=program(compiler)).job.source
+
+
+def kernel_that_was_never_compiled():
+    amdgpu_backend._compile.cache_clear()
+    return mlirnb.llvm(HOISTED_TILES, "licm")
+
+
+def showing(views):
+    return lambda result: (result.to_text(views), result.to_dict(views))
+
+
+def comparing(result):
+    result.compare()
+    result.measure()
+    return result.to_text("run,hoisting,pipeline")
+
+
+# For each: what makes a result, and the request that is disturbed.
+WORK = {
+    "trials": (
+        lambda: mlirnb.llvm(compiled("mixer.cpp", "clang++"), "sroa,loop-rotate,licm,promote"),
+        showing("source,hoisting"),
+    ),
+    "remarks": (lambda: mlirnb.llvm(compiled("filters.c", "clang"), "default<O2>"), showing("source")),
+    "a tool's remarks": (
+        lambda: mlirnb.llvm(compiled("filters.c", "clang"), "default<O2>", tool=program("opt")),
+        showing("source"),
+    ),
+    "LLVM's steps": (lambda: mlirnb.llvm(UNTRUE, "default<O2>"), showing("pipeline")),
+    "MLIR's steps": (lambda: mlirnb.mlir(NEGATION, STABLEHLO), showing("pipeline")),
+    "review": (lambda: mlirnb.mlir(SHIFT, AFFINE_LICM), showing("hoisting")),
+    "fixes": (lambda: mlirnb.mlir(CHAIN, [BUFFERIZE, "cse"]), showing("buffers,pipeline")),
+    "back end": (kernel_that_was_never_compiled, showing("perf")),
+    "LLVM's log": (lambda: mlirnb.llvm(LLVM_LOG), showing("pipeline,changes")),
+    "MLIR's log": (lambda: mlirnb.mlir(MLIR_LOG), showing("pipeline,changes")),
+    "reading a log": (lambda: LLVM_LOG, lambda log: mlirnb.llvm(log, "licm").to_text()),
+    "compiling": (lambda: DAMP_C, lambda text: mlirnb.llvm(text, "sroa,licm", compile=program("clang")).to_text()),
+    "counts": (lambda: mlirnb.mlir(FILL, "licm"), comparing),
+    "bisection": (lambda: mlirnb.llvm(UNTRUE, "licm,default<O2>"), comparing),
+}
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    """The folder for temporary files. It must end up empty, and no process but the two workers may be left."""
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    earlier = set(psutil.Process().children(recursive=True))
+    yield folder
+    assert gc.isenabled() and works()
+    worker.WORKER.stop()
+    RUNNER.stop()
+    gc.collect()
+    assert are_gone(set(psutil.Process().children(recursive=True)) - earlier)
+    assert eventually(lambda: not any(folder.iterdir()))
+
+
+def is_our_function(frame, event):
+    # Python swallows what a generator raises as it is discarded.
+    is_generator = frame.f_code.co_flags & inspect.CO_GENERATOR
+    return event == "call" and frame.f_code.co_filename.startswith(PACKAGE) and not is_generator
+
+
+def undisturbed(work, hook):
+    """The right answer. The hook sees a second run, when the caches of the process are as later runs find them."""
+    make, ask = WORK[work]
+    expected, subject = ask(make()), make()
+    with watching(hook):
+        assert ask(subject) == expected
+    return expected
+
+
+def interrupting(code, count):
+    left = count
+
+    def hook(frame, event, argument):
+        nonlocal left
+        if event == "call" and frame.f_code is code:
+            left -= 1
+            if not left:
+                raise KeyboardInterrupt
+
+    return hook
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_an_interrupt(work):
+    calls = Counter()
+    expected = undisturbed(work, lambda frame, event, _: is_our_function(frame, event) and calls.update([frame.f_code]))
+    (make, ask), rng, interrupts = WORK[work], random.Random(work), 0
+    # Each function has the same chance, or nearly all interrupts would fall in the readers' inner loops.
+    for code in rng.sample(list(calls), min(COUNT, len(calls))):
+        subject, count = make(), rng.randint(1, calls[code])
+        try:
+            with watching(interrupting(code, count)):
+                ask(subject)
+        except KeyboardInterrupt:
+            interrupts += 1
+        assert ask(subject) == expected, f"after an interrupt of call {count} of {code}"
+    assert interrupts
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_a_killed_worker_or_tool(work):
+    called = []
+    expected = undisturbed(work, lambda *event: process_called(*event) and called.append(None))
+    (make, ask), rng = WORK[work], random.Random(work)
+    for number in rng.sample(range(len(called)), min(COUNT // 3, len(called))):
+        subject, calls = make(), itertools.count()
+
+        def kill(*event, number=number, calls=calls):
+            if (process := process_called(*event)) and next(calls) == number:
+                process.send_signal(rng.choice([signal.SIGKILL, signal.SIGTERM]))
+
+        with watching(kill):
+            try:
+                assert ask(subject) == expected, f"during a kill at call {number}"
+            except mlirnb.Error as error:
+                assert work == "compiling" and "crashed" in error.cause  # a compiler never runs twice
+        assert ask(subject) == expected, f"after a kill at call {number}"
+
+
+def fork_of(frame, event, argument):
+    """While a worker's reply is awaited: the fork that it makes for that request, if that is seen before it ends."""
+    if event != "c_call" or argument is not pickle.load or frame.f_code.co_filename != worker.__file__:
+        return None
+    process = frame.f_locals["process"]
+    while not select.select([process.stdout], [], [], 0)[0]:
+        if forks := psutil.Process(process.pid).children():
+            return forks[0]
+    return None
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("work", ["remarks", "LLVM's steps", "back end", "counts"])
+def test_a_killed_fork(work, ending):
+    (make, ask), rng, killed = WORK[work], random.Random(f"{work} {ending}"), []
+    expected = ask(make())
+
+    def kill(*event):
+        if not killed and (fork := fork_of(*event)) and rng.random() < 0.5:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                fork.send_signal(ending)
+                killed.append(fork)
+
+    for _ in range(100):
+        subject = make()
+        with watching(kill):
+            assert ask(subject) == expected
+        assert ask(subject) == expected
+        if killed:
+            break
+    assert killed
+
+
+_STOPS_IN_SCRATCH = """
+import os, signal, sys, tempfile, mlirnb
+def stop(frame, event, argument):
+    is_waiting = event == "c_call" and argument.__name__ in ("load", "poll")
+    if is_waiting and any(entry.is_dir() for entry in os.scandir(tempfile.gettempdir())):
+        print(flush=True)
+        signal.pause()
+text, compiler = sys.argv[1:]
+read = mlirnb.mlir if "flang" in compiler else mlirnb.llvm
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "compiler", "when"),
+    [
+        (DAMP_C, "clang", "compiling"),
+        (DAMP_RUST, "rustc", "compiling"),
+        (DAMP_FORTRAN, "flang", "compiling"),
+        (DAMP_C, "clang", "remarks"),
+    ],
+    ids=["clang", "rustc", "flang", "remarks"],
+)
+def test_a_killed_kernel_leaves_nothing(text, compiler, when):
+    if when == "compiling":
+        work = "sys.setprofile(stop); read(text, compile=compiler)"
+    else:
+        work = "result = read(text, 'default<O2>', compile=compiler); sys.setprofile(stop); result.to_text()"
+    command = [sys.executable, "-c", _STOPS_IN_SCRATCH + work, text, program(compiler)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as kernel:
+        try:
+            assert kernel.stdout.readline()
+            orphans = psutil.Process(kernel.pid).children(recursive=True)
+        finally:
+            kernel.kill()
+    assert orphans and are_gone(orphans)
