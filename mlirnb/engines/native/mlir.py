@@ -1,8 +1,13 @@
 """The MLIR of the iree-base-compiler wheel."""
 
+import os
 import re
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
 
 from iree.compiler import ir, passmanager
 from iree.compiler.tools.binaries import find_tool
@@ -63,8 +68,7 @@ def read(source: str) -> str:
 
 
 def custom(text: str, inline: bool) -> str:
-    flags = {"binary": True, "use_name_loc_as_prefix": True, "assume_verified": True}
-    return _decode(parse(text).get_asm(use_local_scope=inline, **flags))
+    return _printed(parse(text), use_name_loc_as_prefix=True, use_local_scope=inline)
 
 
 def run(text: str, pipeline: str) -> str:
@@ -107,15 +111,29 @@ def parse(text: str) -> ir.Operation:
 
 
 def generic(module: ir.Operation) -> str:
-    flags = {"binary": True, "print_generic_op_form": True, "assume_verified": True}
-    text = _decode(module.get_asm(enable_debug_info=True, use_local_scope=True, **flags))
+    text = _printed(module, print_generic_op_form=True, enable_debug_info=True, use_local_scope=True)
     if "dense_resource<" in text:  # only a print of the whole file has the blobs
-        text += "".join(_decode(module.get_asm(**flags)).partition("\n{-#")[1:])
+        text += "".join(_printed(module, print_generic_op_form=True).partition("\n{-#")[1:])
     return text
 
 
-def _decode(text: bytes) -> str:
-    return text.decode(errors="replace")
+def _printed(module: ir.Operation, **flags: bool) -> str:
+    """To a Python object the bindings print token by token, which takes three times as long as to `-`, stdout."""
+    with tempfile.TemporaryFile() as file, _stdout_sent_to(file):
+        module.print(file="-", assume_verified=True, **flags)
+        file.seek(0)
+        return file.read().decode(errors="replace")
+
+
+@contextmanager
+def _stdout_sent_to(file: IO[bytes]) -> Iterator[None]:
+    stdout = os.dup(1)
+    try:
+        os.dup2(file.fileno(), 1)
+        yield
+    finally:
+        os.dup2(stdout, 1)
+        os.close(stdout)
 
 
 def _diagnosis(error: ir.MLIRError) -> Error:
