@@ -10,6 +10,7 @@ from xdsl.ir import Block, Operation
 
 from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.control.program import Program
+from mlirnb.ir.llvm.deferred import callees_as_printed
 from mlirnb.ir.origin import place_of
 from mlirnb.passes.licm.loops import BranchLoop, Loop, StructuredLoop, loops_inside_out
 from mlirnb.semantics.registry import model_of
@@ -18,21 +19,29 @@ from mlirnb.semantics.registry import model_of
 def scopes_in(ops: list[Operation], program: Program) -> list[Operation]:
     """The functions, callees first, then what lies outside them. `ops` are all those of a module or function.
 
-    In this order no remark depends on who else calls a function.
+    In this order no remark depends on who else calls a function. `ops` may leave out `unread_without_loops`.
     """
     root = ops[0]
     if model_of(root).is_function:
         return [root]
-    functions = []
+    functions: dict[Operation, None] = {}
     callees: defaultdict[Operation, list[Operation]] = defaultdict(list)
     for op in ops:
         model = model_of(op)
         if model.is_function:
-            functions.append(op)
+            functions[op] = None
         elif model.call(op) and (callee := callee_of(op, program)):
             callees[function_of(op)].append(callee)
-    cycles = callees_first(functions, callees.__getitem__)
-    return [*(function for cycle, _ in cycles for function in sorted(cycle, key=place_of)), root]
+
+    def called_by(function: Operation) -> list[Operation]:
+        if function in functions:
+            return callees[function]
+        named = (program.symbol(function, name) for name in callees_as_printed(function))
+        return [callee for callee in named if callee]
+
+    cycles = callees_first(functions, called_by)
+    ordered = (function for cycle, _ in cycles for function in sorted(cycle, key=place_of))
+    return [*filter(functions.__contains__, ordered), root]
 
 
 class Round:
