@@ -9,7 +9,8 @@ from mlirnb.ir.demangle import demangled
 from mlirnb.ir.message import counted, first_few
 from mlirnb.ir.syntax import unquoted
 from mlirnb.pipeline.address import closed
-from mlirnb.pipeline.logs import DumpStage, notes_on_log
+from mlirnb.pipeline.log_notes import notes_on_log
+from mlirnb.pipeline.logs import DumpStage
 from mlirnb.pipeline.lookup import find_function, locate_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.render.plots import size_chart

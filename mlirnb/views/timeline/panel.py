@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mlirnb.views.report import Report, Table
-from mlirnb.views.timeline.census import Size
+
+if TYPE_CHECKING:  # every view's HTML loads this file
+    from mlirnb.views.timeline.census import Size
 
 _BAR_WIDTH = 8
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -31,8 +33,8 @@ class Entry:
 
     address: str
     name: str
-    before: Size
-    after: Size
+    before: "Size"
+    after: "Size"
     change: str = ""
     """In words. Empty if nothing changed."""
     function: str = ""
