@@ -9,6 +9,7 @@ _FUNCTION_START = re.compile(r"; -- Begin function (.*)\n")
 _FIGURES_START = re.compile(r"^; (Kernel|Function) info:$", re.MULTILINE)
 _COMMENT = re.compile(r"^; (\w+): (.*?)(?: bytes/workgroup.*)?$", re.MULTILINE)
 _ASSIGNMENT = re.compile(rf"^\t\.set ({_SYMBOL}), (.*)$", re.MULTILINE)
+_HINTS = {"amdgpu-memory-bound": "\n; MemoryBound: 1\n", "amdgpu-wave-limiter": "\n; WaveLimiterHint : 1\n"}
 _METADATA_FIELD = re.compile(r"^(?:    )?\.(\w+): +(\S+)$", re.MULTILINE)
 
 
@@ -51,6 +52,13 @@ def read_resources(assembly: str) -> dict[str, Resources]:
         if resources := _resources(comments, fields, symbols):
             found[name] = resources
     return found
+
+
+def read_hints(assembly: str) -> set[tuple[str, str]]:
+    """Each function's name, with each hint that its code was scheduled under."""
+    pieces = _FUNCTION_START.split(assembly)
+    functions = zip(pieces[1::2], pieces[2::2], strict=True)
+    return {(name, hint) for name, text in functions for hint, comment in _HINTS.items() if comment in text}
 
 
 def _resources(comments: Mapping[str, str], fields: Mapping[str, str], symbols: Mapping[str, str]) -> Resources | None:

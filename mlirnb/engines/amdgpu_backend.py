@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mlirnb.engines.amdgpu import GRAPHICS_SHADER, cpu_in
-from mlirnb.engines.amdgpu_assembly import Resources, read_resources
+from mlirnb.engines.amdgpu_assembly import Resources, read_hints, read_resources
 from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
 
@@ -29,6 +29,8 @@ class Compiled:
     """The IR as the back end sees it when it sets its hints, without them."""
     resources: Mapping[str, Resources]
     """By the function's name, with no escapes in it."""
+    hints: Collection[tuple[str, str]]
+    """Each such name with each hint that the function had in the end."""
     log: str
 
     def knows(self, cpu: str) -> bool:
@@ -157,7 +159,7 @@ def _compile(text: str, cpu: str) -> Compiled | Refusal:
     except Error as error:
         return Refusal(_reason(error.cause))
     prepared, assembly, log = json.loads(output.text)
-    return Compiled(prepared, read_resources(assembly), log.strip())
+    return Compiled(prepared, read_resources(assembly), read_hints(assembly), log.strip())
 
 
 def _reason(printed: str) -> str:

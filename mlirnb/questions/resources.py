@@ -12,6 +12,7 @@ from mlirnb.engines.amdgpu_backend import Compiled, Module, Refusal, explained
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.errors import Error
 from mlirnb.ir.syntax import unquoted
+from mlirnb.passes.perf_hint import PerfHintOutcome
 from mlirnb.pipeline.stage import Stage
 
 
@@ -45,6 +46,18 @@ class Compilation:
         return by_cpu.setdefault(default_cpu, Compilation(stage, default_cpu))
 
     @cached_property
+    def _with_same_code(self) -> "Compilation | None":
+        """That of the stage before, if the pass only set hints that the back end was seen to set by itself."""
+        previous, outcome = self.stage.previous, self.stage.outcome
+        if not previous or not isinstance(outcome, PerfHintOutcome):
+            return None
+        earlier = Compilation.of(previous, self._default_cpu)
+        compiled = earlier.compiled
+        if compiled and all((unquoted(symbol or ""), hint) in compiled.hints for symbol, hint in outcome.added):
+            return earlier
+        return None
+
+    @cached_property
     def _module(self) -> Module:
         return Module(self.stage.exchange_text)
 
@@ -76,6 +89,8 @@ class Compilation:
 
     def find(self, symbol: str) -> Usage | None:
         """`None` if there are no figures for the function."""
+        if self._with_same_code:
+            return self._with_same_code.find(symbol)
         if symbol not in self._module.headers or symbol in self.refusals:
             return None
         cpu = self._cpu_of(symbol)

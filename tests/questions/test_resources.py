@@ -309,6 +309,23 @@ def test_each_stage_is_compiled_once_and_only_when_asked():
         assert compilations() == 2
 
 
+@pytest.mark.parametrize(("options", "runs"), [("", 1), ("membound-threshold=0", 2)])
+def test_only_a_hint_that_the_back_end_would_not_set_takes_another_compilation(options, runs):
+    source = f"""define amdgpu_kernel void @hinted{runs}(ptr addrspace(1) %a, i32 %x) {{
+      %far = getelementptr i32, ptr addrspace(1) %a, i64 90
+      %v = load i32, ptr addrspace(1) %far
+      %w = xor i32 %v, %x
+      store i32 %w, ptr addrspace(1) %a
+      ret void
+    }}"""
+    result = mlirnb.llvm(source, f"amdgpu-perf-hint{{{options}}}")
+    with mock.patch.object(WORKER, "call", wraps=WORKER.call) as call:
+        resources = result.perf().resources
+    assert result.stages[-1].changed
+    assert sum(each.args[0] == "llvm.amdgpu_compile" for each in call.call_args_list) == runs
+    assert resources == mlirnb.llvm(result.ir).perf().resources
+
+
 def test_hip_has_the_figures_of_a_real_build_only_after_optimizing():
     code = "__global__ void twice(float *x) { x[__builtin_amdgcn_workitem_id_x()] *= 2; }"
     command = f"{program('clang++')} --offload-arch=gfx90a"
