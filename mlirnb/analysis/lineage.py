@@ -27,12 +27,11 @@ def _has_place(op: Operation) -> bool:
     return origin_of(op).line != 0
 
 
-def _place_and_content(op: Operation) -> Hashable:
-    return (place_of(op), content_of(op)) if _has_place(op) else None
-
-
-def _place_and_name(op: Operation) -> Hashable:
-    return (place_of(op), op.name) if _has_place(op) else None
+def _by_place_and_name(ops: list[Operation]) -> dict[Hashable, list[Operation]]:
+    groups = defaultdict(list)
+    for op in filter(_has_place, ops):
+        groups[place_of(op), op.name].append(op)
+    return groups
 
 
 class Lineage:
@@ -48,11 +47,22 @@ class Lineage:
         self._pair_ops()
 
     def _pair_ops(self) -> None:
-        self._match(_place_and_content)
-        self._match(_place_and_name)
-        self._match(self._symbol)
+        self._match_by_place()
+        self._match(self._symbol, self.old, self.new)
         # Folders drop the locations of the constants that they keep.
-        self._match(lambda op: (self._home(op), content_of(op)), only_unplaced=True)
+        unplaced = [op for op in self.new if not _has_place(op)]
+        self._match(lambda op: (self._home(op), content_of(op)), self.old, unplaced)
+
+    def _match_by_place(self) -> None:
+        """Contents are costly to compare, and matter only where there is a choice."""
+        namesakes = _by_place_and_name(self.old[1:])
+        for key, new in _by_place_and_name(self.new[1:]).items():
+            old = namesakes.get(key, [])
+            if len(old) == len(new) == 1:
+                self._pair(old[0], new[0])
+            elif old:
+                self._match(content_of, old, new)
+                self._match(lambda op: op.name, old, new)
 
     def _symbol(self, op: Operation) -> Hashable:
         name = symbol_name(op) if op.regions else None
@@ -65,15 +75,16 @@ class Lineage:
                 return self.later.get(outer, outer)
         return None
 
-    def _match(self, key: Callable[[Operation], Hashable], only_unplaced: bool = False) -> None:
+    def _match(self, key: Callable[[Operation], Hashable], old: list[Operation], new: list[Operation]) -> None:
         """Pair the ops that are still single and have equal keys. A key of `None` matches nothing."""
+        singles = [op for op in new if op not in self.earlier]
+        if not singles:
+            return
         waiting: defaultdict[Hashable, deque[Operation]] = defaultdict(deque)
-        for op in self.old:
+        for op in old:
             if op not in self.later and (name := key(op)):
                 waiting[name].append(op)
-        for op in self.new:
-            if op in self.earlier or (only_unplaced and _has_place(op)):
-                continue
+        for op in singles:
             if queue := waiting.get(key(op)):
                 self._pair(queue.popleft(), op)
 
