@@ -36,12 +36,13 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     if not lineage.knows_metadata:
         pairs = _without_changes_of_metadata(pairs)
     title = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("added", "removed", "moved", "rewritten") if counts[kind])
-    before, after = _ops_by_dialect(old), _ops_by_dialect(new)
+    before, after = _ops_by_kind(old), _ops_by_kind(new)
     report = new.report(f"{title or 'No op changed'}.", f"Ops: {before.total():,} → {after.total():,}")
     report.rows = two_sided(pairs) if side_by_side else [row for pair in pairs for row in _unified(*pair)]
     report.settings = [Setting("side-by-side", "Side by side", side_by_side)]
     if before != after:
-        report.below = [_dialect_table(before, after)]
+        caption = "Ops by opcode" if stage.language.name == "llvm" else "Ops by dialect"
+        report.below = [_count_table(caption, before, after)]
     if defers_remarks:
         advice = "For a module of this size, LLVM's remarks are fetched only for one function: pick it with --function."
         report.below.append(Outline("Not shown", [(0, advice)]))
@@ -80,16 +81,17 @@ def _is_about_metadata(row: Row) -> bool:
     return row.is_metadata or not row.text
 
 
-def _ops_by_dialect(sheet: Sheet | None) -> Counter[str]:
+def _ops_by_kind(sheet: Sheet | None) -> Counter[str]:
+    """An op of MLIR counts for its dialect, and one of LLVM IR for its opcode."""
     return Counter(op.name.partition(".")[0] for op in _shown(sheet))
 
 
-def _dialect_table(before: Counter[str], after: Counter[str]) -> Table:
+def _count_table(title: str, before: Counter[str], after: Counter[str]) -> Table:
     rows: list[list[Cell | str]] = []
     for name in sorted(before | after):
         change = after[name] - before[name]
         rows.append([name, f"{before[name]:,}", f"{after[name]:,}", f"{change:+,}" if change else ""])
-    return Table("Ops by dialect", ["", "before", "after", "change"], rows)
+    return Table(title, ["", "before", "after", "change"], rows)
 
 
 def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
