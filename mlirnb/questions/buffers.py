@@ -57,7 +57,9 @@ class Bufferization:
 
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "Bufferization":
-        return stages[at].remember(Bufferization, lambda: Bufferization(stages, at))
+        """A stage may be part of several pipelines, such as those of trials. Like ones share a run."""
+        run, known = Bufferization(stages, at), stages[at].remember(_Runs, _Runs)
+        return known.setdefault((run.spec, run.is_in_pipeline, *run.other_passes), run)
 
     @staticmethod
     def under(spec: PassSpec, stage: Stage) -> "Bufferization":
@@ -73,12 +75,13 @@ class Bufferization:
         if is_on(options, "copy-before-write"):
             return AnalysisState(module, options, Decisions())
         analysis = with_options(self.spec, {"test-analysis-only": "true", "print-conflicts": "true"})
-        return AnalysisState(module, options, read_decisions(module, self._run(analysis).module))
+        return AnalysisState(module, options, read_decisions(module, self._run(analysis)))
 
     @cached_property
+    @collector_paused()
     def emitted(self) -> Emitted:
         options = {key: value for key, value in self.spec.options.items() if key not in _TEST_OPTIONS}
-        return self._run(with_options(replace(self.spec, arguments=""), options))
+        return Emitted(self._run(with_options(replace(self.spec, arguments=""), options)), walk(self.stage.module))
 
     @cached_property
     def copies(self) -> list[EmittedCopy]:
@@ -98,17 +101,24 @@ class Bufferization:
         listed = list_option(self.spec.options, "dialect-filter")
         return bool(listed) and op.name.partition(".")[0] not in listed
 
-    @collector_paused()
-    def _run(self, spec: PassSpec) -> Emitted:
+    @cached_property
+    def _numbered_text(self) -> str:
+        return self.stage.language.write(numbered(self.stage.module))
+
+    def _run(self, spec: PassSpec) -> Operation:
         """Run the pass on a numbered copy of the module, so that each op of the result can be traced back."""
-        language, sources = self.stage.language, walk(self.stage.module)
+        language = self.stage.language
         try:
-            text = language.engine.run(language.write(numbered(self.stage.module)), spec).text
+            text = language.engine.run(self._numbered_text, spec).text
         except UnknownPass:
             raise Error(f"{language.engine.name} has no {spec.name} to ask") from None
         except Error as error:
-            raise _refusal(error, sources) from None
-        return Emitted(language.read(text), sources)
+            raise _refusal(error, walk(self.stage.module)) from None
+        return language.read(text)
+
+
+class _Runs(dict[tuple[object, ...], Bufferization]):
+    """Those of one stage, by what they know of the pipeline."""
 
 
 def analysis_state(stages: Sequence[Stage], at: int) -> AnalysisState:
@@ -125,7 +135,7 @@ def with_options(spec: PassSpec, options: Mapping[str, str]) -> PassSpec:
 
 def is_above_linalg(stage: Stage) -> bool:
     """Whether it has StableHLO, TOSA or Torch ops, which must be lowered before they can be bufferized."""
-    return any(re.search(pattern, stage.exchange_text) for pattern, _ in LOWERINGS if pattern != TENSORS)
+    return any(re.search(pattern, stage.engine_text()) for pattern, _ in LOWERINGS if pattern != TENSORS)
 
 
 class _Lowered(NamedTuple):

@@ -155,7 +155,7 @@ def _follows_bufferization(stage: Stage) -> bool:
 
 def has_buffers(stages: Sequence[Stage], at: int) -> bool:
     """Whether no pass up to this stage has lowered buffers to pointers, after which nothing can be counted."""
-    return is_lowered(stages[0].exchange_text) or not is_lowered(stages[at].exchange_text)
+    return is_lowered(stages[0].engine_text()) or not is_lowered(stages[at].engine_text())
 
 
 def stage_that_is_emitted(stages: Sequence[Stage]) -> int:

@@ -5,10 +5,11 @@ callers, since a call aliases as its callee does, and inner ops before the ops a
 Upstream gives up on recursion, and so do we: such a call may read, write and alias all its tensors.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import partial
 
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import BlockArgument, Operation, SSAValue
 from xdsl.utils.disjoint_set import DisjointSet
 
 from mlirnb.analysis.bufferization.decisions import accessed_arguments
@@ -96,11 +97,13 @@ def _signature_of(state: Queries, function: Operation) -> CalleeSummary:
     entry = function.regions[0].first_block
     arguments = [argument for argument in entry.args if is_tensor(argument)] if entry else []
     returns = [operands_of(op) for op in children(function) if model_of(op).is_return]
+    by_buffer: defaultdict[SSAValue, list[BlockArgument]] = defaultdict(list)
+    for argument in arguments:
+        by_buffer[state.sharing.aliasing.find(argument)].append(argument)
     aliases, equivalents = set(), set()
     for position, returned in enumerate(zip(*returns, strict=True)):
-        for argument in arguments:
-            if any(state.sharing.are_aliasing(argument, value) for value in returned):
-                aliases.add((argument.index, position))
+        for argument in (each for value in returned for each in by_buffer[state.sharing.aliasing.find(value)]):
+            aliases.add((argument.index, position))
             if all(state.sharing.are_equivalent(argument, value) for value in returned):
                 equivalents.add((argument.index, position))
     read, written = accessed_arguments(state.decisions.accesses.get(function, []))

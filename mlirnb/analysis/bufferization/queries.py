@@ -50,6 +50,7 @@ class Queries:
         self.module, self.decisions, self.facts = module, decisions, Program(module)
         self._options = dict(options)
         self._read: dict[SSAValue, bool] = {}
+        self._feeding: dict[Operation, dict[SSAValue, list[AliasingOperand]]] = {}
         self.sharing = Sharing(module)
 
     def is_analysed(self, op: Operation) -> bool:
@@ -72,6 +73,7 @@ class Queries:
 
     def reset_cache(self) -> None:
         self._read.clear()
+        self._feeding.clear()
 
     def get_aliasing_values(self, op: Operation, index: int) -> list[AliasingValue]:
         """The values that alias the operand if it bufferizes in place."""
@@ -84,13 +86,17 @@ class Queries:
         feeders = [definer(value)]
         if isinstance(value, BlockArgument) and value.block.prev_block:
             feeders = list({use.operation: None for use in value.block.uses})
-        return [
-            AliasingOperand(op, index, alias.relation, alias.is_definite)
-            for op in feeders
-            for index in range(len(op.operands))
-            for alias in self.get_aliasing_values(op, index)
-            if alias.value is value
-        ]
+        return [operand for op in feeders for operand in self._operands_by_alias(op).get(value, ())]
+
+    def _operands_by_alias(self, op: Operation) -> dict[SSAValue, list[AliasingOperand]]:
+        """Kept, since a loop or a call may have hundreds of results, and each is asked about."""
+        if op not in self._feeding:
+            operands: dict[SSAValue, list[AliasingOperand]] = {}
+            for index in range(len(op.operands)):
+                for value, relation, is_definite in self.get_aliasing_values(op, index):
+                    operands.setdefault(value, []).append(AliasingOperand(op, index, relation, is_definite))
+            self._feeding[op] = operands
+        return self._feeding[op]
 
     def bufferizes_to_memory_read(self, op: Operation, index: int) -> bool:
         return self.model(op).reads(op, index, self)

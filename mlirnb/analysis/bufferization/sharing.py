@@ -37,6 +37,11 @@ class Sharing:
         """The value's alias set, in source order. Ask only once the sets are complete."""
         return self._alias_sets[self.aliasing.find(value)]
 
+    @property
+    def set_sizes(self) -> list[int]:
+        """How many tensors each alias set has."""
+        return [len(values) for values in self._alias_sets.values()]
+
     @cached_property
     def _alias_sets(self) -> dict[SSAValue, list[SSAValue]]:
         sets: dict[SSAValue, list[SSAValue]] = defaultdict(list)

@@ -40,13 +40,18 @@ class Sizes:
 
     def __init__(self, program: Program, naming: Naming, calls: Calls) -> None:
         self._program, self._naming, self._calls = program, naming, calls
+        self._in_one_run: dict[SSAValue, Amount] = {}
 
     def of(self, buffer: SSAValue) -> Amount:
         """In one run, and in the names of the buffer's own function."""
-        return self._amount(buffer, self._spelt_out)
+        if buffer not in self._in_one_run:
+            self._in_one_run[buffer] = self._amount(buffer, self._spelt_out)
+        return self._in_one_run[buffer]
 
     def over_all_runs(self, buffer: SSAValue) -> Amount:
         """A size that holds for every run and reads the same in any function, so that it may go into a sum."""
+        if self.of(buffer).bytes is not None:
+            return self.of(buffer)
         extents = extents_of(buffer, self._program) or ()
         varies = any(self._may_vary(extent) for extent in extents if not isinstance(extent, int))
         return replace(self._amount(buffer, self._over_all_runs), is_bound=varies)

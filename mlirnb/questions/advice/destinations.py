@@ -26,6 +26,8 @@ class Destinations:
 
     def into_inputs(self, may_overwrite_arguments: bool) -> list[WriteInto]:
         """Lets each elementwise op overwrite an input that nothing reads afterwards."""
+        if not any(map(elementwise_inputs, self._ops)):
+            return []
         edits = []
         chains: Counter[SSAValue] = Counter()
         owners: set[SSAValue] = set()  # the tensors that have a buffer to themselves

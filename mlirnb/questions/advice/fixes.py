@@ -26,6 +26,8 @@ from mlirnb.questions.memory import memory_at, needs_bufferizing, stage_that_is_
 from mlirnb.semantics.destinations import is_filled
 
 MAX_TRIALS, OPS_IN_TRIALS = 12, 3_000
+_STEPS_IN_AN_OP = 1_000
+"""So many steps of One-Shot Analysis take about as long as all else that a trial does for one op."""
 _FIRST_MOVES = 3
 """So many moves are tried before all else, and the others last."""
 
@@ -66,7 +68,20 @@ class Advice:
 
     @property
     def _budget(self) -> int:
-        return len(self._changes) if self._every else min(MAX_TRIALS, OPS_IN_TRIALS // self._ops)
+        if self._every or not self._changes:
+            return len(self._changes)
+        # One-Shot Analysis is cubic in the number of tensors that share a buffer.
+        steps = sum(size**3 for size in self._run.state.sharing.set_sizes) if self._run else 0
+        return min(MAX_TRIALS, OPS_IN_TRIALS // (self._ops + steps // _STEPS_IN_AN_OP))
+
+    @cached_property
+    def _run(self) -> Bufferization | None:
+        """That of the stage to edit, if all its tensors get buffers."""
+        stage = self._stages[self._at]
+        if not needs_bufferizing(stage) or is_above_linalg(stage):
+            return None
+        run = Bufferization.of(self._stages, self._at)
+        return None if run.left_on_tensors else run
 
     @property
     def edit_to_offer(self) -> Fix | None:
@@ -97,11 +112,8 @@ class Advice:
         memory = self._memory
         if memory.undecided or not (memory.copies or memory.allocations) or self._at < first_to_rerun(self._stages):
             return []
-        of_pipeline = list(PipelineChanges(self._stages, memory).all())
-        if not needs_bufferizing(self._stages[self._at]) or is_above_linalg(self._stages[self._at]):
-            return of_pipeline
-        run = Bufferization.of(self._stages, self._at)
-        if run.left_on_tensors:
+        of_pipeline, run = list(PipelineChanges(self._stages, memory).all()), self._run
+        if not run:
             return of_pipeline
         inside = set(walk(self._root))
         copies = [copy for copy in run.copies if copy.op in inside]

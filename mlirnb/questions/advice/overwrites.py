@@ -47,7 +47,7 @@ def overwrites_in(stages: Sequence[Stage], function: str | None) -> list[Overwri
     reaching = (at - 1 for at, stage in enumerate(stages) if at and stage.name in (PASS, TO_LOOPS))
     at = next(reaching, len(stages) - 1)
     try:
-        run = Bufferization([on_linalg(stages[at]), *stages[at + 1 :]], 0)
+        run = Bufferization.of([on_linalg(stages[at]), *stages[at + 1 :]], 0)
         return list(overwrites(run, function))
     except Error:
         return []
@@ -55,18 +55,21 @@ def overwrites_in(stages: Sequence[Stage], function: str | None) -> list[Overwri
 
 def overwrites(run: Bufferization, function: str | None) -> Iterator[Overwrite]:
     """Of one function, or of all public ones. For a call within the module, bufferization copies what is needed."""
-    state = run.state
+    module = run.stage.module
+    entries = [find_function(module, function)] if function else list(filter(_is_public, functions_in(module).values()))
+    arguments = [argument for entry in entries for argument in _tensor_arguments(entry)]
+    if not arguments:
+        return
     # The analysis calls these operands in place, though the op gets a copy with another layout.
     copied = {(copy.op, copy.index) for copy in run.copies if copy.cause in (Cause.LAYOUT, Cause.BOUNDARY)}
-    if function:
-        entries = [find_function(state.module, function)]
-    else:
-        entries = [op for op in functions_in(state.module).values() if _is_public(op)]
-    for entry in entries:
-        block = entry.regions[0].first_block
-        for argument in filter(is_tensor, block.args if block else ()):
-            if writer := _first_writer(argument, state, copied):
-                yield Overwrite(argument, writer, len(entries) == 1)
+    for argument in arguments:
+        if writer := _first_writer(argument, run.state, copied):
+            yield Overwrite(argument, writer, len(entries) == 1)
+
+
+def _tensor_arguments(function: Operation) -> list[BlockArgument]:
+    block = function.regions[0].first_block
+    return [argument for argument in block.args if is_tensor(argument)] if block else []
 
 
 def _is_public(function: Operation) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple, Protocol
 
 from xdsl.ir import Operation, OpResult, SSAValue
 
-from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import blocks_of, definer
 from mlirnb.semantics.bufferizable.causes import Cause
@@ -163,7 +162,7 @@ class Destination(Bufferizable):
         return index in self.destinations(op)
 
     def aliases(self, op: Operation, index: int, state: State) -> Sequence[AliasingValue]:
-        tied = [at for at in self.destinations(op) if is_tensor(operands_of(op)[at])]
+        tied = self.destinations(op)
         return [AliasingValue(op.results[tied.index(index)])] if index in tied and op.results else ()
 
 

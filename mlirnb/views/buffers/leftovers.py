@@ -46,7 +46,7 @@ def omissions(account: Account) -> list[Message]:
     if callees := dict.fromkeys(filter(None, map(allocating_runtime_call, memory.ledger.ops))):
         names = first_few([Code(callee) for callee in callees], _MAX_NAMED)
         parts.append(Message("What Flang's runtime may allocate in {} is not counted.", names))
-    if is_lowered(memory.stage.exchange_text):
+    if is_lowered(memory.stage.engine_text()):
         parts.append(Message("What the LLVM dialect allocates or copies is not counted."))
     return parts
 

@@ -1,9 +1,11 @@
 import random
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import mlirnb
+from mlirnb.engines.worker import WORKER
 from mlirnb.questions.advice import fixes
 from mlirnb.views.report import Request
 from mlirnb.views.table import build_report
@@ -189,6 +191,30 @@ def test_a_long_chain_is_not_put_in_one_buffer_since_the_analysis_would_not_end(
     )
     source = "\n".join([f"func.func @f(%t0: {T}) -> {T} {{", *steps, f"return %t70 : {T}", "}"])
     assert mlirnb.mlir(source).fixes()[-1].after.allocations == 3
+
+
+def test_fewer_fixes_are_tried_where_many_tensors_share_a_buffer(monkeypatch):
+    def fixes_tried(chained):
+        sources = [f"%t{n}" if chained else f"%e{n}" for n in range(40)]
+        steps = (
+            f"%e{n} = tensor.empty() : {T}\n%t{n + 1} = tensor.insert %x into {source}[%i] : {T}"
+            for n, source in enumerate(sources)
+        )
+        conflict = f"%new = tensor.insert %x into %a[%i] : {T}\n%old = tensor.extract %a[%i] : {T}"
+        head = f"func.func @f(%t0: {T}, %a: {T}, %x: f32, %i: index) -> ({T}, {T}, f32) {{"
+        source = "\n".join([head, *steps, conflict, f"return %t40, %new, %old : {T}, {T}, f32", "}"])
+        return len(mlirnb.mlir(source).fixes())
+
+    monkeypatch.setattr(fixes, "OPS_IN_TRIALS", 100)
+    assert (fixes_tried(chained=False), fixes_tried(chained=True)) == (1, 0)
+
+
+def test_drawing_the_view_again_asks_nothing_of_the_engine():
+    stages = mlirnb.mlir(CHAIN).stages
+    build_report("buffers", stages, 0, Request())
+    with mock.patch.object(WORKER, "call", wraps=WORKER.call) as call:
+        report = build_report("buffers", stages, 0, Request())
+    assert report.offer and not call.called
 
 
 def test_nothing_is_tried_until_it_is_asked_for(monkeypatch):
