@@ -95,6 +95,8 @@ class Pass:
     """A frozen dataclass whose fields are its options, and whose docstring's first line is its summary."""
 
     view: ClassVar[str] = "changes"
+    uses_effects: ClassVar[bool] = True
+    """If so, the engine is first asked about the ops that have no description."""
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
         """Change the module in place."""

@@ -67,6 +67,7 @@ class _UserConversion(Pass):
 
     conversion: Conversion
     view = "mapping"
+    uses_effects = False
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
         outcome = convert(module, self.conversion.rules, self.conversion.partial)

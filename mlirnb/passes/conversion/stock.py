@@ -15,6 +15,7 @@ class DecomposeTuples(Pass):
     """Replace each tuple by its elements."""
 
     view = "mapping"
+    uses_effects = False
     split_wide_ints: bool = False
     partial: bool = True
 
@@ -28,6 +29,7 @@ class SplitWideInts(Pass):
     """Replace each i64 by two i32."""
 
     view = "mapping"
+    uses_effects = False
     partial: bool = True
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
