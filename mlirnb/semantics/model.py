@@ -384,6 +384,10 @@ class Model:
         """
         raise NotImplementedError
 
+    def set_incoming_values(self, start: SSAValue, values: Mapping[Operation, SSAValue]) -> None:
+        """`set_next_value` for several branches of this language at once, such as all the cases of a switch."""
+        raise NotImplementedError
+
     def add_result(self, op: Operation, values: Sequence[SSAValue]) -> SSAValue:
         """For an op that `is_branching`, with at most one block in each region: yield one more value from each."""
         raise NotImplementedError

@@ -7,12 +7,14 @@ shares with another has one value for both. `Places.over_all_runs` makes that tr
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.aliases import Alias, Aliases, AliasVerdict, Meeting, is_private
+from mlirnb.analysis.memory.hulls import box_of, hull_in_root, union
+from mlirnb.analysis.memory.places import Place
 from mlirnb.analysis.memory.separation import (
     DeclaredScopes,
     addresses_meet,
@@ -76,6 +78,18 @@ class _Group:
             rows[key].members.append((tuple(rest for _, rest in pairs), access))
         return list(rows.values())
 
+    @cached_property
+    def envelope(self) -> Access:
+        """An access that reaches all that these do, and promises only what each of them does.
+
+        It has no address, since what the computation of an address promises holds only for its own access.
+        """
+        places = [access.place for access in self.accesses]
+        hull = reduce(union, map(hull_in_root, places))
+        roots = tuple(dict.fromkeys(root for place in places for root in place.roots))
+        place = Place(None, (), places[0].base, box_of(hull) if hull else None, roots, exact=False)
+        return self.accesses[0]._replace(place=place, size=min(access.size for access in self.accesses))
+
     def near(self, box: Box | None) -> Iterator[Access]:
         """For a box on the same base."""
         for row in self.rows:
@@ -108,10 +122,14 @@ class AccessIndex:
                     return Conflict(
                         other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
                     )
-                may_overlap = self.aliases.of(access.place, other.place).verdict is not AliasVerdict.NO
-                if may_overlap and not apart_by_sizes(access, other, self.aliases.places.program):
+                if self._may_overlap(access, other):
                     return Conflict(other, self._explained(access, other))
         return None
+
+    def _may_overlap(self, access: Access, other: Access) -> bool:
+        if self.aliases.of(access.place, other.place).verdict is AliasVerdict.NO:
+            return False
+        return not apart_by_sizes(access, other, self.aliases.places.program)
 
     def promised_apart(self, first: Access, second: Access) -> Message | None:
         """Why their tags or their scopes set two accesses apart."""
@@ -133,10 +151,16 @@ class AccessIndex:
                     first = group.accesses[0]
                     has_same_base = first.place.base == place.base
                     if not self.promised_apart(access, first):
-                        yield from group.near(place.box) if has_same_base else group.accesses
+                        yield from group.near(place.box) if has_same_base else self._unless_all_apart(access, group)
                     elif has_same_base:
                         nearest = islice(group.near(place.box), _MAX_CROSS_CHECKS)
                         yield from (near for near in nearest if addresses_meet(access, near, program))
+
+    def _unless_all_apart(self, access: Access, group: _Group) -> Iterator[Access]:
+        """For a group on another base. One comparison may settle it, as when each case of a switch sets one flag."""
+        yield group.accesses[0]
+        if len(group.accesses) > 1 and self._may_overlap(access, group.envelope):
+            yield from islice(group.accesses, 1, None)
 
     def _roots_meeting(self, root: Root) -> Iterator[Root]:
         """The indexed roots that may be the same memory as this one."""

@@ -79,8 +79,8 @@ class Joined(Version):
         self.built = model_of(branch).add_carried_value(branch, self.block, self.first.value()).starts[0]
 
     def connect(self) -> None:
-        for branch, version in self.edges.items():
-            model_of(branch).set_next_value(branch, self.built, version.value())
+        values = {branch: version.value() for branch, version in self.edges.items()}
+        model_of(next(iter(values))).set_incoming_values(self.built, values)
 
 
 class JoinedAtExit(Joined):

@@ -1,6 +1,6 @@
 """The cf dialect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from xdsl.ir import Block, BlockArgument, Operation, SSAValue
 
@@ -72,6 +72,10 @@ class Branch(Forwarding):
                 values = list(self.successor_operands(op, index))
                 values[start.index] = value
                 self.set_successor_operands(op, index, values)
+
+    def set_incoming_values(self, start: SSAValue, values: Mapping[Operation, SSAValue]) -> None:
+        for branch, value in values.items():
+            model_of(branch).set_next_value(branch, start, value)
 
 
 class Jump(Branch):

@@ -4,7 +4,7 @@ A block's `label` op gives a value that stands for the block, so branches and ph
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from xdsl.ir import Block, Operation, SSAValue
 
@@ -68,9 +68,11 @@ class Retargetable(Fixed):
         return Carried(edit.add_phi(header, edges, "carried").results, None)
 
     def set_next_value(self, op: Operation, start: SSAValue, value: SSAValue) -> None:
-        phi = definer(start)
-        edges = [(value if block_of(label) is op.parent else old, label) for old, label in edit.phi_edges(phi)]
-        edit.set_edges(phi, edges)
+        self.set_incoming_values(start, {op: value})
+
+    def set_incoming_values(self, start: SSAValue, values: Mapping[Operation, SSAValue]) -> None:
+        phi, by_block = definer(start), {branch.parent: value for branch, value in values.items()}
+        edit.set_edges(phi, [(by_block.get(block_of(label), old), label) for old, label in edit.phi_edges(phi)])
 
 
 class Branch(Retargetable):
