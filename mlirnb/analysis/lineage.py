@@ -28,7 +28,7 @@ def _has_place(op: Operation) -> bool:
 
 
 def _by_place_and_name(ops: list[Operation]) -> dict[Hashable, list[Operation]]:
-    groups = defaultdict(list)
+    groups: defaultdict[Hashable, list[Operation]] = defaultdict(list)
     for op in filter(_has_place, ops):
         groups[place_of(op), op.name].append(op)
     return groups
@@ -48,10 +48,10 @@ class Lineage:
 
     def _pair_ops(self) -> None:
         self._match_by_place()
-        self._match(self._symbol, self.old, self.new)
+        self._match(self._symbol)
         # Folders drop the locations of the constants that they keep.
         unplaced = [op for op in self.new if not _has_place(op)]
-        self._match(lambda op: (self._home(op), content_of(op)), self.old, unplaced)
+        self._match_among(lambda op: (self._home(op), content_of(op)), self.old, unplaced)
 
     def _match_by_place(self) -> None:
         """Contents are costly to compare, and matter only where there is a choice."""
@@ -61,8 +61,8 @@ class Lineage:
             if len(old) == len(new) == 1:
                 self._pair(old[0], new[0])
             elif old:
-                self._match(content_of, old, new)
-                self._match(lambda op: op.name, old, new)
+                self._match_among(content_of, old, new)
+                self._match_among(lambda op: op.name, old, new)
 
     def _symbol(self, op: Operation) -> Hashable:
         name = symbol_name(op) if op.regions else None
@@ -75,7 +75,10 @@ class Lineage:
                 return self.later.get(outer, outer)
         return None
 
-    def _match(self, key: Callable[[Operation], Hashable], old: list[Operation], new: list[Operation]) -> None:
+    def _match(self, key: Callable[[Operation], Hashable]) -> None:
+        self._match_among(key, self.old, self.new)
+
+    def _match_among(self, key: Callable[[Operation], Hashable], old: list[Operation], new: list[Operation]) -> None:
         """Pair the ops that are still single and have equal keys. A key of `None` matches nothing."""
         singles = [op for op in new if op not in self.earlier]
         if not singles:

@@ -12,8 +12,8 @@ from mlirnb.ir.message import Atom, Message
 from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import values_of, walk
 from mlirnb.passes.licm.hoister import Hoister
+from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop
-from mlirnb.passes.licm.moves import Move
 from mlirnb.passes.licm.remarks import Hoisted
 from mlirnb.passes.licm.rules import Decision
 from mlirnb.passes.review import reasons
@@ -25,10 +25,11 @@ def replayed_moves(copies: Copies, analyses: Analyses, lineage: Lineage, after: 
     """A remark on each op that the pass hoisted, about the ops of its output. `analyses` are those of the copy."""
     # A lineage also pairs ops that only look alike, such as a load and the one that promotion puts before the loop.
     heirs = {copies[old]: new for old, new in lineage.later.items() if place_of(old) == place_of(new)}
-    replay = _Replay(analyses, heirs, after)
-    replay.hoist(walk(analyses.program.module))
+    replay = _Replay(heirs, after)
+    hoister = Hoister(analyses, replay.rulings)
+    hoister.hoist(walk(analyses.program.module))
     twins = _with_values(heirs)
-    for remark in replay.remarks:
+    for remark in hoister.remarks:
         assert isinstance(remark, Hoisted)
         heir, place = heirs[remark.subject], _old_place(remark, heirs)
         if place is None:
@@ -49,17 +50,16 @@ def replayed_moves(copies: Copies, analyses: Analyses, lineage: Lineage, after: 
             yield moved
 
 
-class _Replay(Hoister):
-    """Moves the ops that the other pass moved. `heirs` gives, for each op here, what that pass made of it."""
+class _Replay:
+    """Lets go the ops that the other pass moved. `heirs` gives, for each op here, what that pass made of it."""
 
-    def __init__(self, analyses: Analyses, heirs: dict[Operation, Operation], after: Analyses) -> None:
-        super().__init__(analyses)
+    def __init__(self, heirs: dict[Operation, Operation], after: Analyses) -> None:
         self.refusals: dict[Operation, Decision] = {}
         """For each op, why it should have stayed in the first loop that `licm` would keep it in."""
         self._heirs, self._after = heirs, after.program
         self._positions = {op: position for position, op in enumerate(walk(after.program.module))}
 
-    def _hoist_from(self, loop: Loop, moves: list[Move]) -> None:
+    def rulings(self, judge: Judge, loop: Loop) -> Iterator[Ruling]:
         mark = self._heirs.get(landmark(loop))
         if mark is None or not loop.can_have_preheader():
             return
@@ -68,13 +68,15 @@ class _Replay(Hoister):
         def has_left(op: Operation, decision: Decision) -> bool:
             return op in self._heirs and self._heirs[op] in departed
 
-        for ruling in self._judge.rulings(loop, has_left):
+        for ruling in judge.rulings(loop, has_left):
             if not has_left(ruling.op, ruling.decision):
                 continue
-            if not ruling.decision.moves:
+            if ruling.decision.moves:
+                yield ruling
+            else:
                 reason = reasons.unproven(ruling.op, loop.name, ruling.decision.reason)
                 self.refusals.setdefault(ruling.op, ruling.decision._replace(reason=reason))
-            self._move(ruling, loop)
+                yield ruling._replace(decision=ruling.decision._replace(moves=True))
 
 
 def _with_values(heirs: dict[Operation, Operation]) -> dict[Atom, Atom]:
