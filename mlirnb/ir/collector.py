@@ -8,7 +8,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LARGE = 30_000
+_LARGE = 10_000
 _BACKLOG = 1_000_000
 _uncounted = 0
 

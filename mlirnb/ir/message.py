@@ -4,7 +4,7 @@ A sentence is written once, for a reader of the IR. Where the author of the sour
 of it is `Reworded`, or is a `Term` that `views/source/wording.py` spells in the program's language.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import TypeAlias
@@ -38,22 +38,29 @@ class Message:
     def __init__(self, template: str, *parts: Part) -> None:
         self.template, self.parts = template, parts
 
-    def pieces(self) -> "Iterator[Atom | Message]":
+    def pieces(self) -> "list[Atom | Message]":
         """The sentence as a run of text, ops, values and the messages that are its parts."""
-        for texts, part in zip(_pieces(self.template), (*self.parts, ""), strict=True):
-            yield from texts
+        first, *later = _pieces(self.template)
+        pieces: list[Atom | Message] = [*first]
+        for part, texts in zip(self.parts, later, strict=True):
             if callable(part):
-                yield part()
-            elif part != "":
-                yield f"{part:,}" if isinstance(part, int) else part
+                pieces.append(part())
+            elif isinstance(part, int):
+                pieces.append(f"{part:,}")
+            elif not isinstance(part, str) or part:
+                pieces.append(part)
+            pieces += texts
+        return pieces
 
-    def atoms(self) -> Iterator[Atom]:
+    def atoms(self) -> list[Atom]:
         """The sentence as a flat run of text, ops and values."""
+        atoms: list[Atom] = []
         for piece in self.pieces():
             if isinstance(piece, Message):
-                yield from piece.atoms()
+                atoms += piece.atoms()
             else:
-                yield piece
+                atoms.append(piece)
+        return atoms
 
     def about(self, twins: Mapping[Atom, Atom]) -> "Message":
         """The same words, pointing at the twins of its ops and values in another copy of the IR."""
@@ -72,7 +79,7 @@ class Message:
         return Message, (self.template, *map(_worked_out, self.parts))
 
     def text(self, names: Mapping[SSAValue, str]) -> str:
-        return "".join(atom_text(atom, names) for atom in self.atoms())
+        return "".join([atom_text(atom, names) for atom in self.atoms()])
 
     def __bool__(self) -> bool:
         return bool(self.template)

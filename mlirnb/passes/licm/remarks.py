@@ -67,7 +67,8 @@ def loop_names(loops: list[Message]) -> Message:
     """Loops from one source line share a name, and are then only counted."""
 
     def names() -> Message:
-        are_distinct = len(set(map(str, loops))) == len(loops)
-        return joined(loops) if len(loops) <= 3 and are_distinct else Message("{} loops", len(loops))
+        if len(loops) <= 3 and len(set(map(str, loops))) == len(loops):
+            return joined(loops)
+        return Message("{} loops", len(loops))
 
-    return Message("{}", names)
+    return loops[0] if len(loops) == 1 else Message("{}", names)
