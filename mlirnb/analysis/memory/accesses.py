@@ -15,20 +15,17 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.analysis.control.calls import Summaries, callee_of
 from mlirnb.analysis.memory.aliases import Aliases
+from mlirnb.analysis.memory.hulls import Hull, box_of, hull_in_root, union
 from mlirnb.analysis.memory.places import Place
 from mlirnb.analysis.memory.wording import describe_place
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import name_of
 from mlirnb.ir.traverse import walk
-from mlirnb.semantics.linear import Linear
-from mlirnb.semantics.memory import ERRNO, VISIBLE, Box, Effect, Kind, Root, Storage, Tag
+from mlirnb.semantics.memory import ERRNO, VISIBLE, Effect, Kind, Root, Storage, Tag
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.scopes import Scopes
 
 _MAX_GLOBALS = 128
-
-Hull = tuple[tuple[int, int], ...]
-"""The least and greatest index in each dimension."""
 
 
 class Access(NamedTuple):
@@ -142,7 +139,7 @@ class Accesses:
         assert call
         accesses = []
         for (kind, root), hull in summary.touched.items():
-            box = None if hull is None else _box_of(hull)
+            box = None if hull is None else box_of(hull)
             if root.storage is Storage.ARGUMENT and isinstance(root.subject, BlockArgument):
                 place = self.places.place(call.arguments[root.subject.index], box)._replace(exact=False)
             else:
@@ -161,13 +158,13 @@ class Accesses:
             if access.kind is Kind.FREE and access.op.parent is not function.regions[0].first_block:
                 access = access._replace(certain=False)  # a call may never get there
             # In a recursion the indices could grow on every round, and the summary would never settle.
-            hull = None if recursive else _hull_in_root(access.place)
+            hull = None if recursive else hull_in_root(access.place)
             for root in access.place.roots:
                 seen = self._as_callers_see(access.kind, root)
                 if seen is None:
                     continue
                 key = (access.kind, seen)
-                summary.touched[key] = _union(summary.touched.get(key, hull), hull) if seen is root else None
+                summary.touched[key] = union(summary.touched.get(key, hull), hull) if seen is root else None
                 summary.causes.setdefault(key, access)
                 if synchronizes(access):
                     summary.causes[key] = access
@@ -218,19 +215,3 @@ def _is_possible(access: Access) -> bool:
     if access.kind is Kind.FREE:
         return any(root.storage not in (Storage.GLOBAL, Storage.STACK) for root in access.place.roots)
     return True
-
-
-def _hull_in_root(place: Place) -> Hull | None:
-    if place.box is None or not isinstance(place.base, Root):
-        return None
-    return tuple((index.low, index.high) for index in place.box)
-
-
-def _box_of(hull: Hull) -> Box:
-    return tuple(Linear.span(high - low + 1) + low for low, high in hull)
-
-
-def _union(first: Hull | None, second: Hull | None) -> Hull | None:
-    if first is None or second is None or len(first) != len(second):
-        return None
-    return tuple((min(a[0], b[0]), max(a[1], b[1])) for a, b in zip(first, second, strict=True))
