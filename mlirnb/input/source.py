@@ -1,6 +1,7 @@
 """The user's text: how it is loaded, and the limits that it must keep."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -18,7 +19,7 @@ _HEAD = 1_000_000
 """A large input is a log if it has a banner this near its start."""
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->| >=|<=")
+_NOT_BRACKETS = re.compile(rf"{STRING}|//[^\n]*|;[^\n]*|->|>(?<= >)=|<=")
 _SECTION_BREAK = re.compile(r"(?m)^// -----[ \t]*$")
 _CODE = re.compile(r"(?m)^[ \t]*(?!//)\S")
 _LLVM_LINE = re.compile(r"(?m)^[ \t]*(?:define |declare |target (?:triple|datalayout) |source_filename |; ModuleID)")
@@ -171,23 +172,20 @@ def without_false_brackets(text: str) -> str:
 
 def check_nesting(text: str) -> None:
     """Refuse brackets nested past the limit, before they overflow a native parser's stack."""
-    code = without_false_brackets(text).encode("ascii", "replace")
-    for pair in (b"{}", b"()", b"[]", b"<>"):
-        offset = _first_too_deep(code, pair)
-        if offset is not None:
+    code = _NOT_BRACKETS.sub("", text).encode("ascii", "replace")
+    for pair in ("{}", "()", "[]", "<>"):
+        if max(_depths(code, pair.encode()), default=0) > MAX_NESTING:
+            brackets = re.finditer(f"[{re.escape(pair)}]", without_false_brackets(text))
+            depths = zip(brackets, _depths(code, pair.encode()), strict=True)
+            offset = next(bracket.start() for bracket, depth in depths if depth > MAX_NESTING)
             raise Error(f"nested deeper than the limit of {MAX_NESTING} levels", *position(text, offset))
 
 
-def _first_too_deep(code: bytes, pair: bytes) -> int | None:
-    """The offset of the first bracket of this pair that lies deeper than the limit."""
+def _depths(code: bytes, pair: bytes) -> Iterator[int]:
+    """The depth after each bracket of this pair."""
     # Only the brackets are kept, as the signed bytes 1 and -1. Their running sum is the depth.
     others = bytes(byte for byte in range(256) if byte not in pair)
-    steps = memoryview(code.translate(bytes.maketrans(pair, b"\x01\xff"), others)).cast("b")
-    if max(accumulate(steps), default=0) <= MAX_NESTING:
-        return None
-    brackets = re.finditer(b"[%s]" % re.escape(pair), code)
-    depths = zip(brackets, accumulate(steps), strict=True)
-    return next(bracket.start() for bracket, depth in depths if depth > MAX_NESTING)
+    return accumulate(memoryview(code.translate(bytes.maketrans(pair, b"\x01\xff"), others)).cast("b"))
 
 
 def position(text: str, offset: int) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, Use
 from mlirnb.ir.attributes import Verbatim, parse_attribute, text_of, verbatim
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.dialects import op_class, op_name
-from mlirnb.ir.llvm.deferred import DeferredOp
+from mlirnb.ir.llvm.deferred import Define
 from mlirnb.ir.llvm.form import Form
 from mlirnb.ir.origin import NOWHERE, Origin
 
@@ -42,13 +42,13 @@ class _Pickler(pickle.Pickler):
         self.unfilled: list[tuple[object, Fields]] = []
 
     def reducer_override(self, thing: object) -> Recipe | NotImplementedType:
-        if isinstance(thing, Operation) and not isinstance(thing, DeferredOp):
+        if isinstance(thing, Operation) and not isinstance(thing, Define):
             self.unfilled.append((thing, vars(thing)))
             return _empty_op, (op_name(thing),)  # its class may have been made up at run time
         if isinstance(thing, HoldsIr):
             self.unfilled.append((thing, thing.lasting_fields()))
             return _empty, (type(thing),)
-        if isinstance(thing, DeferredOp | SSAValue | Use | Block | Region):
+        if isinstance(thing, Define | SSAValue | Use | Block | Region):
             self.unfilled.append((thing, vars(thing)))
             return _empty, (type(thing),)
         if thing is NOWHERE:

@@ -1,6 +1,7 @@
-"""Ops whose contents are read when they are first looked at. Most of a C++ module is library code that nobody opens.
+"""A function whose body is read when it is first looked at. Most of a C++ module is library code that nobody opens.
 
-So a constant's `uses` are only those in the functions read so far. Ask `Callers` who mentions a symbol.
+So the `constants` op holds, and a constant's `uses` are, only those of the functions read so far. That op comes last in
+its module, where a walk finds it complete.
 """
 
 import re
@@ -18,10 +19,12 @@ from mlirnb.ir.traverse import children
 _CALLEE = re.compile(rf"@({NAME})\(")
 
 
-class DeferredOp(ForeignOp):
-    """An op with one region, which is made on demand."""
+class Define(ForeignOp):
+    """A function with a body, whose region is made on demand."""
 
-    def __init__(self, shell: Operation, read_region: Callable[[], Region], body: str = "") -> None:
+    name = "define"
+
+    def __init__(self, shell: Operation, read_region: Callable[[], Region], body: str) -> None:
         """`shell` is the same op without its region, and `body` the text of its blocks. `read_region` must pickle."""
         vars(self).update(vars(shell))
         self._read_region, self.body = read_region, body
@@ -39,21 +42,9 @@ class DeferredOp(ForeignOp):
         return "regions" in vars(self)
 
 
-class Define(DeferredOp):
-    """A function with a body."""
-
-    name = "define"
-
-
-class Constants(DeferredOp):
-    """Holds the constants of all functions, so looking into it reads them all."""
-
-    name = "constants"
-
-
 def unread_without_loops(module: Operation) -> set[Operation]:
-    """The ops that a pass on loops can leave unread."""
-    unread = (op for op in children(module) if isinstance(op, DeferredOp) and not op.is_read)
+    """The functions that a pass on loops can leave unread."""
+    unread = (op for op in children(module) if isinstance(op, Define) and not op.is_read)
     return {op for op in unread if not count_loops(op.body)}
 
 

@@ -13,14 +13,13 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from mlirnb.ir.attributes import verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.llvm.context import ModuleContext
-from mlirnb.ir.llvm.deferred import Constants, Define
+from mlirnb.ir.llvm.deferred import Define
 from mlirnb.ir.llvm.form import Form, Slot
 from mlirnb.ir.llvm.lines import Lines
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import ATTACHED_METADATA, ENTITY, HOLE, LABEL, NAME, RESULT, STATEMENT_START
 from mlirnb.ir.origin import Origin
 from mlirnb.ir.syntax import unquoted
-from mlirnb.ir.traverse import definer
 
 _LOCAL = re.compile(rf'(blockaddress\([^)]*\)|%{NAME}|"[^"]*")')
 _RECORD_METADATA = re.compile(r', ![^%"]*+$')
@@ -75,12 +74,9 @@ class _Reader:
         self.constants: dict[tuple[str, str], SSAValue] = {}
         self.pool, body = Block(), Block()
         self.placeholder = Block(arg_types=[verbatim("void")]).args[0]
-        self.functions: list[Operation] = []
-        constants = Constants(self._verbatim("constants", "", None), self._all_constants)
-        Region(self.pool).parent = constants
-        append(body, constants)
         done = 0
-        for found in ENTITY.finditer(text):
+        metadata = text.find("\n!")  # LLVM prints it last
+        for found in ENTITY.finditer(text, 0, len(text) if metadata < 0 else metadata + 1):
             if found.start() > done:
                 append(body, self._verbatim("text", text[done : found.start() - 1], None))
             if found[4]:
@@ -90,6 +86,9 @@ class _Reader:
             done = found.end()
         if done < len(text):
             append(body, self._verbatim("text", text[done:].removesuffix("\n"), None))
+        constants = self._verbatim("constants", "", None)
+        constants.add_region(Region(self.pool))
+        append(body, constants)
         self.module = make_op("builtin.module", regions=[Region(body)])
 
     def _verbatim(self, kind: str, text: str, name: str | None) -> Operation:
@@ -109,17 +108,7 @@ class _Reader:
         if body is None:
             return self._verbatim("declare", header, signature.name)
         shell = self._verbatim("define", signature.with_holes(), signature.name)
-        self.functions.append(Define(shell, partial(self._region, signature, body), body))
-        return self.functions[-1]
-
-    def _all_constants(self) -> Region:
-        """In an order that does not depend on which function was read first."""
-        for function in self.functions:
-            function.regions  # noqa: B018
-        for key in sorted(self.constants):
-            append(self.pool, self.pool.detach_op(definer(self.constants[key])))
-        assert self.pool.parent
-        return self.pool.parent
+        return Define(shell, partial(self._region, signature, body), body)
 
     def _region(self, signature: Signature, body: str) -> Region:
         region, entry, lines = Region(), Block(), self._lines_of(signature.name)

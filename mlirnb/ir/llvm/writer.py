@@ -16,7 +16,7 @@ from mlirnb.ir.llvm.syntax import HOLE, NAME
 from mlirnb.ir.origin import line_of, name_of, origin_of
 from mlirnb.ir.places import source_place
 from mlirnb.ir.source_place import place_mark
-from mlirnb.ir.traverse import children
+from mlirnb.ir.traverse import children, definer
 
 _BLOCK_ADDRESS = re.compile(rf"blockaddress\(@({NAME}), (%\d+)\)")
 _SOURCE_FOLDER = re.compile(r'\A((?:;.*\n)*source_filename = ")(?:/|[A-Za-z]:)[^"]*(?:/|\\\\)')
@@ -59,6 +59,10 @@ def _with_lost_place(op: Operation, text: str) -> str:
     return f"{text} ; {place_mark(place)}" if place and not debug_place(op) else text
 
 
+def _spelling(constant: SSAValue) -> str:
+    return attribute_text(definer(constant), "spelling") or ""
+
+
 class _Writer:
     """Prints a module into `pieces`: each text with the op that it belongs to."""
 
@@ -75,7 +79,7 @@ class _Writer:
             if op.name == "define":
                 self.pieces += self._function(op)
             elif op.name == "constants":
-                self.names |= {inner.results[0]: attribute_text(inner, "spelling") or "" for inner in children(op)}
+                self.names |= {value: _spelling(value) for inner in children(op) for value in inner.results}
             else:
                 self.pieces.append((None if op.name == "text" else op, form_of(op).text))
 
@@ -118,4 +122,6 @@ class _Writer:
         return f"  {text}"
 
     def _filled(self, text: str, values: list[SSAValue]) -> str:
-        return text.replace("%", "%%").replace(HOLE, "%s") % tuple([self.names[value] for value in values])
+        return text.replace("%", "%%").replace(HOLE, "%s") % tuple(
+            [self.names.get(value) or _spelling(value) for value in values]
+        )

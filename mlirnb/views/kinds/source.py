@@ -7,7 +7,7 @@ from mlirnb.ir.message import Message, counted, sentences
 from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.price import price_summary
-from mlirnb.views.report import Report, Request
+from mlirnb.views.report import Report, Request, Unlisted
 from mlirnb.views.source.excerpts import Excerpts
 from mlirnb.views.source.finding import Finding
 from mlirnb.views.source.findings import Findings
@@ -39,16 +39,21 @@ def _report(stages: Sequence[Stage], at: int, request: Request) -> Report:
     if not any(stage.remarks for stage in stages):
         advice = "These passes had nothing to remark. The Changes view shows what they did, and `licm` explains loops."
         return Report("No findings.", Message(advice))
-    findings = Findings(stages, at, function)
+    findings = Findings(stages, at, function, request.rows)
     excerpts = Excerpts(findings.all, stage, request)
     absences = dict.fromkeys(excerpts.lines.absence(finding.place) for finding in findings.all)
     detail = [Message("{}, so its text is absent.", absence) for absence in absences if absence]
     hint = preparation_hint(findings.all, stages)
     prices = [price_summary(stages, made_at, request.function) for made_at in range(len(stages))]
-    return Report(_headline(findings.all), sentences(*prices, *detail, *_left_out(findings), hint), excerpts.rows())
+    return Report(
+        _headline(findings.all, is_abridged=bool(findings.unlisted)),
+        sentences(*prices, *detail, *_left_out(findings), hint),
+        excerpts.rows(),
+        unlisted=Unlisted(findings.unlisted, findings.unlisted) if findings.unlisted else None,
+    )
 
 
-def _headline(findings: list[Finding]) -> str:
+def _headline(findings: list[Finding], is_abridged: bool) -> str:
     if not findings:
         return "No findings."
     counts = Counter("only in a fallback" if each.is_only_in_fallback else each.remark.verdict for each in findings)
@@ -56,7 +61,8 @@ def _headline(findings: list[Finding]) -> str:
         tally = f"all {next(iter(counts))}" if len(findings) > 1 else next(iter(counts))
     else:
         tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
-    return f"{counted(len(findings), 'finding')}: {tally}."
+    scope = " in the functions listed" if is_abridged else ""
+    return f"{counted(len(findings), 'finding')}{scope}: {tally}."
 
 
 def _left_out(findings: Findings) -> Iterator[Message]:

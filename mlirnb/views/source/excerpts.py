@@ -14,7 +14,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.views.metadata import without_metadata
 from mlirnb.views.report import Drawer, Note, Request, Row, Tone
 from mlirnb.views.sheet import Sheet
-from mlirnb.views.source.finding import Finding
+from mlirnb.views.source.finding import Finding, in_sections
 from mlirnb.views.source.lines import SourceLines, whole_line
 from mlirnb.views.source.notes import Notes
 
@@ -31,19 +31,15 @@ class Excerpts:
     """Draws findings under their lines. The drawers hold the IR of `stage`."""
 
     def __init__(self, findings: Sequence[Finding], stage: Stage, request: Request) -> None:
-        self._stage, self._request = stage, request
+        self._findings, self._stage, self._request = findings, stage, request
         self.lines = SourceLines((finding.place for finding in findings), stage.source)
         self._by_line: defaultdict[SourcePlace, list[Finding]] = defaultdict(list)
         for finding in findings:
             self._by_line[finding.line].append(finding)
 
     def rows(self) -> list[Row]:
-        """A line that was inlined into several functions is shown once, with the first."""
-        sections: defaultdict[tuple[str, str], list[SourcePlace]] = defaultdict(list)
-        for line, findings in self._by_line.items():
-            sections[line.path, findings[0].function].append(line)
-        ordered = sorted(sections.values(), key=lambda lines: (-self._depth(lines), min(lines)))
-        return [row for lines in ordered for row in self._section(lines)]
+        sections = (list(dict.fromkeys(finding.line for finding in section)) for section in in_sections(self._findings))
+        return [row for lines in sections for row in self._section(lines)]
 
     def _depth(self, lines: list[SourcePlace]) -> int:
         return max(finding.depth for line in lines for finding in self._by_line[line])

@@ -1,6 +1,7 @@
 """One thing that happens to a line of the program."""
 
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,7 +30,7 @@ _TONES: dict[str, Tone] = {
 """The verdicts that a remark's own sentence conveys. Any other is said before it."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Finding:
     """A remark that stands for all its copies."""
 
@@ -45,7 +46,7 @@ class Finding:
     is_only_in_fallback: bool
     """The loop is versioned, and its fast path has the op hoisted."""
 
-    @property
+    @cached_property
     def line(self) -> SourcePlace:
         return whole_line(self.place)
 
@@ -62,7 +63,7 @@ class Finding:
     def tone(self) -> Tone:
         return "info" if self.is_only_in_fallback else _TONES.get(self.remark.verdict, "info")
 
-    @property
+    @cached_property
     def identity(self) -> Hashable:
         """What the copies of a finding share, whether they were unrolled, inlined or versioned."""
         frames = frames_of(self.op)
@@ -128,3 +129,18 @@ class Finding:
         """The lines that it takes to follow the finding: its function's first, its loops' and those that it names."""
         loops = [loop_place(loop.anchor) for loop in self.loops]
         return [place for place in (source_place(function_of(self.op)), *loops, *self.words.cited) if place]
+
+
+def in_sections(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """By file and function, the deepest nests first. A line that was inlined into several goes with the first."""
+    owners: dict[SourcePlace, str] = {}
+    sections: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        if finding.line not in owners:
+            owners[finding.line] = finding.function
+        sections[finding.line.path, owners[finding.line]].append(finding)
+    return sorted(sections.values(), key=_rank)
+
+
+def _rank(section: list[Finding]) -> tuple[int, SourcePlace]:
+    return -max(finding.depth for finding in section), min(finding.line for finding in section)

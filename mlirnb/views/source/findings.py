@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import filterfalse
 
 from xdsl.ir import Operation
@@ -23,22 +23,26 @@ from mlirnb.passes.review.remarks import Left
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.price import price_remarks
-from mlirnb.views.source.finding import Finding
+from mlirnb.views.source.finding import Finding, in_sections
 from mlirnb.views.source.lines import Instruction, instruction_of, whole_line
 from mlirnb.views.source.noise import is_noise
 from mlirnb.views.source.versions import Versions
 from mlirnb.views.source.wording import Names
 
+_ROWS_OF_A_NOTE = 2
+
 
 class Findings:
     """The findings of all stages, or of one function of stage `at`, and counts of the remarks that are none."""
 
-    def __init__(self, stages: Sequence[Stage], at: int, function: Operation | None) -> None:
+    def __init__(self, stages: Sequence[Stage], at: int, function: Operation | None, rows: int | None) -> None:
+        """With `rows`, only the first functions are listed: wording a finding may take further runs of LLVM."""
         self._stages, self._at, self._function = stages, at, function
         self._twins = [_twins_of_erased(stage) for stage in stages]
         self._erased = {twin for twins in self._twins for twin in twins.values()}
         self._versions, self._depths = cache(Versions), cache(_depths_of_lines)
-        self._found: dict[Hashable, Finding] = {}
+        self._copies: list[Finding] = []
+        """The findings with all their copies, not yet worded."""
         self.unplaced = self.in_libraries = self.noise = 0
         self._own_rulings: defaultdict[Instruction, list[tuple[int, Remark]]] = defaultdict(list)
         """The remarks of our own `licm` and of its reviews, each with the position of its stage."""
@@ -47,12 +51,26 @@ class Findings:
                 names = Names(stage, self._twins[made_at])
                 for remark in (*stage.remarks, *price_remarks(stages, made_at)):
                     self._consider(remark, made_at, names)
+        self.unlisted = 0
+        """How many functions with findings are left out."""
+        self.all = self._distinct(self._copies if rows is None else self._filling(rows))
 
-    @cached_property
-    def all(self) -> list[Finding]:
+    def _filling(self, rows: int) -> list[Finding]:
+        """The copies in the first sections, which give about this many rows."""
+        sections = in_sections(self._copies)
+        listed: set[Finding] = set()
+        for section in sections:
+            if rows > 0:
+                listed.update(section)
+                rows -= _ROWS_OF_A_NOTE * len({finding.identity for finding in section})
+            else:
+                self.unlisted += 1
+        return [finding for finding in self._copies if finding in listed]
+
+    def _distinct(self, copies: list[Finding]) -> list[Finding]:
         """Of those on one line that read the same, the first."""
         distinct: dict[Hashable, Finding] = {}
-        for finding in filterfalse(self._is_said_better, self._found.values()):
+        for finding in filterfalse(self._is_said_better, _without_copies(copies)):
             distinct.setdefault((finding.line, finding.tone, finding.words), finding)
         return list(distinct.values())
 
@@ -84,16 +102,8 @@ class Findings:
             program = stage.analyses.program
             depth = len(loops_around(op, program)) + (len(remark.loops) if isinstance(remark, Hoisted) else 0)
             depth = max(depth, self._depths(function_of(op), program)[whole_line(place)])
-            self._add(Finding(remark, op, stage, place, names, depth, self._is_only_in_fallback(remark, program)))
-
-    def _add(self, finding: Finding) -> None:
-        """Of the copies, the one with most named indices is kept. Those of an unrolled copy often have no name."""
-        known = self._found.setdefault(finding.identity, finding)
-        is_always_fallback = known.is_only_in_fallback and finding.is_only_in_fallback
-        depth = max(known.depth, finding.depth)
-        if str(finding.words).count("…") < str(known.words).count("…"):
-            known = self._found[finding.identity] = finding
-        known.is_only_in_fallback, known.depth = is_always_fallback, depth
+            is_only_in_fallback = self._is_only_in_fallback(remark, program)
+            self._copies.append(Finding(remark, op, stage, place, names, depth, is_only_in_fallback))
 
     def _is_outdated(self, blocked: Operation, home: int) -> bool:
         """Whether a later pass has removed the op, or has taken it out of its loop."""
@@ -110,6 +120,19 @@ class Findings:
             return False
         versions = self._versions(function_of(remark.subject), program)
         return versions.is_hoisted_on_fast_path(remark.subject, remark.blocker)
+
+
+def _without_copies(copies: list[Finding]) -> list[Finding]:
+    """Of the copies, the one with most named indices is kept. Those of an unrolled copy often have no name."""
+    found: dict[Hashable, Finding] = {}
+    for finding in copies:
+        known = found.setdefault(finding.identity, finding)
+        is_always_fallback = known.is_only_in_fallback and finding.is_only_in_fallback
+        depth = max(known.depth, finding.depth)
+        if str(finding.words).count("…") < str(known.words).count("…"):
+            known = found[finding.identity] = finding
+        known.is_only_in_fallback, known.depth = is_always_fallback, depth
+    return list(found.values())
 
 
 def _twins_of_erased(stage: Stage) -> dict[Operation, Operation]:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from mlirnb.ir.llvm.metadata import Metadata, Node
@@ -19,8 +18,14 @@ class Locations:
         self._metadata = metadata
         self._files: dict[str, SourcePlace | None] = {}
         self._places: dict[str, SourcePlace | None] = {}
+        self._users_places: dict[str, SourcePlace | None] = {}
 
     def users_place(self, location: str) -> SourcePlace | None:
+        if location not in self._users_places:
+            self._users_places[location] = self._find_users_place(location)
+        return self._users_places[location]
+
+    def _find_users_place(self, location: str) -> SourcePlace | None:
         locations = {place: inner for inner in self.inlining_chain(location) if (place := self.place(inner))}
         return users_frame(list(locations), lambda frame: self._function(locations[frame]) in self._with_loops)
 
@@ -52,7 +57,7 @@ class Locations:
             scope = self._metadata.node(node.field("scope")) if node.kind == "DILocation" else node
             file = self._file(scope.field("file"))
             line, column = node.number("line"), node.number("column")
-            self._places[reference] = replace(file, line=line, column=column) if file else None
+            self._places[reference] = SourcePlace(file.file, line, column, file.path, file.checksum) if file else None
         return self._places[reference]
 
     def _file(self, reference: str) -> SourcePlace | None:

@@ -18,12 +18,18 @@ class DebugNames:
     def __init__(self, module: Operation) -> None:
         self._module = module
         self._functions: dict[Operation, tuple[Variables, Notation]] = {}
+        self._accessed: dict[Operation, str | None] = {}
 
     @cached_property
     def symbols(self) -> dict[str, Operation]:
         return {name: op for op in children(self._module) if (name := symbol_name(op))}
 
     def accessed(self, op: Operation) -> str | None:
+        if op not in self._accessed:
+            self._accessed[op] = self._find_accessed(op)
+        return self._accessed[op]
+
+    def _find_accessed(self, op: Operation) -> str | None:
         function = op.parent_op()
         if not function or function.name != "define":
             return None

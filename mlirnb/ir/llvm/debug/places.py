@@ -1,6 +1,7 @@
 """The source places that debug info gives an instruction."""
 
 import re
+from functools import cache
 
 from xdsl.ir import Operation
 
@@ -12,8 +13,13 @@ _RECORD_LOCATION = re.compile(r"(!\d+)\)$")
 
 def attachment(op: Operation, kind: str) -> str:
     """The reference after `!kind` on an instruction, a function or a variable, or the empty string."""
-    found = re.search(rf" !{re.escape(kind)} (!\d+)", statement_text(op))
+    found = _attachment_pattern(kind).search(statement_text(op))
     return found[1] if found else ""
+
+
+@cache
+def _attachment_pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(rf" !{re.escape(kind)} (!\d+)")
 
 
 def location_of(op: Operation) -> str:
