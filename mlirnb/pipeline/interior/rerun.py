@@ -5,9 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from mlirnb.engines.base import LlvmTracer
+from mlirnb.engines.processes import scratch_folder
 from mlirnb.errors import Error
 from mlirnb.input.dumps import Dump, split_log
 from mlirnb.input.pass_names import opt_name
@@ -79,7 +79,7 @@ class Rerun:
         options = [f"-print-before-pass-number={number}" for number in numbers]
         modules = {}
         # LLVM buffers what it writes to files, but writes to stderr a word at a time.
-        with TemporaryDirectory() as folder:
+        with scratch_folder() as folder:
             self.engine.trace(self.text, self.specs, ("-print-module-scope", f"-ir-dump-directory={folder}", *options))
             for file in Path(folder).iterdir():
                 number = int(file.name.partition("-")[0])
