@@ -60,7 +60,8 @@ class Locations:
         return Origin(line, column, (name,) if name else (), marked_place(location))
 
     def _offset(self, line: int, column: int) -> int:
-        return self._line_starts[min(line, len(self._line_starts) - 1)] + column - 1
+        starts = self._line_starts
+        return (starts[line] if line < len(starts) else starts[-1]) + column - 1
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,6 @@ from mlirnb.ir.mlir import RESOURCES, UNNAMED_PROPERTY
 from mlirnb.ir.mlir.locations import Locations
 from mlirnb.ir.origin import NOWHERE, Origin, origin_of, set_origin
 from mlirnb.ir.syntax import closing, split_list
-from mlirnb.ir.traverse import children
 
 _OP = re.compile(rf"\s*(?:(%[^=]*) = )?({STRING})\(([^)]*)\)(?: ?\[([^\]]*)\])?(.*)", re.DOTALL)
 _LABEL = re.compile(r"\s*(\^[\w$.-]+)(?:\((.*)\))?:(?:\s*//.*)?", re.DOTALL)
@@ -37,6 +36,8 @@ class _OpenOp:
     """How many values were in scope before its regions."""
     regions: list[Region] = field(default_factory=list)
     labels: dict[str, Block] = field(default_factory=dict)
+    unlocated: list[Operation] = field(default_factory=list)
+    """The parser makes up the body of an op like `linalg.matmul`, and gives it no location."""
 
 
 def read_generic(text: str, source: str = "") -> Operation:
@@ -106,9 +107,13 @@ class _Reader:
         else:
             self.open.pop()
             self.block = owner.home
-            self._finish(owner.head, owner.properties.rstrip() + line.removeprefix("})"), owner.home, owner.regions)
+            rest = owner.properties.rstrip() + line.removeprefix("})")
+            origin = origin_of(self._finish(owner.head, rest, owner.home, owner.regions))
+            if origin.line and self.locations.are_from_source:
+                for inner in owner.unlocated:
+                    set_origin(inner, Origin(origin.line, origin.column))
 
-    def _finish(self, head: Head, rest: str, home: Block, regions: Sequence[Region]) -> None:
+    def _finish(self, head: Head, rest: str, home: Block, regions: Sequence[Region]) -> Operation:
         """Makes the op, once its regions and the `rest` of its text are known, and adds it to the block `home`."""
         results, name, operand_text, successors = head
         signature, _, location = rest.rpartition(" loc(")
@@ -118,8 +123,8 @@ class _Reader:
         origin = self.locations.of_op(location, len(types))
         op = make_op(name[1:-1], operands, types, properties, attributes, origin, regions)
         append(home, op)
-        if regions and origin.line and self.locations.are_from_source:
-            _locate_implicit_body(op, origin)
+        if origin is NOWHERE and self.open:
+            self.open[-1].unlocated.append(op)
         if self.placeholder.first_use is not None:
             for index, operand in enumerate(operands_of(op)):
                 if operand is self.placeholder:
@@ -130,6 +135,7 @@ class _Reader:
             result_names = [results] if len(types) == 1 else value_names(results)
             for result_name, result in zip(result_names, op.results, strict=True):
                 self._define(result_name, result)
+        return op
 
     def _label(self, line: str) -> None:
         found = _LABEL.fullmatch(line)
@@ -156,13 +162,6 @@ class _Reader:
         if self.early_uses:
             for op, index in self.early_uses.pop(name, ()):
                 op.operands[index] = value
-
-
-def _locate_implicit_body(op: Operation, origin: Origin) -> None:
-    """The parser makes up the body of an op like `linalg.matmul`, and gives it no location."""
-    for inner in children(op):
-        if origin_of(inner) is NOWHERE:
-            set_origin(inner, Origin(origin.line, origin.column))
 
 
 def value_names(results: str) -> list[str]:

@@ -237,7 +237,7 @@ def loops_inside_out(op: Operation, program: Program) -> Iterator[Loop]:
         blocks = blocks_in(region)
         for block in blocks:
             for child in ops_in(block):
-                if child.regions and not model_of(child).is_function:
+                if not model_of(child).is_function and child.regions:  # asking for them may read a function
                     yield from loops_inside_out(child, program)
         if len(blocks) > 1:
             flow = program.flow(region)
