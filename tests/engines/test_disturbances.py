@@ -29,7 +29,7 @@ from tests.engines.support import are_gone, eventually, process_called, watching
 from tests.pipeline.test_logs import LLVM_LOG, MLIR_LOG
 from tests.pipeline.test_steps import NEGATION, STABLEHLO
 from tests.questions.advice.support import BUFFERIZE
-from tests.questions.advice.test_fixes import CHAIN
+from tests.questions.advice.test_fixes import CHAIN, STEPS
 from tests.questions.execution.test_steps import UNTRUE
 from tests.questions.test_resources import HOISTED_TILES
 from tests.running_cases import AFFINE_LICM, FILL, SHIFT
@@ -37,6 +37,41 @@ from tests.support import CASES, DAMP_C, DAMP_FORTRAN, DAMP_RUST, program
 
 COUNT = int(os.environ.get("MLIRNB_DISTURBANCES", "6"))
 PACKAGE = str(Path(mlirnb.__file__).parent)
+CALLS = """\
+@count = global i32 0
+define internal void @mark(ptr %p, ptr %q) {
+  store i32 1, ptr %p
+  %x = load i32, ptr %q
+  ret void
+}
+define void @ping(ptr %p) {
+  call void @pong(ptr %p)
+  store i32 0, ptr @count
+  ret void
+}
+define void @pong(ptr %p) {
+  call void @ping(ptr %p)
+  store i32 2, ptr %p
+  ret void
+}
+define void @walk(ptr noalias %a, ptr noalias %b) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr %a, i64 %i
+  %last = getelementptr i32, ptr %a, i64 9
+  store i32 0, ptr %at
+  %x = load i32, ptr %last
+  call void @mark(ptr %a, ptr %b)
+  call void @ping(ptr %b)
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %next, 8
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+"""
 
 
 @cache
@@ -72,6 +107,8 @@ WORK = {
     ),
     "LLVM's steps": (lambda: mlirnb.llvm(UNTRUE, "default<O2>"), showing("pipeline")),
     "MLIR's steps": (lambda: mlirnb.mlir(NEGATION, STABLEHLO), showing("pipeline")),
+    "calls": (lambda: mlirnb.llvm(CALLS), showing("effects,aliases")),
+    "conflicts": (lambda: mlirnb.mlir(STEPS), lambda result: result.to_text("buffers")),
     "review": (lambda: mlirnb.mlir(SHIFT, AFFINE_LICM), showing("hoisting")),
     "fixes": (lambda: mlirnb.mlir(CHAIN, [BUFFERIZE, "cse"]), showing("buffers,pipeline")),
     "back end": (kernel_that_was_never_compiled, showing("perf")),
@@ -129,21 +166,33 @@ def interrupting(code, count):
     return hook
 
 
-@pytest.mark.parametrize("work", WORK)
-def test_an_interrupt(work):
+def check_interrupts(work, choose):
+    """Interrupts one call of each function that `choose` picks from those that the work calls."""
     calls = Counter()
     expected = undisturbed(work, lambda frame, event, _: is_our_function(frame, event) and calls.update([frame.f_code]))
-    (make, ask), rng, interrupts = WORK[work], random.Random(work), 0
-    # Each function has the same chance, or nearly all interrupts would fall in the readers' inner loops.
-    for code in rng.sample(list(calls), min(COUNT, len(calls))):
+    (make, ask), rng, interrupts, wrong = WORK[work], random.Random(work), 0, []
+    for code in choose(list(calls)):
         subject, count = make(), rng.randint(1, calls[code])
         try:
             with watching(interrupting(code, count)):
                 ask(subject)
         except KeyboardInterrupt:
             interrupts += 1
-        assert ask(subject) == expected, f"after an interrupt of call {count} of {code}"
-    assert interrupts
+        if ask(subject) != expected:
+            wrong.append(f"call {count} of {code.co_qualname}")
+    assert interrupts and not wrong, ", ".join(wrong)
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_an_interrupt(work):
+    # Each function has the same chance, or nearly all interrupts would fall in the readers' inner loops.
+    check_interrupts(work, lambda functions: random.Random(work).sample(functions, min(COUNT, len(functions))))
+
+
+@pytest.mark.parametrize("work", ["calls", "conflicts"])
+def test_an_interrupt_leaves_no_provisional_answer_in_the_analyses(work):
+    """To end cycles, some note an answer before they have worked it out."""
+    check_interrupts(work, lambda functions: [code for code in functions if "analysis" in code.co_filename])
 
 
 @pytest.mark.parametrize("work", WORK)

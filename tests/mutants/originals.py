@@ -38,9 +38,9 @@ MLIR_PIPELINES = [
     AFFINE_LICM,
     "canonicalize,licm,cse",
 ]
-LLVM_PIPELINES = ["licm", "licm,promote", "amdgpu-perf-hint", "sroa", "engine:licm", "instcombine,licm"]
-SOURCE_PIPELINES = ["sroa,loop-rotate,licm", "sroa,loop-rotate,licm,promote", "sroa,engine:licm", "licm", "default<O2>"]
-TENSOR_PIPELINES = ["", BUFFERIZE, f"{BUFFERIZE},buffer-deallocation-pipeline", "to-loops,hoist-allocs,licm"]
+LLVM_PIPELINES = ["licm", "licm,promote", "amdgpu-perf-hint", "sroa", "loop-rotate,gvn", "instcombine,licm"]
+SOURCE_PIPELINES = ["sroa,loop-rotate,licm", "sroa,loop-rotate,licm,promote", "sroa,loop-rotate,gvn", "licm", "default<O2>"]
+TENSOR_PIPELINES = ["", BUFFERIZE, f"{BUFFERIZE},canonicalize,ownership-based-buffer-deallocation", "to-loops,hoist-allocs,licm"]
 
 
 class Mutant(NamedTuple):

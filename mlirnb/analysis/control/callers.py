@@ -46,7 +46,9 @@ class Callers:
 
     def _find(self, function: Operation) -> list[Operation] | None:
         while self._unread:
-            self._read(self._unread.popitem()[0])
+            scope = next(reversed(self._unread))
+            self._read(scope)
+            del self._unread[scope]  # only now, so that it is read again after an interrupt
         calls = []
         for mentions in self._mentions[symbol_name(function) or ""].values():
             for call in mentions:
@@ -65,7 +67,7 @@ class Callers:
     def _read(self, scope: Operation) -> None:
         """Notes the mentions in a function or in the module, and leaves the functions inside it for later."""
         for name in self._names_in.get(scope, ()):
-            del self._mentions[name][scope]
+            self._mentions[name].pop(scope, None)
         names = self._names_in[scope] = set()
         ops = [scope]
         for op in ops:

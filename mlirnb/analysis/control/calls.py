@@ -98,12 +98,20 @@ class Summaries(Generic[Summary]):
     def __getitem__(self, function: Operation) -> Summary:
         if function not in self._known:
             for cycle, recursive in callees_first([function], self._unknown_callees):
-                if recursive:
-                    self._solve(cycle)
-                else:
-                    self._known[cycle[0]] = self.empty  # summarizing it may lead back here, as by its callers
-                    self._known[cycle[0]] = self.summarize(cycle[0], False)
+                self._add(cycle, recursive)
         return self._known[function]
+
+    def _add(self, cycle: list[Operation], recursive: bool) -> None:
+        try:
+            if recursive:
+                self._solve(cycle)
+            else:
+                self._known[cycle[0]] = self.empty  # summarizing it may lead back here, as by its callers
+                self._known[cycle[0]] = self.summarize(cycle[0], False)
+        except BaseException:  # an interrupt must not make unfinished summaries last, or what was made from them
+            for member in cycle:
+                self.program.caches.invalidate(member)
+            raise
 
     def _unknown_callees(self, function: Operation) -> list[Operation]:
         return [callee for callee in callees_in(function, self.program) if callee not in self._known]

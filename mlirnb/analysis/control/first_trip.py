@@ -60,9 +60,10 @@ class FirstTripValues:
         if not width or not isinstance(value.owner, Operation) or self._depth >= _MAX_DEPTH:
             return None
         self._depth += 1
-        form = result_form(value.owner, width, self)
-        self._depth -= 1
-        return form
+        try:
+            return result_form(value.owner, width, self)
+        finally:
+            self._depth -= 1
 
     def _resolved(self, value: SSAValue) -> SSAValue:
         start = self.start_of(value)

@@ -85,7 +85,11 @@ class Program:
         if loop.header not in self._counters:
             assert loop.header.parent
             self._counters[loop.header] = None  # its own start or limit may lead back here
-            self._counters[loop.header] = find_counter(loop, self.flow(loop.header.parent), self)
+            try:
+                self._counters[loop.header] = find_counter(loop, self.flow(loop.header.parent), self)
+            except BaseException:  # an interrupt must not make the provisional answer last
+                del self._counters[loop.header]
+                raise
         return self._counters[loop.header]
 
     def integer(self, value: SSAValue) -> Linear:
@@ -96,13 +100,18 @@ class Program:
         width = integer_width(value)
         # Until its form is known the value is a plain unknown, which also ends cycles.
         self._integers[value] = form = Linear.between(*signed_range(width or 64))
-        if width and self._depth < _MAX_DEPTH:
-            self._depth += 1
-            self._integers[value] = form = self._derive(value, width) or form
+        self._depth += 1
+        try:
+            if width and self._depth <= _MAX_DEPTH:
+                self._integers[value] = form = self._derive(value, width) or form
+            for symbol in form.terms:
+                if symbol not in self.symbol_owners:
+                    self.caches.store(self.symbol_owners, symbol, value, self.caches.function_of_value(value))
+        except BaseException:  # an interrupt must not make the provisional answer last
+            del self._integers[value]
+            raise
+        finally:
             self._depth -= 1
-        for symbol in form.terms:
-            if symbol not in self.symbol_owners:
-                self.caches.store(self.symbol_owners, symbol, value, self.caches.function_of_value(value))
         return form
 
     def _derive(self, value: SSAValue, width: int) -> Linear | None:
