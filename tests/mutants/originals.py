@@ -39,8 +39,19 @@ MLIR_PIPELINES = [
     "canonicalize,licm,cse",
 ]
 LLVM_PIPELINES = ["licm", "licm,promote", "amdgpu-perf-hint", "sroa", "loop-rotate,gvn", "instcombine,licm"]
-SOURCE_PIPELINES = ["sroa,loop-rotate,licm", "sroa,loop-rotate,licm,promote", "sroa,loop-rotate,gvn", "licm", "default<O2>"]
-TENSOR_PIPELINES = ["", BUFFERIZE, f"{BUFFERIZE},canonicalize,ownership-based-buffer-deallocation", "to-loops,hoist-allocs,licm"]
+SOURCE_PIPELINES = [
+    "sroa,loop-rotate,licm",
+    "sroa,loop-rotate,licm,promote",
+    "sroa,loop-rotate,gvn",
+    "licm",
+    "default<O2>",
+]
+TENSOR_PIPELINES = [
+    "",
+    BUFFERIZE,
+    f"{BUFFERIZE},canonicalize,ownership-based-buffer-deallocation",
+    "to-loops,hoist-allocs,licm",
+]
 
 
 class Mutant(NamedTuple):
