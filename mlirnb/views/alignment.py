@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from mlirnb.analysis.lineage import Lineage
@@ -43,22 +43,39 @@ def align(old: Sheet | None, new: Sheet, lineage: Lineage) -> Iterator[RowPair]:
 
 
 def _between(before: list[Row], after: list[Row]) -> Iterator[RowPair]:
-    """Pairs the rows between two anchors. Only rows without an op, such as braces and labels, can find a partner."""
+    """Pairs the rows between two anchors. Only rows without an op, such as braces and labels, can find a partner.
+
+    Empty rows pair last, or the one before a removed block would skip the brace that ends its function.
+    """
+    if not before and not after:
+        return
+    for gone, come, pair in _split_at_pairs(before, after, lambda row: not row.op and bool(row.text)):
+        for old, new, empty_pair in _split_at_pairs(gone, come, lambda row: not row.op):
+            yield from _unpaired(old, new)
+            if empty_pair:
+                yield empty_pair
+        if pair:
+            yield pair
+
+
+def _split_at_pairs(
+    before: list[Row], after: list[Row], may_pair: Callable[[Row], bool]
+) -> Iterator[tuple[list[Row], list[Row], RowPair | None]]:
+    """Each pair of like rows, after the old and the new rows that come before it. The last item has those left over."""
     candidates: defaultdict[str, deque[int]] = defaultdict(deque)
     for at, row in enumerate(after):
-        if not row.op:
+        if may_pair(row):
             candidates[_shape(row)].append(at)
     gone: list[Row] = []
     done = 0
     for row in before:
-        partner = None if row.op else _take_first(candidates[_shape(row)], done)
+        partner = _take_first(candidates[_shape(row)], done) if may_pair(row) else None
         if partner is None:
             gone.append(row)
             continue
-        yield from _unpaired(gone, after[done:partner])
-        yield row, after[partner]
+        yield gone, after[done:partner], (row, after[partner])
         gone, done = [], partner + 1
-    yield from _unpaired(gone, after[done:])
+    yield gone, after[done:], None
 
 
 def _take_first(positions: deque[int], least: int) -> int | None:
