@@ -6,7 +6,7 @@ LAB_OPTIONS ?=
 .PHONY: lab test lint bench notebooks
 
 lab: .venv/installed
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --allow-root $(LAB_OPTIONS) notebooks/01-hoisting.ipynb
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --allow-root $(LAB_OPTIONS) notebooks/01-slow-loop.ipynb
 
 test: .venv/installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/pytest

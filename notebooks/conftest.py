@@ -6,9 +6,12 @@ import shutil
 
 import pytest
 
+_COMPILER = re.compile(r'= "((?:clang|flang)[\w+-]*)')
+"""A tutorial's first cell puts its compiler in a variable."""
+
 
 def pytest_runtest_setup(item):
-    missing = [name for name in re.findall(r"--compile ([\w+-]+)", _code_of(item)) if not shutil.which(name)]
+    missing = [name for name in _COMPILER.findall(_code_of(item)) if not shutil.which(name)]
     if missing and not os.environ.get("CI"):  # there every outside program is installed, so a skip would hide a test
         pytest.skip(f"{missing[0]} is not installed")
 
