@@ -72,7 +72,9 @@ def _is_too_large(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def verbatim(text: str) -> Verbatim:
-    return Verbatim(text)
+    attribute = object.__new__(Verbatim)
+    attribute.__dict__["data"] = text  # xDSL's constructor is slow, and there is one for each LLVM instruction
+    return attribute
 
 
 def _remember_spelling(attribute: Attribute, text: str) -> None:

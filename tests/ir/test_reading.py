@@ -1,5 +1,6 @@
 """IR goes into the core and comes back the same, with the user's names and lines."""
 
+import pickle
 import re
 
 import pytest
@@ -160,3 +161,30 @@ def test_a_vast_constant_keeps_its_value():
     }}"""
     result = mlirnb.mlir(source, ["licm"])
     assert digits in result.ir and "1 op hoisted" in result.to_text("hoisting,effects,changes")
+
+
+CALLER_AND_LOOP = """\
+@total = global i32 0
+define void @start(ptr %p) {
+  store i32 7, ptr @total
+  call void @spin(ptr %p, i32 3)
+  ret void
+}
+define void @spin(ptr %p, i32 %k) {
+entry:
+  br label %loop
+loop:
+  %twice = add i32 %k, %k
+  store volatile i32 %twice, ptr %p
+  br label %loop
+}
+"""
+
+
+def test_licm_leaves_a_function_without_loops_unread_until_it_is_printed():
+    result = mlirnb.llvm(CALLER_AND_LOOP, ["licm"])
+    start = next(op for op in result.module.regions[0].ops if op.name == "define")
+    assert [remark.verdict for remark in result.remarks] == ["hoisted", "blocked"]
+    assert not start.is_read
+    assert pickle.loads(pickle.dumps(result.stages[-1])).ir == result.ir
+    assert "store i32 7, ptr @total" in result.ir and start.is_read

@@ -93,10 +93,10 @@ def test_a_single_pass_of_opt_has_only_its_own_remarks():
     ]
 
 
-def test_past_the_budget_llvms_words_stand_alone(monkeypatch):
+def test_past_the_budget_a_remark_says_that_it_has_no_cause(monkeypatch):
     monkeypatch.setattr(snapshots, "MAX_CHARACTERS", 10)
     (load,) = saying(mlirnb.llvm(FILL, ["default<O2>"]), "may invalidate")
-    assert str(load.reason).endswith("its value") and load.fix is None
+    assert "its value. The cause was not looked for" in str(load.reason) and load.fix is None
 
 
 def test_unknown_bounds_name_the_write_and_offer_restrict():

@@ -351,3 +351,12 @@ def test_optimized_library_code_leaves_no_trace_of_the_ir(optimized):
     text = said(optimized(source, name="k.cpp"))
     assert "A field of `v` is loaded" in text and "A store of a byte may change a value of any type." in text
     assert not re.search(r"_Z|%\d|!dbg|stl_vector", text)
+
+
+def test_a_folded_view_lists_the_deepest_functions_and_counts_the_rest():
+    copies = "".join(NEST.replace("shallow", f"shallow{n}").replace("deep", f"deep{n}") for n in range(10))
+    result = mlirnb.llvm(copies, PREPARED, compile=program("clang"))
+    whole, folded = result.to_text("source"), result.to_text("source", rows=10)
+    assert "functions listed" not in whole and whole.count(" · cell.c:") == 20
+    assert "findings in the functions listed" in folded and "shallow" not in folded
+    assert re.search(r"⋯ 1\d more functions", folded)

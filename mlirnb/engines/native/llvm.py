@@ -40,15 +40,21 @@ def run(text: str, passes: str | int) -> str:
 
 
 def trace(text: str, passes: str | int, options: Sequence[str]) -> str:
-    def run_with_options() -> None:
-        for option in options:
-            binding.set_option("mlirnb", option)
-        _transformed(text, passes)
-
-    return printed_by(run_with_options)
+    return printed_by(lambda: _transformed(text, passes, options))
 
 
-def _transformed(text: str, passes: str | int) -> binding.ModuleRef:
+def run_with_options(text: str, passes: str | int, options: Sequence[str]) -> str:
+    """What `run` gives, a null character, which LLVM never prints in a module, and what `trace` gives."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        log = printed_by(lambda: file.write(str(_transformed(text, passes, options)).encode()))
+        file.seek(0)
+        return f"{file.readall().decode()}\0{log}"
+
+
+def _transformed(text: str, passes: str | int, options: Sequence[str] = ()) -> binding.ModuleRef:
+    """Options last as long as the process, so only a fork may have any."""
+    for option in options:
+        binding.set_option("mlirnb", option)
     module = _parse(text)
     if isinstance(passes, int):
         builder = _builder(module, passes)

@@ -13,8 +13,6 @@ from xdsl.ir import Operation, Region
 from mlirnb.ir.collector import collector_paused
 from mlirnb.ir.dialects import ForeignOp
 from mlirnb.ir.llvm.syntax import NAME
-from mlirnb.ir.printed.llvm import count_loops
-from mlirnb.ir.traverse import children
 
 _CALLEE = re.compile(rf"@({NAME})\(")
 
@@ -41,14 +39,6 @@ class Define(ForeignOp):
         """From then on it may have been edited, and `body` be out of date."""
         return "regions" in vars(self)
 
-
-def unread_without_loops(module: Operation) -> set[Operation]:
-    """The functions that a pass on loops can leave unread."""
-    unread = (op for op in children(module) if isinstance(op, Define) and not op.is_read)
-    return {op for op in unread if not count_loops(op.body)}
-
-
-def callees_as_printed(function: Operation) -> list[str]:
-    """The symbols that the text of a `Define` calls directly, without reading it. Any other op gives none."""
-    names = _CALLEE.findall(function.body) if isinstance(function, Define) else []
-    return [name.strip('"') for name in names]
+    @property
+    def printed_callees(self) -> list[str]:
+        return [name.strip('"') for name in _CALLEE.findall(self.body)]

@@ -10,7 +10,8 @@ from mlirnb.engines.base import Engine
 from mlirnb.engines.embedded import EmbeddedLlvm
 from mlirnb.errors import Error
 from mlirnb.input.slips import explain_slip
-from mlirnb.input.source import Source, is_bitcode, position
+from mlirnb.input.source import Source, is_bitcode
+from mlirnb.input.verifier import explain_verifier
 from mlirnb.ir.listing import Listing
 from mlirnb.ir.llvm.lines import lines_in
 from mlirnb.ir.llvm.marks import Marks
@@ -45,7 +46,7 @@ class Llvm:
             if error.line:
                 explain_slip(error, source)
             else:
-                _locate(error, source)
+                explain_verifier(error, source)
             raise
 
     def read(self, text: str, source: str = "") -> Operation:
@@ -84,12 +85,3 @@ def read_for_analysis(text: str) -> Operation:
 
 def _without_own_name(text: str) -> str:
     return _OWN_NAME.sub("", text, count=1)
-
-
-def _locate(error: Error, source: str) -> None:
-    """The verifier gives no line, but it quotes the instructions at fault; the last is the one that it was checking."""
-    for quoted in reversed(re.findall(r"(?m)^  (\S[^\n]*?)(?:, (?:align |!).*)?$", error.cause.split("\n\n")[0])[:2]):
-        found = re.search(r"(?m)^[ \t]*()" + r"\s*".join(map(re.escape, quoted.split())), source)
-        if found:
-            error.line, error.column = position(source, found.start(1))
-            return

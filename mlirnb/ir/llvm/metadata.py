@@ -13,6 +13,10 @@ _SPECIALIZED = re.compile(r"!(\w+)\(")
 _FIELD = re.compile(r'(\w+): ("[^"]*"|!\w*[({][^)}]*[)}]|[^,)]*)')
 
 
+def has_debug_info(text: str) -> bool:
+    return "!DICompileUnit(" in text
+
+
 class Node(NamedTuple):
     """A specialized node such as `!DILocation(line: 3, scope: !7)`. A field that it lacks reads as empty."""
 

@@ -46,8 +46,22 @@ class Signature(NamedTuple):
     def keywords(self) -> list[str]:
         return self.head.partition("@")[0].split()
 
+    def with_attributes(self, index: int, attributes: str) -> "Signature":
+        """Gives a parameter more. They go first, where they outrank any that it has with the same names."""
+        parameters = list(self.parameters)
+        parameters[index] = parameters[index]._replace(
+            attributes=f"{attributes} {parameters[index].attributes}".strip()
+        )
+        return self._replace(parameters=tuple(parameters))
+
     def with_holes(self) -> str:
-        items = [" ".join(filter(None, (parameter.type, parameter.attributes, HOLE))) for parameter in self.parameters]
+        return self._line(HOLE)
+
+    def with_names(self) -> str:
+        return self._line(None)
+
+    def _line(self, hole: str | None) -> str:
+        items = [" ".join(filter(None, (one.type, one.attributes, hole or one.value))) for one in self.parameters]
         if self.variadic:
             items.append("...")
         return f"{self.head}{', '.join(items)}){self.attributes}{self.tail}"

@@ -55,6 +55,11 @@ def count_loops(function: str) -> int:
     return count_cycles({label: _TARGET.findall(body) for label, body in blocks.items()})
 
 
+def count_body_lines(text: str) -> int:
+    """Two printings of the same IR have as many, whatever marks they carry."""
+    return text.count("\n  ")
+
+
 class LlvmText(Part):
     """What stands between functions. Attribute groups and metadata are no part of its gist."""
 

@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from mlirnb.analysis.bundle import Analyses
-from mlirnb.ir.llvm.deferred import unread_without_loops
 from mlirnb.ir.message import Message
-from mlirnb.ir.traverse import walk
+from mlirnb.ir.unread import walk_for_loops
 from mlirnb.passes.base import Outcome, Pass, PassInput
 from mlirnb.passes.licm.hoister import Hoister
 from mlirnb.passes.licm.offers import Offers
@@ -36,7 +35,7 @@ class Licm(Pass):
 
     def run(self, module: Operation, given: PassInput) -> Outcome:
         hoister = Hoister(Analyses(module, given.assume_noalias))
-        work = hoister.run(walk(module, omitted=unread_without_loops(module)))
+        work = hoister.run(walk_for_loops(module))
         Trials(given, hoister).attach()
         Offers(hoister.analyses).attach(hoister.remarks)
         moved = sum(isinstance(remark, Hoisted) for remark in hoister.remarks)

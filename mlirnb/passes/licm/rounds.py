@@ -10,8 +10,8 @@ from xdsl.ir import Block, Operation
 
 from mlirnb.analysis.control.calls import callee_of, callees_first, function_of
 from mlirnb.analysis.control.program import Program
-from mlirnb.ir.llvm.deferred import callees_as_printed
 from mlirnb.ir.origin import place_of
+from mlirnb.ir.unread import unread_callees
 from mlirnb.passes.licm.loops import BranchLoop, Loop, StructuredLoop, loops_inside_out
 from mlirnb.semantics.registry import model_of
 
@@ -19,7 +19,7 @@ from mlirnb.semantics.registry import model_of
 def scopes_in(ops: list[Operation], program: Program) -> list[Operation]:
     """The functions, callees first, then what lies outside them. `ops` are all those of a module or function.
 
-    In this order no remark depends on who else calls a function. `ops` may leave out `unread_without_loops`.
+    In this order no remark depends on who else calls a function. `ops` may come from `walk_for_loops`.
     """
     root = ops[0]
     if model_of(root).is_function:
@@ -36,7 +36,7 @@ def scopes_in(ops: list[Operation], program: Program) -> list[Operation]:
     def called_by(function: Operation) -> list[Operation]:
         if function in functions:
             return callees[function]
-        named = (program.symbol(function, name) for name in callees_as_printed(function))
+        named = (program.symbol(function, name) for name in unread_callees(function))
         return [callee for callee in named if callee]
 
     cycles = callees_first(functions, called_by)

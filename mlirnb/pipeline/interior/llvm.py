@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlirnb.engines.base import LlvmTracer
+from mlirnb.engines.base import LlvmTracer, Output
+from mlirnb.engines.embedded import EmbeddedLlvm
 from mlirnb.input.spec import PassSpec
 from mlirnb.passes.base import Remark
 from mlirnb.pipeline.interior.llvm_steps import llvm_steps
-from mlirnb.pipeline.interior.remarks.statements import REMARKING_PASSES
+from mlirnb.pipeline.interior.remarks.statements import REMARKING_PASSES, Statement, run_with_statements
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
@@ -23,6 +24,8 @@ class LlvmInterior:
     engine: LlvmTracer
     start: Stage
     specs: tuple[PassSpec, ...]
+    statements: Sequence[Statement] | None = None
+    """What the passes said, if the stage's own run asked for that."""
 
     @property
     def has_steps(self) -> bool:
@@ -56,10 +59,15 @@ class LlvmInterior:
 
         if not self._rerun().can_number_passes:
             return None
-        return stage.remember(Report, lambda: Report(self._rerun(), self.start, stage))
+        return stage.remember(Report, lambda: Report(self._rerun(), self.start, stage, self.statements))
 
     def _rerun(self) -> Rerun:
         return Rerun(self.engine, self.start.exchange_text, self.specs)
+
+
+def run_with_remarks(engine: EmbeddedLlvm, start: Stage, spec: PassSpec) -> tuple[Output, LlvmInterior]:
+    output, statements = run_with_statements(engine, start.exchange_text, spec)
+    return output, LlvmInterior(engine, start, (spec,), statements)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from mlirnb.input.dumps import Dump, split_log
 from mlirnb.input.pass_names import opt_name
 from mlirnb.input.spec import PassSpec
 
+NUMBER_PASSES = "-print-pass-numbers"
 _RUNNING = re.compile(r"(?m)^ Running pass (\d+) (.*)\n")
 
 
@@ -50,6 +51,13 @@ class PassRun:
         return functions[0] if len(functions) == 1 else None
 
 
+def split_by_pass(log: str) -> tuple[str, list[PassRun]]:
+    """What LLVM printed under `NUMBER_PASSES` before the first pass, and then for each."""
+    pieces = _RUNNING.split(log)
+    runs = zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
+    return pieces[0], [PassRun(int(number), title, printed) for number, title, printed in runs]
+
+
 @dataclass(frozen=True)
 class Rerun:
     """Some passes and the text that they start from."""
@@ -69,10 +77,7 @@ class Rerun:
 
     def passes(self, *options: str) -> list[PassRun]:
         """Each pass that runs, with what it prints under these options of LLVM's."""
-        log = self.engine.trace(self.text, self.specs, ("-print-pass-numbers", *options))
-        pieces = _RUNNING.split(log)
-        runs = zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
-        return [PassRun(int(number), title, printed) for number, title, printed in runs]
+        return split_by_pass(self.engine.trace(self.text, self.specs, (NUMBER_PASSES, *options)))[1]
 
     def modules_before(self, numbers: Collection[int]) -> dict[int, str]:
         """The text of the whole module, as each of these passes got it."""

@@ -13,6 +13,7 @@ from mlirnb.ir.listing import Listing, indent_of
 from mlirnb.ir.message import Code, Message, counted, first_few, mention, sentences
 from mlirnb.ir.origin import place_of
 from mlirnb.ir.traverse import blocks_of, walk
+from mlirnb.ir.unread import walk_for_loops
 from mlirnb.passes.base import Remark
 from mlirnb.passes.licm.journal import Past, Replaced, total_of
 from mlirnb.passes.licm.remarks import Blocked, Hoisted, loop_names
@@ -49,7 +50,7 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     measured = measured_at(stages, at)
     arrows = _draw(sheet, stage, [remark for remark in remarks if sheet.lists(_home(remark))], measured)
     work = [work for function, work in outcome.work.items() if sheet.holds(function)]
-    owners = [op for op in sheet.ops() if op.regions]
+    owners = [op for op in walk_for_loops(sheet.root) if op.regions]
     unexplored = _unexplored(owners, stage)
     if not all(isinstance(remark, Blocked | Left) for remark in remarks):
         summary = measured.work_saved(sheet) if measured else _work_saved(work)

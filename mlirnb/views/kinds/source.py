@@ -10,7 +10,7 @@ from mlirnb.views.price import price_summary
 from mlirnb.views.report import Report, Request, Unlisted
 from mlirnb.views.source.excerpts import Excerpts
 from mlirnb.views.source.finding import Finding
-from mlirnb.views.source.findings import Findings
+from mlirnb.views.source.findings import Findings, findings_of
 from mlirnb.views.source.preparation import preparation_hint
 from mlirnb.views.table import has_places
 
@@ -39,7 +39,7 @@ def _report(stages: Sequence[Stage], at: int, request: Request) -> Report:
     if not any(stage.remarks for stage in stages):
         advice = "These passes had nothing to remark. The Changes view shows what they did, and `licm` explains loops."
         return Report("No findings.", Message(advice))
-    findings = Findings(stages, at, function, request.rows)
+    findings = findings_of(stages, at, function, request.rows)
     excerpts = Excerpts(findings.all, stage, request)
     absences = dict.fromkeys(excerpts.lines.absence(finding.place) for finding in findings.all)
     detail = [Message("{}, so its text is absent.", absence) for absence in absences if absence]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby
 
 from mlirnb.analysis.loop_nest import loops_around
@@ -95,13 +95,24 @@ class Excerpts:
         depth = len(loops_around(row.op, self._stage.analyses.program)) if row.op else 0
         return Row("  " * depth + row.text.strip())
 
-    @cached_property
+    @property
     def _ir_rows(self) -> dict[SourcePlace, list[Row]]:
-        rows = defaultdict(list)
-        for row in Sheet(self._stage, self._request.function).rows.values():
-            if row.op and not row.is_metadata and (place := _place_of_row(row)):
-                rows[whole_line(place)].append(row)
-        return rows
+        known, function = self._stage.remember(_IrRows, _IrRows), self._request.function
+        if function not in known:
+            known[function] = _rows_by_line(Sheet(self._stage, function))
+        return known[function]
+
+
+class _IrRows(dict[str | None, dict[SourcePlace, list[Row]]]):
+    """Those of a stage, for each function that was picked, and for `None`."""
+
+
+def _rows_by_line(sheet: Sheet) -> dict[SourcePlace, list[Row]]:
+    rows = defaultdict(list)
+    for row in sheet.rows.values():
+        if row.op and not row.is_metadata and (place := _place_of_row(row)):
+            rows[whole_line(place)].append(row)
+    return rows
 
 
 def _urgency(finding: Finding) -> tuple[int, bool]:

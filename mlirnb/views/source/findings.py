@@ -122,6 +122,18 @@ class Findings:
         return versions.is_hoisted_on_fast_path(remark.subject, remark.blocker)
 
 
+class _Known(dict[Hashable, Findings]):
+    """Those that were asked for of one pipeline."""
+
+
+def findings_of(stages: Sequence[Stage], at: int, function: Operation | None, rows: int | None) -> Findings:
+    """Kept, since each click on a line draws the view again."""
+    known, key = stages[-1].remember(_Known, _Known), (*stages, at, function, rows)
+    if key not in known:
+        known[key] = Findings(stages, at, function, rows)
+    return known[key]
+
+
 def _without_copies(copies: list[Finding]) -> list[Finding]:
     """Of the copies, the one with most named indices is kept. Those of an unrolled copy often have no name."""
     found: dict[Hashable, Finding] = {}

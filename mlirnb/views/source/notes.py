@@ -57,5 +57,6 @@ class Notes:
 
 def _sentence(alike: list[Finding]) -> Message:
     _, *others = dict.fromkeys(finding.subject for finding in alike)
+    others.sort(key=lambda subject: len(subject.pieces))  # "`a` and the descriptor of `a`" reads right, the reverse not
     names = first_few([other.message() for other in others], _MAX_OTHERS)
     return sentences(alike[0].words.as_sentences(), Message("The same goes for {}.", names) if others else None)

@@ -57,12 +57,12 @@ class Excerpts:
         text = self._cutter.excerpt(symbol)
         if not text or 2 * len(text) > len(self._whole.text):
             return None
-        self._budget -= max(len(text), _LEAST_CHARGE)
         rerun = replace(self._whole, text=text)
         try:
             here = [said for said in read_statements(rerun) if said.function == symbol]
         except Error:
-            return None
+            here = []
+        self._budget -= max(len(text), _LEAST_CHARGE)  # only now, so that an interrupt costs nothing
         in_whole = self._said_of[symbol]
         if list(map(_gist, in_whole)) != list(map(_gist, here)):
             return None

@@ -10,7 +10,7 @@ from mlirnb.ir.attributes import attribute_text, verbatim
 from mlirnb.ir.llvm.debug.locations import Locations
 from mlirnb.ir.llvm.edit import respell
 from mlirnb.ir.llvm.form import form_of
-from mlirnb.ir.llvm.metadata import Metadata
+from mlirnb.ir.llvm.metadata import Metadata, has_debug_info
 from mlirnb.ir.llvm.writer import print_llvm
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import frames_of
@@ -48,10 +48,6 @@ def files_in(text: str) -> dict[str, SourcePlace]:
         if place := locations.place(f"!DIScope(file: {reference})"):
             files[metadata.node(reference).string("filename")] = place
     return files
-
-
-def has_debug_info(text: str) -> bool:
-    return "!DICompileUnit(" in text
 
 
 def text_with_locations(module: Operation) -> str:

@@ -1,11 +1,12 @@
 """Makes remarks of what LLVM said."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from xdsl.ir import Operation
 
+from mlirnb.ir.llvm.metadata import has_debug_info
 from mlirnb.ir.message import Message
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import source_place
@@ -14,15 +15,14 @@ from mlirnb.pipeline.interior.remarks.causes import Cause, can_explain, find_cau
 from mlirnb.pipeline.interior.remarks.locations import (
     INPUT_FILE,
     Location,
-    has_debug_info,
     is_written_at,
     text_with_locations,
 )
 from mlirnb.pipeline.interior.remarks.sifting import Finding, Sieve
 from mlirnb.pipeline.interior.remarks.snapshots import Body, latch_of
-from mlirnb.pipeline.interior.remarks.statements import CALLS, read_statements
+from mlirnb.pipeline.interior.remarks.statements import CALLS, Statement, read_statements
 from mlirnb.pipeline.interior.remarks.trials import Trials
-from mlirnb.pipeline.interior.remarks.wording import reason_for
+from mlirnb.pipeline.interior.remarks.wording import reason_for, with_cause_unsought
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
 
@@ -30,10 +30,12 @@ from mlirnb.pipeline.stage import Stage
 class Report:
     """The remarks of the passes that made `end` of `start`."""
 
-    def __init__(self, rerun: Rerun, start: Stage, end: Stage) -> None:
+    def __init__(self, rerun: Rerun, start: Stage, end: Stage, statements: Sequence[Statement] | None) -> None:
+        """Without the `statements` of the first run, it takes another."""
         if not has_debug_info(rerun.text):
             rerun = Rerun(rerun.engine, text_with_locations(start.fresh_module()), rerun.specs)
-        statements = read_statements(rerun)
+        if statements is None:
+            statements = read_statements(rerun)
         sieve = Sieve(statements, rerun, start, end)
         self._start, self._snapshots = start, sieve.snapshots
         self._trials = Trials(rerun, start, statements, sieve.excerpts)
@@ -81,7 +83,10 @@ class Report:
 
     def _reason(self, finding: Finding) -> Message:
         cause = self._cause(finding)
-        return reason_for(finding, cause.reason if cause else None, partial(self._op_to_name, finding))
+        reason = reason_for(finding, cause.reason if cause else None, partial(self._op_to_name, finding))
+        if can_explain(finding.said) and self._snapshots.is_past_budget(finding.said.number, finding.said.function):
+            return with_cause_unsought(reason)
+        return reason
 
     def _op_to_name(self, finding: Finding) -> Operation | None:
         """None if the statement fits ops of several places, as it does for two calls of one getter on a line."""

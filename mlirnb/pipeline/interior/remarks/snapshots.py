@@ -181,10 +181,14 @@ class Snapshots:
         """The function as that pass got it, if the budget has room for it."""
         if (number, symbol) not in self._bodies:
             stage = self._stage_before(number, symbol) if number in self._numbers[symbol] else None
-            body = self._bodies[number, symbol] = Body.of(stage, symbol) if stage else None
+            body = Body.of(stage, symbol) if stage else None
             if body:
                 _prepare_for_sentences(body)
+            self._bodies[number, symbol] = body
         return self._bodies[number, symbol]
+
+    def is_past_budget(self, number: int, symbol: str | None) -> bool:
+        return number in self._numbers[symbol] and not self._stage_before(number, symbol)
 
     def _stage_before(self, number: int, symbol: str | None) -> Stage | None:
         excerpt = self._excerpts.of(symbol)
@@ -199,9 +203,10 @@ class Snapshots:
 def _prepare_for_sentences(body: Body) -> None:
     """Makes the ops' names and lines those that the user knows."""
     for op in children(body.function):
-        origin, location = origin_of(op), Location.of(op)
+        origin = origin_of(op)
         if origin.names and origin.names[0].isdigit():  # `%7` is another value in the IR that the user sees
             origin = replace(origin, names=())
-        if not origin.line and location.path == INPUT_FILE:  # LLVM drops the origin of ops that it merges
+        # LLVM drops the origin of ops that it merges.
+        if not origin.line and op.name != "dbg" and (location := Location.of(op)).path == INPUT_FILE:
             origin = replace(origin, line=location.line)
         set_origin(op, origin)

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from mlirnb.engines.base import Output
+from mlirnb.engines.embedded import EmbeddedLlvm
+from mlirnb.input.spec import PassSpec
 from mlirnb.ir.source_place import SourcePlace
 from mlirnb.pipeline.interior.remarks.locations import Location, files_in
-from mlirnb.pipeline.interior.rerun import PassRun, Rerun
+from mlirnb.pipeline.interior.rerun import NUMBER_PASSES, PassRun, Rerun, split_by_pass
 
 CALLS = ("call", "invoke")
 VECTORIZER = "loop-vectorize"
@@ -99,13 +102,25 @@ class Statement:
 
 
 def read_statements(rerun: Rerun) -> list[Statement]:
+    return _statements_in(rerun.passes(*_OPTIONS), rerun.text)
+
+
+def run_with_statements(engine: EmbeddedLlvm, text: str, spec: PassSpec) -> tuple[Output, list[Statement]]:
+    """One run for both what the pass leaves and what it says. The output's log has no remarks."""
+    output = engine.run_with_options(text, spec, (NUMBER_PASSES, *_OPTIONS))
+    start, runs = split_by_pass(output.log)
+    log = start + "".join(_REMARK.sub("", run.printed).lstrip("\n") for run in runs if run.printed)
+    return Output(output.text, log.strip()), _statements_in(runs, text)
+
+
+def _statements_in(runs: list[PassRun], text: str) -> list[Statement]:
     """In the order in which they were made. Of LICM's complaints, only those of the sweep that counts."""
     statements: list[Statement] = []
     # LICM repeats itself on each sweep. After the vectorizer it speaks of the copies that were made of a loop.
     sweep_that_counts: dict[str | None, int] = {}
     vectorized: set[str | None] = set()
-    files, sweep = files_in(rerun.text), 0
-    for run in rerun.passes(*_OPTIONS):
+    files, sweep = files_in(text), 0
+    for run in runs:
         if " on loop " not in run.title:
             sweep = run.number
         if run.title.startswith("LoopVectorizePass") and run.function in sweep_that_counts:

@@ -1,25 +1,23 @@
 """Checks suggested edits: `noalias` is put on arguments of the stage's input, and LLVM's passes run again on that."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from xdsl.ir import Operation
-
-from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.llvm.signature import Signature
+from mlirnb.ir.llvm.syntax import NAME
 from mlirnb.ir.message import Code, Message, joined
 from mlirnb.ir.terms import exclusive_advice
-from mlirnb.ir.traverse import children
 from mlirnb.pipeline.interior.remarks.excerpts import Excerpts
-from mlirnb.pipeline.interior.remarks.locations import text_with_locations
 from mlirnb.pipeline.interior.remarks.snapshots import Body
 from mlirnb.pipeline.interior.remarks.statements import Statement, read_statements
 from mlirnb.pipeline.interior.rerun import Rerun
 from mlirnb.pipeline.stage import Stage
-from mlirnb.semantics.registry import model_of
 
 # For a function without an excerpt each trial runs all the passes on the whole module, so only the first few are made.
 _MIN_TRIALS = 3
 _CHARACTERS_IN_ALL = 4_000_000
+_HEADER = re.compile(rf"(?m)^(define [^@\n]*@({NAME}).*)")
 
 
 class Trials:
@@ -44,20 +42,14 @@ class Trials:
     def _statements_with(self, symbol: str | None, edit: tuple[int, ...]) -> list[Statement]:
         """Nothing if the budget is spent."""
         if (symbol, edit) not in self._results:
-            module = self._module_for(symbol)
-            if not module:
+            excerpt = self._excerpts.of(symbol)
+            if not excerpt and not self._trials_left:
                 return []
-            function = next(op for op in children(module) if op.name == "define" and symbol_name(op) == symbol)
-            for index in edit:
-                model_of(function).mark_exclusive(function, index)
-            self._results[symbol, edit] = read_statements(replace(self.rerun, text=text_with_locations(module)))
+            rerun = excerpt.rerun if excerpt else self.rerun
+            self._results[symbol, edit] = read_statements(replace(rerun, text=_with_noalias(rerun.text, symbol, edit)))
+            if not excerpt:
+                self._trials_left -= 1
         return self._results[symbol, edit]
-
-    def _module_for(self, symbol: str | None) -> Operation | None:
-        if excerpt := self._excerpts.of(symbol):
-            return self.start.language.read(excerpt.rerun.text)
-        self._trials_left -= 1
-        return self.start.fresh_module() if self._trials_left >= 0 else None
 
     def _promise(self, said: Statement, body: Body, edit: tuple[int, ...]) -> Message:
         arguments = [body.function.regions[0].blocks[0].args[index] for index in edit]
@@ -67,6 +59,15 @@ class Trials:
         mark = Message("mark {} {}", "it" if len(edit) == 1 else "them", Code("noalias"))
         in_ir = Message("{}, {}, and {} ({}).", condition, mark, effect, check)
         return exclusive_advice(arguments[0], in_ir, effect, arguments[1:])
+
+
+def _with_noalias(text: str, symbol: str | None, edit: tuple[int, ...]) -> str:
+    """Only the function's first line is read and written."""
+    header = next(found for found in _HEADER.finditer(text) if found[2].strip('"') == symbol)
+    signature = Signature.of(header[1])
+    for index in edit:
+        signature = signature.with_attributes(index, "noalias")
+    return text[: header.start(1)] + signature.with_names() + text[header.end(1) :]
 
 
 def _types_of_arguments(body: Body) -> list[object]:

@@ -36,6 +36,12 @@ def reason_for(finding: Finding, cause: Message | None, find_op: Callable[[], Op
     return sentences(words, Message("{}", finding.sequel) if finding.sequel else None)
 
 
+def with_cause_unsought(reason: Message) -> Message:
+    text = "The cause was not looked for, as this module is too large. `llvm-extract` cuts out one function."
+    ended = reason if str(reason).endswith(".") else Message("{}.", reason)
+    return sentences(ended, Message(text))
+
+
 def _with_short_place(found: re.Match[str]) -> str:
     words, file, line = found.groups()
     return f" {words} on line {line}" if file == INPUT_FILE else f" {words} at {file}:{line}"
