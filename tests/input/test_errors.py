@@ -32,6 +32,7 @@ REFUSALS = [
     (mlirnb.llvm, "k.ll", [], "pathlib.Path('k.ll')"),
     (mlirnb.llvm, STRIDES.removesuffix("}\n"), [], "1:64: a '}' is missing"),
     (mlirnb.llvm, SCALE, [], "%%mlir"),
+    (mlirnb.llvm, r'target triple = "\FF"', [], r'is not UTF-8: target triple = "\xff"'),
     (mlirnb.llvm, STRIDES.replace("mul i32", "mul i64"), [], "3:16: '%x' defined with type 'i32'"),
     (mlirnb.llvm, STRIDES.replace("i32 %x, %x", "i32 %x, %y"), [], "3:3: Only PHI nodes may reference their own value"),
     (mlirnb.llvm, STRIDES, ["amdgpu-perf-hint{cpu=gfx90}"], "Did you mean"),

@@ -25,6 +25,9 @@ def serve() -> None:
             reply = getattr(import_module(f"mlirnb.engines.native.{module}"), function)(*arguments)
         except Error as error:
             reply = error
+        except UnicodeDecodeError as error:  # the engines print some strings without escapes
+            line = error.object[error.object.rfind(b"\n", 0, error.start) + 1 :].partition(b"\n")[0]
+            reply = Error(f"a string in the IR is not UTF-8: {line.decode(errors='backslashreplace')[:200]}")
         pickle.dump(reply, replies)
         replies.flush()
 
