@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
@@ -77,6 +78,7 @@ class Addresses:
         self.cpu = own if own in GENERATIONS else cpu
         self.layout = context.layout if context.layout.text else Layout(_LAYOUT, context.types)
         self.facts = facts
+        self._destination = cache(lambda op: destination_of(op, self.layout, self._literal))
         self._known: dict[SSAValue, tuple[SSAValue, int]] = {}
 
     def split(self, pointer: SSAValue) -> tuple[SSAValue, int]:
@@ -98,7 +100,7 @@ class Addresses:
             return 0
         if any(self._literal(index).constant is None for index in operands_of(op)[1:]):
             return None
-        offset = destination_of(op, self.layout, self._literal).offset
+        offset = self._destination(op).offset
         return offset.constant if offset else None
 
     def _literal(self, value: SSAValue) -> Linear:
@@ -112,7 +114,7 @@ class Addresses:
         base, offset = self.split(op.results[0])
         if definer(base).name == "constant" and form_of(definer(base)).text.startswith("@"):
             return False
-        element = self.layout.measure(destination_of(op, self.layout, self._literal).type)
+        element = self.layout.measure(self._destination(op).type)
         space = address_space(form_of(op).slots[0].type.rpartition(" x ")[2].rstrip(">")) or 0
         return folds_offset(self.cpu, space, offset, element.stored if element else None)
 

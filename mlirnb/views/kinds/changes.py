@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from xdsl.ir import Operation
 
@@ -97,6 +98,7 @@ def _count_table(title: str, before: Counter[str], after: Counter[str]) -> Table
 def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
     """Marks the ops that changed, on both sheets, and counts each kind of change."""
     counts: Counter[str] = Counter()
+    is_rewritten = cache(lineage.is_rewritten)
     for op in _shown(new):
         if op not in lineage.earlier:
             counts["added"] += 1
@@ -105,7 +107,7 @@ def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
             counts["moved"] += 1
             row = new.paint(op, "info", "↷", Message("moved from {}", op) if line_of(op) else "moved")
             row.numbered = False
-        elif lineage.is_rewritten(op):
+        elif is_rewritten(op):
             counts["rewritten"] += 1
             new.paint(op, "warn", "~", "rewritten")
     if not old:
@@ -116,7 +118,7 @@ def _paint(old: Sheet | None, new: Sheet, lineage: Lineage) -> Counter[str]:
             old.paint(op, "bad", "-")
         elif lineage.later[op] in lineage.moved:
             old.paint(op, "ghost", "↷", "moved away")
-        elif lineage.is_rewritten(lineage.later[op]):
+        elif is_rewritten(lineage.later[op]):
             old.paint(op, "ghost", "~", "before")
     return counts
 
