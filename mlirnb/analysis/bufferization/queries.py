@@ -137,7 +137,11 @@ class Queries:
         """Whether an op reads the value, directly or through ops that only make an alias."""
         if value not in self._read:
             self._read[value] = False  # a loop's model asks again, about the value that the loop carries
-            self._read[value] = self._has_reader(value)
+            try:
+                self._read[value] = self._has_reader(value)
+            except BaseException:  # an interrupt must not make the provisional answer last
+                del self._read[value]
+                raise
         return self._read[value]
 
     def _has_reader(self, value: SSAValue) -> bool:
