@@ -138,7 +138,8 @@ def _bare_content(op: Operation) -> Hashable:
     """What the op says, apart from LLVM's metadata and attribute groups."""
     if "form" not in op.properties:
         return content_of(op)
-    return op.name, _NUMBERED.sub("", entry_texts(op.properties)["form"])
+    # A constant's form does not have its type.
+    return op.name, _NUMBERED.sub("", entry_texts(op.properties)["form"]), *map(text_of, op.result_types)
 
 
 def _kind(op: Operation) -> Hashable:

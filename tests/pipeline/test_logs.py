@@ -282,3 +282,12 @@ def test_a_log_can_be_pickled():
     result = mlirnb.llvm(LLVM_LOG, ["instcombine"])
     copy = pickle.loads(pickle.dumps(result))
     assert copy.to_text("pipeline") == result.to_text("pipeline") and copy.stages[1].ir == result.stages[1].ir
+
+
+def test_a_constant_is_not_taken_for_one_of_another_type():
+    function = "define void @f(i32 %n, i64 %w) {{\n  %next = {}, 1\n  ret void\n}}\n"
+    before, after = function.format("add i32 %n"), function.format("lshr i64 %w")
+    log = f"*** IR Dump At Start ***\n; ModuleID = 'f'\n{before}*** IR Dump After IndVarSimplifyPass on f ***\n{after}"
+    lineage = mlirnb.llvm(log).stages[1].lineage
+    (constant,) = (op for op in lineage.new if op.name == "constant")
+    assert constant not in lineage.earlier
