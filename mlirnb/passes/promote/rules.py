@@ -191,10 +191,14 @@ class Rules:
             if conflict := others.conflict(access, lambda other: other.op not in own):
                 yield access, conflict
 
+    @cached_property
+    def _exits_can_take_ops(self) -> bool:
+        return all(way_out.can_take_ops() for way_out in self.exits)
+
     def _unseen_exit(self, location: Location) -> Decision | None:
         if not self.exits:
             return Decision(False, Message("the loop has no exit at which to store."))
-        if not all(way_out.can_take_ops() for way_out in self.exits):
+        if not self._exits_can_take_ops:
             return Decision(False, Message("there is no place after the loop to put it."))
         if not self._side_exit:
             return None
