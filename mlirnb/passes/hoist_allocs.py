@@ -19,6 +19,7 @@ from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.bundle import Analyses
 from mlirnb.analysis.memory.allocation_size import allocation_size
+from mlirnb.ir.attributes import text_of
 from mlirnb.ir.build import insert_before, operands_of
 from mlirnb.ir.copy import copy_op
 from mlirnb.ir.message import Message, Reworded, mention
@@ -92,11 +93,12 @@ class _LoopPlan:
             self.journal.hoist(self.invariants.rulings[scratch.allocation], self.loop, _SHARED)
 
     def sink_frees(self) -> None:
-        frees = [scratch.free for scratch in self.buffers if scratch.free]
+        frees = {scratch.free: scratch.allocation for scratch in self.buffers if scratch.free}
         if not frees:
             return
         first, *others = [way_out.start() for way_out in self.exits]
-        for free in frees:
+        for free, allocation in frees.items():
+            free.operands = [allocation.results[0]]  # another name for it stays in the loop
             insert_before(free, first)
             for start in others:
                 insert_before(copy_op(free)[free], start)
@@ -164,15 +166,26 @@ class _LoopPlan:
             return None
         free = frees[-1]
         only_frees = all(access.kind is Kind.FREE and access.certain for access in self.effects.own(free))
-        if not only_frees or model_of(free).call(free) or list(operands_of(free)) != [allocation.results[0]]:
+        if not only_frees or model_of(free).call(free) or not self._takes_only(free, allocation.results[0]):
             return Decision(False, Message("{} may free it, and cannot be moved with it.", mention(free)), free)
         if len(frees) > 1 or free.parent is not allocation.parent:
             return Decision(False, Message("{} may not run just once on each trip.", mention(free)), free)
-        if not self.exits or not all(way_out.can_take_ops() for way_out in self.exits):
+        if not self._has_place_after:
             return Decision(False, Message("there is no place after the loop for {}.", mention(free)), free)
         if thrower := self._thrower:
             return Decision(False, Message("{} may unwind past a free after the loop.", mention(thrower)), thrower)
         return None
+
+    def _takes_only(self, free: Operation, buffer: SSAValue) -> bool:
+        """Whether the buffer can stand for the op's one operand, as for the `fir.declare` of Flang's temporaries."""
+        operands = operands_of(free)
+        if len(operands) != 1 or text_of(operands[0].type) != text_of(buffer.type):
+            return False
+        return self.effects.aliases.extents.original(operands[0]) is buffer
+
+    @cached_property
+    def _has_place_after(self) -> bool:
+        return bool(self.exits) and all(way_out.can_take_ops() for way_out in self.exits)
 
     @cached_property
     def _thrower(self) -> Operation | None:

@@ -12,3 +12,17 @@ func.func @may_not_run(%n: index) {
   }
   return
 }
+
+func.func @freed_under_another_name(%n: index, %x: f32) {
+  %one = arith.constant 1 : index
+  %size = arith.constant 100 : index
+  %shape = fir.shape %size : (index) -> !fir.shape<1>
+  fir.do_loop %i = %one to %n step %one {
+    %memory = fir.allocmem !fir.array<100xf32> // hoisted
+    %array = fir.declare %memory(%shape) {uniq_name = ".tmp.array"} : (!fir.heap<!fir.array<100xf32>>, !fir.shape<1>) -> !fir.heap<!fir.array<100xf32>>
+    %element = fir.array_coor %array(%shape) %i : (!fir.heap<!fir.array<100xf32>>, !fir.shape<1>, index) -> !fir.ref<f32>
+    fir.store %x to %element : !fir.ref<f32>
+    fir.freemem %array : !fir.heap<!fir.array<100xf32>> // sunk
+  }
+  return
+}
