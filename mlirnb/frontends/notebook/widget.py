@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import anywidget
 from IPython.display import display
-from traitlets import Unicode
+from traitlets import TraitType, Unicode
 
 from mlirnb.errors import Error
 from mlirnb.frontends.notebook.session import Session
@@ -18,8 +18,11 @@ _SCRIPTS = ("listing.js", "keyboard.js", "redraw.js", "connection.js", "widget.j
 class LiveView(anywidget.AnyWidget):
     """Carries messages between the browser and one session."""
 
-    _esm = "".join(map(asset, _SCRIPTS))
-    _css = asset("live.css")
+    _esm = Unicode("".join(map(asset, _SCRIPTS))).tag(sync=True)
+    _css = Unicode(asset("live.css")).tag(sync=True)
+    _anywidget_id = Unicode(f"{__name__}.LiveView").tag(sync=True)
+    layout = None
+    """A layout is a second widget, and this one's style is all in its CSS."""
     own_id = Unicode().tag(sync=True)
     """The widget's id, which anywidget does not tell the script."""
 
@@ -28,6 +31,11 @@ class LiveView(anywidget.AnyWidget):
         super().__init__(model_id=own_id, own_id=own_id)
         self.session, self.cell, self.execution = session, cell, execution
         self.on_msg(self._answer)
+
+    def add_traits(self, **traits: "TraitType[object, object]") -> None:
+        """traitlets makes a new class for each call. anywidget calls it for each widget, with traits that it has."""
+        if missing := {name: trait for name, trait in traits.items() if not self.has_trait(name)}:
+            super().add_traits(**missing)
 
     def _answer(self, widget: object, message: dict[str, object], buffers: object) -> None:
         """Every message gets an answer, or the browser would wait for good."""
@@ -51,7 +59,6 @@ def go_live(session: Session, cell: object, execution: int) -> None:
         is_of_earlier_run = bool(cell) and old.cell == cell and old.execution != execution
         if is_of_earlier_run or len(_live) >= _MAX_LIVE:
             _live.remove(old)
-            old.layout.close()
             old.close()
     widget = LiveView(session, cell, execution)
     _live.append(widget)
