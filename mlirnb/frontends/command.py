@@ -4,7 +4,9 @@ import argparse
 import contextlib
 import json
 import os
+import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,10 @@ from mlirnb.engines.worker import WORKER
 from mlirnb.errors import Error
 from mlirnb.frontends.loading import load_script
 from mlirnb.frontends.options import parse_options, picks_of
+from mlirnb.frontends.progress import progress_line
 from mlirnb.input.dumps import log_language
 from mlirnb.input.source import Source, is_bitcode, looks_like_llvm, read_file, read_within_limit
+from mlirnb.ir.collector import collector_paused
 from mlirnb.views.table import METADATA
 
 
@@ -22,6 +26,8 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         options = parse_options(sys.argv[1:] if arguments is None else arguments, for_magic=False)
         WORKER.start()
+        with collector_paused():  # imports make many objects, and hardly any garbage
+            import_module("mlirnb.api")
         return _run(options)
     except Error as error:
         _complain(error)
@@ -32,11 +38,12 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     # Imported only now, so that they load while the worker process starts.
+    from mlirnb.api import make_job
     from mlirnb.frontends.checking import check_results
     from mlirnb.frontends.running import read_arguments, run_stages
     from mlirnb.ir.choice import choose_language
     from mlirnb.passes.catalog import list_passes
-    from mlirnb.questions.advice.explained import LoopNotBufferized
+    from mlirnb.questions.advice.explained import LoopNotBufferized, run_explained
 
     for script in options.load:
         load_script(script)
@@ -51,16 +58,19 @@ def _run(options: argparse.Namespace) -> int:
     sections = source.sections()
     outputs: dict[int, Any] = {}
     results, complaints = [], set()
+    shows_progress = not options.quiet and sys.stderr is not None and sys.stderr.isatty()
     for number, section in enumerate(sections, 1):
         try:
-            result = getattr(mlirnb, language)(section, options.passes, options.assume_noalias, tool)
-            if options.run:
-                run_stages(result, arguments, options.function, options.timeout)
-                _tell_unseen_verdict(result, form, options)
-            if form == "ir" and not options.quiet:  # the other formats have these notes
-                for note in result.notes:
-                    _say(note)
-            outputs[number] = _render(result, form, options)
+            job = make_job(language, section, options.passes, options.assume_noalias, tool)
+            with progress_line(_redraw if shows_progress else None) as progress:
+                result = mlirnb.Result(job, run_explained(job, progress))
+                if options.run:
+                    progress("running the stages")
+                    run_stages(result, arguments, options.function, options.timeout)
+                progress("")
+                _tell_what_output_lacks(result, form, options)
+                progress("printing" if form == "ir" else "drawing")
+                outputs[number] = _render(result, form, options)
             results.append(result)
         except Error as error:
             if str(error) not in complaints:  # a wrong pass name fails every section alike
@@ -99,11 +109,15 @@ def _read_source(options: argparse.Namespace) -> tuple[str, str | None, Source]:
     return compiler.language, tool, source
 
 
-def _tell_unseen_verdict(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> None:
-    """Unless the output has the verdict, standard error gets it."""
-    is_in_output = form == "json" or (form != "ir" and "run" in result.views(options.show))
-    if result.verdict and not is_in_output and not options.quiet:
+def _tell_what_output_lacks(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> None:
+    """Standard error gets the verdict and a log's notes, unless the output has them."""
+    if options.quiet:
+        return
+    if result.verdict and form != "json" and (form == "ir" or "run" not in result.views(options.show)):
         _say(f"{result.verdict.outcome}: {result.verdict.reason}")
+    if form == "ir":
+        for note in result.notes:
+            _say(note)
 
 
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
@@ -176,6 +190,12 @@ def _say(message: str) -> None:
     if sys.stderr:
         with contextlib.suppress(OSError):
             print(f"mlirnb: {message}", file=sys.stderr)
+
+
+def _redraw(text: str) -> None:
+    """Replaces the terminal's last line. One that wrapped could not be erased."""
+    with contextlib.suppress(OSError):
+        print(f"\r\x1b[K{text[: shutil.get_terminal_size().columns - 1]}", end="", file=sys.stderr, flush=True)
 
 
 def _language_of(file: str, content: bytes) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
+from mlirnb.engines.activity import engine_at_work
+from mlirnb.engines.embedded import EmbeddedMlir
 from mlirnb.engines.worker import WORKER
 from mlirnb.ir.mlir.reader import read_generic
 from mlirnb.ir.mlir.writer import GenericText
@@ -54,7 +56,9 @@ def pipeline_for(text: str, steps: Steps) -> str:
 
 
 def lower(text: str, steps: Steps) -> str:
-    return WORKER.call("mlir.run", text, pipeline_for(text, steps), doing="lowering").text
+    pipeline = pipeline_for(text, steps)
+    with engine_at_work(EmbeddedMlir.name, "its lowering passes"):
+        return WORKER.call("mlir.run", text, pipeline, doing="lowering").text
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.errors import Error
 from mlirnb.input.dumps import split_log
 from mlirnb.input.source import Source
@@ -96,12 +97,7 @@ def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
 def run_step(stage: Stage, step: Step) -> Stage:
     """The stage that the pass makes of `stage`, which stays as it is."""
     if not step.core_pass:
-        check_types_are_known(stage)
-        output = stage.language.engine.run(stage.exchange_text, step.engine_spec)
-        result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
-        result.interior = interior_of(stage, [step.engine_spec], output)
-        result.is_reviewed = is_hoister(result.name)
-        return result
+        return _run_in_engine(stage, step)
     given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
     # Others' passes may leave any amount of garbage, so they keep the collector.
     with collector_paused() if step.is_own else nullcontext():
@@ -113,4 +109,19 @@ def run_step(stage: Stage, step: Step) -> Stage:
     result.is_reviewed = not step.is_own
     if outcome.changed is None:
         result.verify()  # others' passes are checked at once, so that the error names the right one
+    return result
+
+
+def _run_in_engine(stage: Stage, step: Step) -> Stage:
+    """Text in, text out: the new stage is not parsed until someone looks at it."""
+    check_types_are_known(stage)
+    engine, text = stage.language.engine, stage.exchange_text
+    with engine_at_work(engine.name, step.engine_spec.name):
+        output = engine.run(text, step.engine_spec)
+    if output.text == text:
+        result = stage.followed_by_twin_of(stage, step.spec, Outcome(changed=False, log=output.log))
+    else:
+        result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
+    result.interior = interior_of(stage, [step.engine_spec], output)
+    result.is_reviewed = is_hoister(result.name)
     return result

@@ -4,6 +4,7 @@ An analysis lives only as long as its process. So each later pass runs behind al
 that the `require` was given. To compute the analysis afresh for each pass could tell that pass more than opt does.
 """
 
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.engines.tool import LlvmTool
 from mlirnb.input.spec import PassSpec
@@ -35,7 +36,9 @@ class RequiredAnalyses:
         if self._start is None:
             self._start = stage
         self._specs.append(spec)
-        output = engine.run_together(self._start.exchange_text, self._specs)
+        text = self._start.exchange_text
+        with engine_at_work(engine.name, ", ".join(one.name for one in self._specs)):
+            output = engine.run_together(text, self._specs)
         own_log = output.log.removeprefix(self._log).strip()
         self._log = output.log
         result = stage.followed_by(step.spec, output.text, Outcome(log=own_log))

@@ -255,6 +255,8 @@ class Stage(HoldsIr):
 
     @cached_property
     def _fingerprint(self) -> int:
+        if self._twin:
+            return self._twin._fingerprint
         content = self._content
         text = content.text if isinstance(content, Printed) else self.language.engine.read(self.exchange_text)
         return hash(self.language.fingerprint(text))

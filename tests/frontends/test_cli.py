@@ -1,11 +1,13 @@
 import json
+import os
+import pty
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import SCALE, STRIDES
+from tests.support import SCALE, STRIDES, fake_tool, program
 
 
 def mlirnb(*arguments, text=SCALE):
@@ -22,6 +24,30 @@ def test_it_pipes():
 def test_the_language_comes_from_the_name_or_the_content(tmp_path):
     (tmp_path / "k.ll").write_text(STRIDES)
     assert mlirnb(tmp_path / "k.ll").stdout == mlirnb("-", text=STRIDES).stdout != ""
+
+
+def test_a_terminal_is_told_when_the_time_is_the_engines_own(tmp_path):
+    seen, real = tmp_path / "seen", program("mlir-opt")
+    tool = fake_tool(
+        tmp_path,
+        f"while '--pass-pipeline=builtin.module(cse)' in sys.argv and not os.path.exists({str(seen)!r}):\n"
+        f"    time.sleep(0.05)\nos.execv({str(real)!r}, sys.argv)",
+    )
+    (tmp_path / "k.mlir").write_text(SCALE)
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "mlirnb", tmp_path / "k.mlir", "-p", "licm,cse", "--tool", tool]
+    wide = os.environ | {"COLUMNS": "500"}
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=wide):
+        os.close(terminal)
+        shown = b""
+        while b" s on cse" not in shown:
+            shown += os.read(screen, 1000)
+        seen.touch()
+        while b"@scale" not in shown:
+            shown += os.read(screen, 1000)
+    os.close(screen)
+    assert f"mlirnb: cse (2 of 2) … {tool} itself has spent " in shown.decode()
+    assert shown.rpartition(b"\r\x1b[K")[2].startswith(b"module {")
 
 
 def test_the_json_report():

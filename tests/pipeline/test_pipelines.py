@@ -16,7 +16,7 @@ import mlirnb
 from mlirnb.passes.base import Outcome
 from mlirnb.passes.licm import Licm
 from mlirnb.views.history import history
-from tests.support import CASES, SCALE, fake_tool, program
+from tests.support import CASES, SCALE, STRIDES, fake_tool, program
 
 MATMUL = """
 func.func @product(%a: tensor<4x4xf32>, %b: tensor<4x4xf32>, %c: tensor<4x4xf32>) -> tensor<4x4xf32> {
@@ -31,6 +31,16 @@ def test_ours_the_engines_and_xdsls_passes_mix():
     changes = [(stage.name, stage.changed) for stage in result.stages[1:]]
     assert changes == [("cse", False), ("licm", True), ("xdsl:dce", False), ("affine-loop-tile", True)]
     assert "%aa = arith.mulf" in result.stages[0].ir.split("%j = ")[1]
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "passes"), [(mlirnb.mlir, SCALE, "lower-affine,cse,cse"), (mlirnb.llvm, STRIDES, "sroa,dce,dce")]
+)
+def test_an_idle_pass_of_the_engine_shares_the_ir_before_it(read, text, passes):
+    result = read(text, passes)
+    *_, before, idle = result.stages
+    assert not idle.changed and idle.module is before.module
+    assert result.to_text("changes", stage=3).startswith("No op changed")
 
 
 def test_renumbering_is_no_change():

@@ -15,9 +15,9 @@ from mlirnb.errors import Error
 from mlirnb.frontends.checking import check_results
 from mlirnb.frontends.notebook.inputs import Input, evaluate_arguments, read_input
 from mlirnb.frontends.notebook.magic_line import MagicLine, Word
-from mlirnb.frontends.notebook.progress import progress_line
 from mlirnb.frontends.notebook.session import Session
 from mlirnb.frontends.options import PASS_FLAGS, Picks, option_parser, picks_of
+from mlirnb.frontends.progress import Draw, progress_line
 from mlirnb.frontends.running import Arguments, run_stages
 from mlirnb.input.spec import PassSpec, parse_pipeline
 from mlirnb.ir.language import Language
@@ -148,7 +148,7 @@ class Invocation:
         """Runs one section and shows its views. If a pass fails, it shows the stages before that pass."""
         options, picks = self.options, picks_of(self.options)
         try:
-            with progress_line(hasattr(self.shell, "kernel") and not options.quiet) as progress:
+            with progress_line(self._progress_output()) as progress:
                 result = Result(job, run_explained(job, progress))
                 if options.stage is not None:
                     progress("finding the stage")
@@ -171,6 +171,13 @@ class Invocation:
         for view, bundle in zip(views, bundles, strict=True):
             self._show(result, view, bundle, links, picks)
         return result
+
+    def _progress_output(self) -> Draw | None:
+        """A quick run has it too: an output cannot be removed, and a saved notebook must not depend on a run's time."""
+        if self.options.quiet or not hasattr(self.shell, "kernel"):
+            return None
+        output = display({"text/plain": ""}, raw=True, display_id=True)
+        return lambda text: output.update({"text/plain": text}, raw=True)
 
     def _show(self, result: Result, view: str, bundle: dict[str, str], links: dict[str, object], picks: Picks) -> None:
         display(bundle, raw=True, metadata=links)
