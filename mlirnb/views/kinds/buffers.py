@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.utils.disjoint_set import DisjointSet
@@ -16,6 +17,7 @@ from mlirnb.pipeline.stage import Stage
 from mlirnb.questions.buffers import PASS, Bufferization, Refusal
 from mlirnb.questions.memory import has_buffers, needs_bufferizing, stage_that_is_emitted
 from mlirnb.semantics.shapes import is_tensor
+from mlirnb.views.abridgement import Abridgement
 from mlirnb.views.buffers.account import Account
 from mlirnb.views.buffers.advice import add_advice, failure_report
 from mlirnb.views.buffers.costs import headline, largest_costs, mark_costs, weighting
@@ -26,22 +28,31 @@ from mlirnb.views.sheet import Sheet
 
 
 def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
-    sheet = Sheet(stages[at], request.function)
     if not has_buffers(stages, at):
         last = stages[stage_that_is_emitted(stages)]
         advice = Message("They are last seen at {}.", Code(f"--stage {address_of(stages, last)}"))
+        sheet = Sheet(stages[at], request.function)
         return sheet.report("Buffers have become pointers here, so there is no count.", advice)
     run = Bufferization.of(stages, at) if needs_bufferizing(stages[at]) else None
     if run:
         try:
             run.copies  # noqa: B018
         except Refusal as refusal:
-            return failure_report(sheet, run, refusal)
+            return failure_report(Sheet(stages[at], request.function), run, refusal)
     account = Account(stages, at, request.function)
+    sheet = Sheet(stages[at], request.function, _abridgement(account, request))
     report = _on_tensors(sheet, account, run, request) if run else _on_buffers(sheet, account, request)
     if not account.own.undecided:
         add_advice(report, sheet, stages, at, request)
     return report
+
+
+def _abridgement(account: Account, request: Request) -> Abridgement:
+    """Copies count before allocations, and the function whose lifetimes are drawn is always listed."""
+    undecided = account.own.undecided
+    fullest = None if undecided else account.memory.ledger.fullest
+    findings = chain(undecided, map(account.op_of, account.costs))
+    return Abridgement(account.stage.module, request, findings, account.listed(fullest.function) if fullest else None)
 
 
 def _on_buffers(sheet: Sheet, account: Account, request: Request) -> Report:
