@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from xdsl.ir import Operation
+from xdsl.ir import Operation, SSAValue
+from xdsl.utils.disjoint_set import DisjointSet
 
 from mlirnb.analysis.bufferization.attribution import (
     EmittedAllocation,
@@ -17,6 +18,7 @@ from mlirnb.analysis.bufferization.attribution import (
 from mlirnb.analysis.bufferization.decisions import Decisions, read_decisions
 from mlirnb.analysis.bufferization.emitted import Emitted, numbered
 from mlirnb.analysis.bufferization.options import is_on, list_option
+from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.bufferization.state import AnalysisState
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec
@@ -90,6 +92,11 @@ class Bufferization:
     @cached_property
     def allocations(self) -> list[EmittedAllocation]:
         return attribute_allocations(self.state, self.emitted, self.copies)
+
+    @cached_property
+    def buffers(self) -> DisjointSet[SSAValue]:
+        """The tensors that share one, as a reader counts them."""
+        return buffers_of(self.state, {(copy.op, copy.index) for copy in self.copies})
 
     @cached_property
     def left_on_tensors(self) -> list[Operation]:

@@ -4,7 +4,7 @@ import mlirnb
 from mlirnb.views.report import Request
 from mlirnb.views.table import build_report
 from tests.questions.test_memory import BUFFERIZE, CARRYING, FILLED, T, call, function, loop, new, use
-from tests.support import program
+from tests.support import UPDATE, program
 
 
 def chain(length):
@@ -82,3 +82,15 @@ def test_the_pipeline_has_copies_and_peaks_by_stage():
     rows = result.to_dict("pipeline")["pipeline"]
     assert [(row["copies"], row["peak_bytes"]) for row in rows] == [(0, 1024), (0, 1024), (1, 1024)]
     assert "peak" not in result.to_text("ir")
+
+
+def test_a_folded_view_counts_every_function_and_lists_the_first_with_copies_and_that_of_the_peak():
+    updates = "".join(UPDATE.replace("@update", f"@update{n}") for n in range(200))
+    largest = UPDATE.replace("@update", "@largest").replace("1024", "4096")
+    stages = mlirnb.mlir(updates + largest).stages
+    whole, folded = (build_report("buffers", stages, 0, Request(rows=rows)) for rows in (None, 50))
+    assert str(folded.headline) == str(whole.headline) and str(folded.detail) == str(whole.detail)
+    listed = [row.text.split("(")[0] for row in folded.rows if row.text.startswith("func.func")]
+    assert (listed[0], listed[-1]) == ("func.func @update0", "func.func @largest") and len(listed) < 30
+    first_rows = [[(row.text, str(row.margin), row.badges) for row in report.rows[:5]] for report in (whole, folded)]
+    assert first_rows[0] == first_rows[1]

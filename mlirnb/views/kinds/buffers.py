@@ -7,7 +7,6 @@ from itertools import chain
 from xdsl.ir import Operation, SSAValue
 from xdsl.utils.disjoint_set import DisjointSet
 
-from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.message import Code, Message, counted, sentences
@@ -63,17 +62,16 @@ def _on_buffers(sheet: Sheet, account: Account, request: Request) -> Report:
 
 
 def _on_tensors(sheet: Sheet, account: Account, run: Bufferization, request: Request) -> Report:
-    left, functions = account.own.undecided, {function_of(op) for op in sheet.ops()}
+    left, functions = account.own.undecided, {function_of(op) for op in sheet.ops() if sheet.lists(op)}
     if not run.is_in_pipeline:
         # The copies around such ops only guard against what the pass does not know, and nobody has asked for them.
         functions -= {function_of(op) for op in left}
-    buffers = buffers_of(run.state, {(copy.op, copy.index) for copy in run.copies})
-    _number_buffers(sheet, buffers, functions)
+    _number_buffers(sheet, run.buffers, functions)
     costs = [cost for cost in account.costs if function_of(account.op_of(cost)) in functions]
     mark_costs(sheet, account, costs)
     if left:
         return left_on_tensors(sheet, run, left)
-    charts = Charts(account, request.value, buffers.connected)
+    charts = Charts(account, request.value, run.buffers.connected)
     return _counted(sheet, account, charts, _in_place(sheet, run), _later_passes(account))
 
 

@@ -30,11 +30,8 @@ class Define(calls.Function):
 
 
 def _mark(function: Operation, index: int, attributes: str) -> str:
-    """Give a parameter more attributes. They go first, where they outrank any that it has with the same names."""
-    signature = edit.signature_of(function)
-    parameters = list(signature.parameters)
-    parameters[index] = parameters[index]._replace(attributes=f"{attributes} {parameters[index].attributes}".strip())
-    edit.respell(function, signature._replace(parameters=tuple(parameters)).with_holes())
+    """Give a parameter more attributes."""
+    edit.respell(function, edit.signature_of(function).with_attributes(index, attributes).with_holes())
     return attributes
 
 
