@@ -14,7 +14,7 @@ from mlirnb.ir.language import Language
 from mlirnb.passes.base import Outcome, PassInput
 from mlirnb.passes.catalog import Step, find_step
 from mlirnb.passes.review import is_hoister
-from mlirnb.pipeline.interior import interior_of
+from mlirnb.pipeline.interior import run_in_engine
 from mlirnb.pipeline.log_notes import check_types_are_known
 from mlirnb.pipeline.probing import ask_engine
 from mlirnb.pipeline.reading import accept_within_limits
@@ -97,12 +97,12 @@ def _blamed_on(spec: PassSpec, stages: Sequence[Stage]) -> Iterator[None]:
 def run_step(stage: Stage, step: Step) -> Stage:
     """The stage that the pass makes of `stage`, which stays as it is."""
     if not step.core_pass:
-        return _run_in_engine(stage, step)
+        return _engine_stage(stage, step)
     given = PassInput(stage.assume_noalias, lambda: stage.module, lambda: stage.is_users_input)
     # Others' passes may leave any amount of garbage, so they keep the collector.
     with collector_paused() if step.is_own else nullcontext():
         module = stage.fresh_module()
-        if step.is_own:
+        if step.is_own and step.core_pass.uses_effects:
             ask_engine(module, stage.language)
         outcome = step.core_pass.run(module, given)
     result = stage.followed_by(step.spec, module, outcome, step.core_pass.view)
@@ -112,16 +112,16 @@ def run_step(stage: Stage, step: Step) -> Stage:
     return result
 
 
-def _run_in_engine(stage: Stage, step: Step) -> Stage:
+def _engine_stage(stage: Stage, step: Step) -> Stage:
     """Text in, text out: the new stage is not parsed until someone looks at it."""
     check_types_are_known(stage)
     engine, text = stage.language.engine, stage.exchange_text
     with engine_at_work(engine.name, step.engine_spec.name):
-        output = engine.run(text, step.engine_spec)
+        output, interior = run_in_engine(stage, step.engine_spec)
     if output.text == text:
         result = stage.followed_by_twin_of(stage, step.spec, Outcome(changed=False, log=output.log))
     else:
         result = stage.followed_by(step.spec, output.text, Outcome(log=output.log))
-    result.interior = interior_of(stage, [step.engine_spec], output)
+    result.interior = interior
     result.is_reviewed = is_hoister(result.name)
     return result

@@ -11,6 +11,7 @@ from mlirnb.errors import Error, suggestion
 from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import attribute_text, symbol_name
 from mlirnb.ir.demangle import signature_of
+from mlirnb.ir.llvm.deferred import Define
 from mlirnb.ir.message import first_few
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import source_place
@@ -155,6 +156,9 @@ def _function_paths(module: Operation) -> dict[Operation, SymbolPath]:
     pending: list[tuple[Operation, SymbolPath]] = [(op, ()) for op in reversed(children(module))]
     while pending:
         op, outside = pending.pop()
+        if isinstance(op, Define):  # a look at its regions would read its body
+            paths[op] = (_own_name(op),)
+            continue
         if not op.regions:
             continue
         name = _own_name(op)

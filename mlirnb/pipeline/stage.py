@@ -231,6 +231,12 @@ class Stage(HoldsIr):
     def changed(self) -> bool:
         if self.outcome.changed is not None or not self.previous:
             return bool(self.outcome.changed)
+        if self.language.name == "llvm":
+            from mlirnb.ir.printed.llvm import count_body_lines
+
+            # A fingerprint of LLVM IR takes a parse, and most passes that change anything change this count.
+            if count_body_lines(self.engine_text()) != count_body_lines(self.previous.engine_text()):
+                return True
         return self._fingerprint != self.previous._fingerprint
 
     @property

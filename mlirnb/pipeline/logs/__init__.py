@@ -6,13 +6,12 @@ from mlirnb.errors import Error
 from mlirnb.input.dumps import Dump, final_output
 from mlirnb.input.source import Source
 from mlirnb.ir.language import Language
-from mlirnb.pipeline.log_notes import notes_on, notes_on_log
 from mlirnb.pipeline.logs.replay import Replay
 from mlirnb.pipeline.logs.selection import dumps_to_replay
 from mlirnb.pipeline.logs.stage import DumpStage, Log
 from mlirnb.pipeline.stage import Stage
 
-__all__ = ["DumpStage", "log_stages", "notes_on", "notes_on_log"]
+__all__ = ["DumpStage", "log_stages"]
 
 _DEFINITION = re.compile(r"(?m)^(?:attributes )?[!#]\d+ = ")
 

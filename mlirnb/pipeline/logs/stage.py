@@ -59,6 +59,8 @@ class Log:
             accepted = accept_within_limits(self.language, assembly.text)
         except Error as error:
             error.line = assembly.log_line(error.line or 0) or None
+            if not error.line and snapshot.parts:  # the newest part is the likeliest cause
+                error.line, error.column = max(part.line for part in snapshot.parts), 1
             if assembly.notes:
                 option = "--mlir-print-ir-module-scope" if self.language.name == "mlir" else "-print-module-scope"
                 error.cause += f"\nThe log shows only a part of the module here. Print it with {option}."
