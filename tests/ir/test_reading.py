@@ -7,6 +7,8 @@ import pytest
 from xdsl.dialects import arith
 
 import mlirnb
+from mlirnb.ir.traverse import children
+from mlirnb.ir.unread import unread_callees, walk_for_loops
 from tests.support import CASES, SCALE, load, run
 
 AWKWARD_MLIR, AWKWARD_LLVM = CASES / "round_trip/awkward.mlir", CASES / "round_trip/awkward.ll"
@@ -181,10 +183,10 @@ loop:
 """
 
 
-def test_licm_leaves_a_function_without_loops_unread_until_it_is_printed():
-    result = mlirnb.llvm(CALLER_AND_LOOP, ["licm"])
-    start = next(op for op in result.module.regions[0].ops if op.name == "define")
-    assert [remark.verdict for remark in result.remarks] == ["hoisted", "blocked"]
-    assert not start.is_read
-    assert pickle.loads(pickle.dumps(result.stages[-1])).ir == result.ir
-    assert "store i32 7, ptr @total" in result.ir and start.is_read
+def test_a_search_for_loops_leaves_other_functions_unread_until_they_are_printed():
+    stage = mlirnb.llvm(CALLER_AND_LOOP).stages[0]
+    (spin,) = [op for op in walk_for_loops(stage.module) if op.name == "define"]
+    start = next(op for op in children(stage.module) if op.name == "define")
+    assert start is not spin and not start.is_read and unread_callees(start) == ["spin"]
+    assert pickle.loads(pickle.dumps(stage)).ir == stage.ir == mlirnb.llvm(CALLER_AND_LOOP).ir
+    assert start.is_read

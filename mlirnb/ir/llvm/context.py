@@ -2,12 +2,16 @@
 
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mlirnb.ir.llvm.debug.locations import Locations
 from mlirnb.ir.llvm.layout import Layout
 from mlirnb.ir.llvm.metadata import Metadata
 from mlirnb.ir.llvm.syntax import NAME
 from mlirnb.ir.llvm.target import effective_layout
+
+if TYPE_CHECKING:
+    from mlirnb.ir.llvm.debug.types import Member
 
 _STRING_OR_GROUP = re.compile(r'"[^"]*"|#\d+')
 
@@ -20,6 +24,8 @@ class ModuleContext:
         self.types: dict[str, str] = dict(re.findall(rf"\n(%{NAME}) = type (.*)", self._text))
         self.signatures: dict[str, str] = {}
         """The first line of each function, by its name."""
+        self.members: dict[str, list[Member]] = {}
+        """Of each struct in the debug info that was asked about."""
         self.metadata = Metadata(self._text)
         self.locations = Locations(self.metadata)
 

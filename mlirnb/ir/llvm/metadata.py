@@ -40,6 +40,7 @@ class Metadata:
     def __init__(self, text: str) -> None:
         self._text = text
         self._nodes: dict[str, Node] = {}
+        self._operands: dict[str, list[str]] = {}
 
     @cached_property
     def _definitions(self) -> dict[str, str]:
@@ -55,9 +56,11 @@ class Metadata:
         return set(re.findall(rf" !{re.escape(kind)} (!\d+)", self._text))
 
     def operands(self, reference: str) -> list[str]:
-        """Those of a tuple."""
-        text = self._definitions.get(reference, reference)
-        return split_list(text[2:-1]) if text.startswith("!{") else []
+        """Those of a tuple. The list is shared: do not change it."""
+        if reference not in self._operands:
+            text = self._definitions.get(reference, reference)
+            self._operands[reference] = split_list(text[2:-1]) if text.startswith("!{") else []
+        return self._operands[reference]
 
     def node(self, reference: str) -> Node:
         """Anything but a specialized node gives one with no kind and no fields."""

@@ -168,7 +168,9 @@ class Notation:
 
     def _member(self, struct: Expression, offset: Offset, access: Access) -> Expression | None:
         members = struct.type.members
-        for member in members:
+        # A struct may have thousands, so most are ruled out by a plain comparison. An open array has no size.
+        at = offset.constant
+        for member in (one for one in members if one.offset <= at and (at <= one.offset + one.size or not one.size)):
             inside = Offset(offset.constant - member.offset, offset.terms)
             if not _holds(member, inside, access) or _may_index_a_neighbour(member, members, inside):
                 continue

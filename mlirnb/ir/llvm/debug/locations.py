@@ -18,6 +18,7 @@ class Locations:
         self._metadata = metadata
         self._files: dict[str, SourcePlace | None] = {}
         self._places: dict[str, SourcePlace | None] = {}
+        self._frames: dict[str, tuple[SourcePlace, ...]] = {}
         self._users_places: dict[str, SourcePlace | None] = {}
 
     def users_place(self, location: str) -> SourcePlace | None:
@@ -26,12 +27,17 @@ class Locations:
         return self._users_places[location]
 
     def _find_users_place(self, location: str) -> SourcePlace | None:
+        own = self.place(location)
+        if own and own.line and not own.is_library and not own.is_header:
+            return own  # as `users_frame` would say, after following a chain that may be long
         locations = {place: inner for inner in self.inlining_chain(location) if (place := self.place(inner))}
         return users_frame(list(locations), lambda frame: self._function(locations[frame]) in self._with_loops)
 
     def frames(self, location: str) -> tuple[SourcePlace, ...]:
         """Its own place, then those of the calls that it was inlined through."""
-        return tuple(filter(None, map(self.place, self.inlining_chain(location))))
+        if location not in self._frames:
+            self._frames[location] = tuple(filter(None, map(self.place, self.inlining_chain(location))))
+        return self._frames[location]
 
     def inlining_chain(self, location: str) -> Iterator[str]:
         return self._chain(location, "inlinedAt")

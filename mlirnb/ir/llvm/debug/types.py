@@ -112,6 +112,12 @@ class DebugType:
     @property
     def members(self) -> list[Member]:
         """Those that have whole bytes of their own at a fixed place, and that the source can name."""
+        known = self.context.members
+        if self.reference not in known:
+            known[self.reference] = self._read_members()
+        return known[self.reference]
+
+    def _read_members(self) -> list[Member]:
         members = []
         for node in map(self._metadata.node, self._metadata.operands(self._node.field("elements"))):
             flags = node.field("flags")

@@ -67,6 +67,7 @@ class Variables:
         self._assignments = defaultdict(dict)
         """For each variable and block, the positions of the records there, and their values if those are plain."""
         self._on_entry: dict[tuple[Variable, Block], set[SSAValue | None]] = {}
+        self._bindings: dict[SSAValue, list[Binding]] = {}
         for op in self._order:
             if op.name in ("dbg", "call") and (record := _RECORD.search(statement_text(op))):
                 self._add(op, record)
@@ -97,6 +98,11 @@ class Variables:
 
     def bindings(self, value: SSAValue) -> list[Binding]:
         """The named variables that are tied to the value anywhere, parameters first."""
+        if value not in self._bindings:
+            self._bindings[value] = self._find_bindings(value)
+        return self._bindings[value]
+
+    def _find_bindings(self, value: SSAValue) -> list[Binding]:
         bindings = []
         for variable, is_address in self._holders.get(value, {}).items():
             node = self._metadata.node(variable.reference)
