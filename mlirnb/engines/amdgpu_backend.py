@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.engines.amdgpu import GRAPHICS_SHADER, cpu_in
 from mlirnb.engines.amdgpu_assembly import Resources, read_hints, read_resources
 from mlirnb.engines.worker import WORKER
@@ -155,7 +156,8 @@ def explained(module: Module, function: str, default_cpu: str, refusal: Refusal,
 def _compile(text: str, cpu: str) -> Compiled | Refusal:
     """Kept, since `amdgpu-prepare` and the Perf view ask for the same run."""
     try:
-        output = WORKER.call("llvm.amdgpu_compile", text, cpu, doing="running the AMDGPU back end")
+        with engine_at_work("embedded LLVM", "the AMDGPU back end"):
+            output = WORKER.call("llvm.amdgpu_compile", text, cpu, doing="running the AMDGPU back end")
     except Error as error:
         return Refusal(_reason(error.cause))
     prepared, assembly, log = json.loads(output.text)

@@ -20,6 +20,7 @@ from mlirnb.analysis.bufferization.emitted import Emitted, numbered
 from mlirnb.analysis.bufferization.options import is_on, list_option
 from mlirnb.analysis.bufferization.propagation import buffers_of
 from mlirnb.analysis.bufferization.state import AnalysisState
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.errors import Error, UnknownPass
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.collector import collector_paused
@@ -60,8 +61,16 @@ class Bufferization:
     @staticmethod
     def of(stages: Sequence[Stage], at: int) -> "Bufferization":
         """A stage may be part of several pipelines, such as those of trials. Like ones share a run."""
-        run, known = Bufferization(stages, at), stages[at].remember(_Runs, _Runs)
-        return known.setdefault((run.spec, run.is_in_pipeline, *run.other_passes), run)
+        run = Bufferization(stages, at)
+        return run.stage.remember(_Runs, _Runs).setdefault(run._key, run)
+
+    def stand_for(self, stages: Sequence[Stage]) -> None:
+        """Be the run of the last of these stages. A pass that fails leaves no stage to tell its options."""
+        self.stage.remember(_Runs, _Runs)[Bufferization(stages, len(stages) - 1)._key] = self
+
+    @property
+    def _key(self) -> tuple[object, ...]:
+        return self.spec, self.is_in_pipeline, *self.other_passes
 
     @staticmethod
     def under(spec: PassSpec, stage: Stage) -> "Bufferization":
@@ -114,9 +123,10 @@ class Bufferization:
 
     def _run(self, spec: PassSpec) -> Operation:
         """Run the pass on a numbered copy of the module, so that each op of the result can be traced back."""
-        language = self.stage.language
+        language, given = self.stage.language, self._numbered_text
         try:
-            text = language.engine.run(self._numbered_text, spec).text
+            with engine_at_work(language.engine.name, spec.name):
+                text = language.engine.run(given, spec).text
         except UnknownPass:
             raise Error(f"{language.engine.name} has no {spec.name} to ask") from None
         except Error as error:

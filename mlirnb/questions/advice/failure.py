@@ -40,7 +40,7 @@ def explanation_of(error: PassError, job: Job) -> str | None:
         run.emitted  # noqa: B018
     except Refusal as refusal:
         if failure := Failure.behind(refusal, run):
-            stage.remember(Bufferization, lambda: run)  # the failed pass has no stage to tell the view its options
+            run.stand_for(error.stages)
             lines = [failure.explanation, *(fix.advice for fix in failure.fixes)]
             return "\n".join(line.text(stage.listing.names) for line in lines)
     return None
