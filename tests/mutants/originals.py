@@ -38,11 +38,11 @@ MLIR_PIPELINES = [
     AFFINE_LICM,
     "canonicalize,licm,cse",
 ]
-LLVM_PIPELINES = ["licm", "licm,promote", "amdgpu-perf-hint", "sroa", "loop-rotate,gvn", "instcombine,licm"]
+LLVM_PIPELINES = ["licm", "licm,promote", "amdgpu-perf-hint", "sroa", "loop-rotate,newgvn", "instcombine,licm"]
 SOURCE_PIPELINES = [
     "sroa,loop-rotate,licm",
     "sroa,loop-rotate,licm,promote",
-    "sroa,loop-rotate,gvn",
+    "sroa,loop-rotate,newgvn",
     "licm",
     "default<O2>",
 ]

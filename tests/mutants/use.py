@@ -64,6 +64,7 @@ def _result_of(mutant):
             return read(mutant.text, mutant.passes or (), tool=mutant.tool, compile=mutant.compiler)
     except PassError as error:
         check_error(error)
+        assert "no such pass" not in error.cause
         assert mutant.is_log or error.cause.split("'")[1] not in _PASSES_THAT_NEVER_REFUSE, (
             "our own pass refused valid IR"
         )
