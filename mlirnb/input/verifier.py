@@ -12,6 +12,7 @@ _BEFORE_ABORT = re.compile(
 )
 _FAILED_CAST = re.compile(r"llvm::(?:Metadata|MDOperand|MDNode)\b.*: Assertion `")
 _INSTRUCTION = re.compile(r"(?m)^  (\S[^\n]*?)(?:, (?:align |!).*)?$")
+_RESULT_AND_OPCODE = re.compile(r"%\D\S* = \w+ ")
 _NODE = re.compile(r"(?m)^(!\d+) = (.*)")
 _SYMBOL = re.compile(r"(?m)^ptr (@\S+)$")
 
@@ -30,15 +31,21 @@ def _places(complaint: str, source: str) -> Iterator[int]:
     """Offsets of what is quoted, best first. Of two instructions, the last is the one that was being checked."""
     for instruction in reversed(_INSTRUCTION.findall(complaint)[:2]):
         yield from _lines_that_start_with(r"\s*".join(map(re.escape, instruction.split())), source)[:1]
+        # LLVM prints old syntax in its new form.
+        if start := _RESULT_AND_OPCODE.match(instruction):
+            yield from _only(_lines_that_start_with(re.escape(start[0]), source))
     for number, body in _NODE.findall(complaint)[:2]:
         yield from _lines_that_start_with(f"{re.escape(f'{number} = {body}')}$", source)
         # LLVM may have numbered the nodes anew, so any numbers will do if they leave no choice.
         pattern = r"!\d+".join(map(re.escape, re.split(r"!\d+", f"{number} = {body}")))
-        if len(alike := _lines_that_start_with(f"{pattern}$", source)) == 1:
-            yield from alike
+        yield from _only(_lines_that_start_with(f"{pattern}$", source))
     for symbol in _SYMBOL.findall(complaint)[:1]:
         name = re.escape(symbol)
         yield from _lines_that_start_with(rf"(?:de(?:fine|clare) [^@\n]*{name}\(|{name} =)", source)
+
+
+def _only(places: list[int]) -> list[int]:
+    return places if len(places) == 1 else []
 
 
 def _lines_that_start_with(pattern: str, source: str) -> list[int]:

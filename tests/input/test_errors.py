@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import mlirnb
+from tests.pipeline.test_logs import MLIR_LOG
 from tests.support import SCALE, STRIDES
 
 REFUSALS = [
@@ -32,6 +33,7 @@ REFUSALS = [
     (mlirnb.llvm, "k.ll", [], "pathlib.Path('k.ll')"),
     (mlirnb.llvm, STRIDES.removesuffix("}\n"), [], "1:64: a '}' is missing"),
     (mlirnb.llvm, SCALE, [], "%%mlir"),
+    (mlirnb.llvm, "define void @f() {\n  %p = load i8*, i8** %p\n  ret void\n}", [], "2:3: Only PHI nodes"),
     (mlirnb.llvm, r'target triple = "\FF"', [], r'is not UTF-8: target triple = "\xff"'),
     (mlirnb.llvm, STRIDES.replace("mul i32", "mul i64"), [], "3:16: '%x' defined with type 'i32'"),
     (mlirnb.llvm, STRIDES.replace("i32 %x, %x", "i32 %x, %y"), [], "3:3: Only PHI nodes may reference their own value"),
@@ -105,3 +107,10 @@ def test_a_failing_pass_keeps_the_stages_before_it():
 def test_bad_questions(question, words):
     with pytest.raises(mlirnb.Error, match=words):
         question(mlirnb.mlir(SCALE + SCALE.replace("@scale", "@other")))
+
+
+def test_an_error_on_a_line_that_a_log_lacks_stands_at_its_dump():
+    log = MLIR_LOG.rstrip() + "}\n"
+    with pytest.raises(mlirnb.Error) as caught:
+        mlirnb.mlir(log)
+    assert "(cse)" in log.splitlines()[caught.value.line - 2]
