@@ -1,7 +1,9 @@
 """The `mlirnb` command."""
 
 import argparse
+import atexit
 import contextlib
+import gc
 import json
 import os
 import shutil
@@ -23,6 +25,7 @@ from mlirnb.views.table import METADATA
 
 
 def main(arguments: list[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # or else Python ends by collecting all the IR and all the modules
     try:
         options = parse_options(sys.argv[1:] if arguments is None else arguments, for_magic=False)
         WORKER.start()
@@ -122,7 +125,6 @@ def _tell_what_output_lacks(result: "mlirnb.Result", form: str, options: argpars
 
 def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> Any:
     from mlirnb.frontends.checking import printed_ir
-    from mlirnb.views.render.page import article
     from mlirnb.views.report import Request
 
     views = result.views(options.show, options.stage)
@@ -130,6 +132,8 @@ def _render(result: "mlirnb.Result", form: str, options: argparse.Namespace) -> 
         case "text":
             return result.to_text(views, options.function, **picks_of(options))
         case "html":
+            from mlirnb.views.render.page import article
+
             opening = None if options.stage is None else result.stage(options.stage)
             request = Request(options.function, settings={METADATA: int(options.metadata)}, line=options.line)
             return article(result.stages, result.job.source, views[0], request, opening)
@@ -151,12 +155,12 @@ def _render_failure(error: Error, form: str) -> str:
 
 def _combine(outputs: dict[int, Any], form: str, has_sections: bool, title: str) -> str:
     """Joins the sections' outputs, which are given by the numbers of their sections."""
-    from mlirnb.views.render.page import to_page
-
     if form == "json":
         reports = [report | {"section": number} for number, report in outputs.items()]
         return json.dumps(reports if has_sections else outputs[1], indent=1, ensure_ascii=False) + "\n"
     if form == "html":
+        from mlirnb.views.render.page import to_page
+
         return to_page(list(outputs.values()), Path(title).name)
     return "\n// -----\n\n".join(outputs.values())
 
