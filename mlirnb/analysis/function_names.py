@@ -6,7 +6,6 @@ from xdsl.ir import Operation
 
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.demangle import demangled
-from mlirnb.ir.llvm.debug.symbols import function_name
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.syntax import unquoted
 
@@ -15,8 +14,12 @@ _OVERLOADED_TYPES = re.compile(r"(?:\.(?:(?:nx)?v\d+)?(?:[ifp]|bf)\d+)+$")
 
 def source_name(function: Operation) -> str:
     """As in `Grid::step`, or else the function's symbol."""
-    declared = function_name(function) if is_llvm(function) else None
-    return declared.removeprefix("__builtin_") if declared else symbol_in_source(symbol_name(function) or "")
+    if is_llvm(function):
+        from mlirnb.ir.llvm.debug.symbols import function_name
+
+        if declared := function_name(function):
+            return declared.removeprefix("__builtin_")
+    return symbol_in_source(symbol_name(function) or "")
 
 
 def symbol_in_source(symbol: str) -> str:

@@ -12,7 +12,6 @@ from IPython.display import display
 from mlirnb.engines.compilers.base import Compiler
 from mlirnb.engines.compilers.diagnostics import CompilerError
 from mlirnb.errors import Error
-from mlirnb.frontends.checking import check_results
 from mlirnb.frontends.notebook.inputs import Input, evaluate_arguments, read_input
 from mlirnb.frontends.notebook.magic_line import MagicLine, Word
 from mlirnb.frontends.notebook.session import Session
@@ -59,6 +58,8 @@ class Invocation:
         if options.output:
             self.shell.user_ns[options.output] = results if len(results) > 1 else results[0]
         if options.check:
+            from mlirnb.frontends.checking import check_results
+
             with line.blaming(line.flags("--check-prefix", "--check")):
                 check_results(given.source, results, options.check_prefix, options.stage)
 
