@@ -99,6 +99,14 @@ def test_past_the_budget_a_remark_says_that_it_has_no_cause(monkeypatch):
     assert "its value. The cause was not looked for" in str(load.reason) and load.fix is None
 
 
+def test_with_debug_info_one_run_gives_the_ir_and_the_remarks(monkeypatch):
+    monkeypatch.delattr(EmbeddedLlvm, "run")
+    monkeypatch.setattr(EmbeddedLlvm, "trace", lambda *arguments: pytest.fail("the passes ran again"))
+    result = optimized("void clear(int *a, int n) { for (int i = 0; i < n; i++) a[i] += i; }")
+    assert "<4 x i32>" in result.ir and saying(result, "vectorized loop")
+    assert result.stages[-1].outcome.log == ""
+
+
 def test_unknown_bounds_name_the_write_and_offer_restrict():
     result = optimized(LOOKUP)
     (remark,) = saying(result, "cannot identify array bounds")

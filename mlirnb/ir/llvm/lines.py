@@ -19,8 +19,9 @@ _STATEMENT = re.compile(
 )
 _OPCODES = frozenset(OPCODES)
 _TOP_LEVEL = re.compile(
-    rf"\n[^\S\n]*+(?:(define|declare)\b[^@;\n]*)?@({NAME})(?(1)|[^\S\n]*=)(?:.*\{{(?=[^\S\n]*[\w%]))?"
+    rf"\n(?!!)[^\S\n]*+(?:(define|declare)\b[^@;\n]*)?@({NAME})(?(1)|[^\S\n]*=)(?:.*\{{(?=[^\S\n]*[\w%]))?"
 )
+_REST_OF_LINE = re.compile(r".*")
 _MAX_ALIGNED = 2_000
 
 
@@ -84,9 +85,10 @@ def lines_in(text: str, marks: Marks | None = None) -> dict[str, Lines]:
         assert top
         position += text.count("\n", counted, top.start() + 1)
         counted = top.start() + 1
-        first_line, line_break, rest = text[counted : following.start() if following else None].partition("\n")
-        after_brace = first_line[top.end() - counted :] if top[0].endswith("{") else ""
-        body = f"{after_brace}{line_break}{rest}" if top[1] == "define" else ""
-        line = (marks.on(first_line) or Mark()).line if marks else position
+        first_line = _REST_OF_LINE.match(text, counted)
+        assert first_line
+        start = top.end() if top[0].endswith("{") else first_line.end()
+        body = text[start : following.start() if following else None] if top[1] == "define" else ""
+        line = (marks.on(first_line[0]) or Mark()).line if marks else position
         found[unquoted(top[2])] = Lines(line, body, marks)
     return found

@@ -9,6 +9,7 @@ from itertools import pairwise
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.engines.base import MlirTracer
 from mlirnb.engines.diagnostics import Diagnostic, split_diagnostics
 from mlirnb.errors import Error
@@ -49,7 +50,8 @@ class MlirInterior:
         assert stage.previous
         text = stage.previous.exchange_text
         self._check_size(stage, text)
-        log = self.engine.dump_after_all(text, self.spec)
+        with engine_at_work(self.engine.name, f"{self.spec.name} again"):
+            log = self.engine.dump_after_all(text, self.spec)
         dumps = split_log(log)
         changing = dict.fromkeys(self._changing(dumps, stage.previous))
         steps = []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from mlirnb.engines.activity import engine_at_work
 from mlirnb.engines.base import LlvmTracer
 from mlirnb.engines.processes import scratch_folder
 from mlirnb.errors import Error
@@ -77,7 +78,7 @@ class Rerun:
 
     def passes(self, *options: str) -> list[PassRun]:
         """Each pass that runs, with what it prints under these options of LLVM's."""
-        return split_by_pass(self.engine.trace(self.text, self.specs, (NUMBER_PASSES, *options)))[1]
+        return split_by_pass(self._trace(NUMBER_PASSES, *options))[1]
 
     def modules_before(self, numbers: Collection[int]) -> dict[int, str]:
         """The text of the whole module, as each of these passes got it."""
@@ -85,10 +86,14 @@ class Rerun:
         modules = {}
         # LLVM buffers what it writes to files, but writes to stderr a word at a time.
         with scratch_folder() as folder:
-            self.engine.trace(self.text, self.specs, ("-print-module-scope", f"-ir-dump-directory={folder}", *options))
+            self._trace("-print-module-scope", f"-ir-dump-directory={folder}", *options)
             for file in Path(folder).iterdir():
                 number = int(file.name.partition("-")[0])
                 modules[number] = split_log(file.read_text(errors="replace"))[0].text
         if modules.keys() != set(numbers):
             raise Error(f"{self.engine.name} did not run the same passes when it was run again")
         return modules
+
+    def _trace(self, *options: str) -> str:
+        with engine_at_work(self.engine.name, f"{self.specs[-1].name} again"):
+            return self.engine.trace(self.text, self.specs, options)
