@@ -1,6 +1,5 @@
 """Sizes and offsets of LLVM types under a data layout."""
 
-import contextlib
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -83,9 +82,10 @@ class Layout:
     def measure(self, kind: str) -> Measure | None:
         """`None` for a type without a fixed size."""
         if kind not in self._measures:
-            self._measures[kind] = None
-            with contextlib.suppress(RecursionError):
+            try:
                 self._measures[kind] = self._measure(self.types.get(kind, kind))
+            except RecursionError:
+                self._measures[kind] = None
         return self._measures[kind]
 
     def _measure(self, kind: str) -> Measure | None:
