@@ -7,8 +7,8 @@ from benchmarks.measuring import seconds
 
 # The order is that of use. Picking a function comes last, since the others would then have less to do.
 CONTROLS = {
-    "unfold": "[data-action=unfold]",
-    "select": ".listing var[data-id]",
+    "unfold": "[data-action=unfold], [data-action=more]",
+    "select": ".listing var[data-id], .listing [aria-expanded]",  # a value, or a line of source code
     "switch": "input[data-action=set]",
     "view": "[data-action=view]:not([aria-current])",
     "stage": "button[data-action=stage]:not([aria-current])",
