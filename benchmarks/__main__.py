@@ -1,8 +1,10 @@
 """Prints the benchmark's tables as Markdown."""
 
 import argparse
+import compileall
 from collections.abc import Iterable
 
+import mlirnb
 from benchmarks.cases import CASES
 from benchmarks.interfaces import interfaces
 from benchmarks.programs import programs
@@ -26,6 +28,7 @@ if __name__ == "__main__":
     parser.add_argument("--sizes", nargs="+", type=int, default=[40, 1_000, 10_000], help="the sizes for scaling")
     parser.add_argument("--ops", type=int, default=1_000, help="the size for interfaces")
     options = parser.parse_args()
+    compileall.compile_dir(mlirnb.__path__[0], quiet=1)  # as an install does, so that no start pays for it
     names = [name for name in CASES if options.cases in name]
     tables = {
         "targets": targets(options.cases),

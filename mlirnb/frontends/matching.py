@@ -91,6 +91,14 @@ class _Input(FInput):  # type: ignore[misc]  # the package declares no types
         else:
             super().skip_to_end_of_line()
 
+    def print_line(self, pos_override: int | None = None, end_pos: int | None = None) -> str:
+        """The package's own method miscounts the line of any position but the current one."""
+        excerpt: str = super().print_line(pos_override, end_pos)
+        if not pos_override:
+            return excerpt
+        line = self.content.count("\n", 0, pos_override + 1) + 1
+        return re.sub(r":[-\d.]+:", f":{line}:", excerpt, count=1)
+
 
 class _Matcher(Matcher):  # type: ignore[misc]  # the package declares no types
     """Looks for a CHECK-NOT's pattern from the end of the match before it to the start of the match after it."""

@@ -116,3 +116,8 @@ def test_random_checks_get_filechecks_verdict(tmp_path):
         file.write_text("\n".join([f"RUN: FileCheck %s {' '.join(flags)}", *lines]))
         real = subprocess.run([filecheck, file, *flags], input=output, text=True, capture_output=True, check=False)
         assert (failure(file.read_text(), output=output) is None) == (real.returncode == 0), file.read_text()
+
+
+def test_an_excluded_match_has_its_line_of_the_output():
+    error = failure("// CHECK: apple\n// CHECK-NOT: plum\n", output="apple\npear\na plum\n")
+    assert "output:3:" in error.cause
