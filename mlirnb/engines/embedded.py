@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
-from mlirnb.engines.amdgpu_backend import prepare
 from mlirnb.engines.base import Output, PassInfo
 from mlirnb.engines.diagnostics import split_diagnostics, without_llvm_remarks
 from mlirnb.engines.help_text import passes_in_help
@@ -140,6 +139,8 @@ class EmbeddedLlvm:
 
     def run(self, text: str, spec: PassSpec) -> Output:
         if spec.name == AMDGPU_PREPARE.name:
+            from mlirnb.engines.amdgpu_backend import prepare  # most cells never need it
+
             compiled = prepare(text, spec.options.get("cpu", DEFAULT_CPU))
             return Output(compiled.prepared, compiled.log)
         doing = "running the pipeline" if self.is_pipeline(spec) else "running the pass"

@@ -3,14 +3,13 @@
 from xdsl.ir import Operation
 
 from mlirnb.ir.llvm.deferred import Define
-from mlirnb.ir.printed.llvm import count_loops
 from mlirnb.ir.traverse import children, walk
 
 
 def walk_for_loops(root: Operation) -> list[Operation]:
     """As `walk`, but it may leave out functions that have no loop."""
     unread = (op for op in children(root) if isinstance(op, Define) and not op.is_read)
-    return walk(root, omitted={function for function in unread if not count_loops(function.body)})
+    return walk(root, omitted={function for function in unread if not function.has_printed_loop})
 
 
 def unread_callees(function: Operation) -> list[str]:

@@ -12,6 +12,7 @@ from mlirnb.ir.llvm.target import effective_layout
 
 if TYPE_CHECKING:
     from mlirnb.ir.llvm.debug.types import Member
+    from mlirnb.ir.llvm.form import Form
 
 _STRING_OR_GROUP = re.compile(r'"[^"]*"|#\d+')
 
@@ -24,6 +25,8 @@ class ModuleContext:
         self.types: dict[str, str] = dict(re.findall(rf"\n(%{NAME}) = type (.*)", self._text))
         self.signatures: dict[str, str] = {}
         """The first line of each function, by its name."""
+        self.forms: dict[str, Form] = {}
+        """Those of its instructions, by their text."""
         self.members: dict[str, list[Member]] = {}
         """Of each struct in the debug info that was asked about."""
         self.metadata = Metadata(self._text)

@@ -40,5 +40,11 @@ class Define(ForeignOp):
         return "regions" in vars(self)
 
     @property
+    def has_printed_loop(self) -> bool:
+        from mlirnb.ir.printed.llvm import count_loops  # a cell of MLIR never needs it
+
+        return count_loops(self.body) > 0
+
+    @property
     def printed_callees(self) -> list[str]:
         return [name.strip('"') for name in _CALLEE.findall(self.body)]

@@ -12,7 +12,7 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from mlirnb.ir.attributes import attribute_text, text_of, verbatim
 from mlirnb.ir.build import append, insert_before, operands_of, ops_in
-from mlirnb.ir.llvm.form import Form, form_of
+from mlirnb.ir.llvm.form import Form, form_of, instruction_form
 from mlirnb.ir.llvm.reader import link_successors, statement_op
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import HOLE
@@ -30,7 +30,9 @@ _names: WeakKeyDictionary[Operation, dict[str | None, int]] = WeakKeyDictionary(
 
 def respell(op: Operation, text: str) -> None:
     """Give the op other text with the same operands."""
-    op.properties["form"] = Form(text, form_of(op).context, is_instruction=op.name != "define")
+    context = form_of(op).context
+    is_header = op.name == "define"
+    op.properties["form"] = Form(text, context, is_instruction=False) if is_header else instruction_form(text, context)
 
 
 def signature_of(function: Operation) -> Signature:
@@ -68,7 +70,7 @@ def insert_instruction(
 ) -> Operation:
     """A new instruction on the line of `like`. With a `name` it has a result, called that or nearly so."""
     assert before.parent
-    form = Form(text, form_of(like).context)
+    form = instruction_form(text, form_of(like).context)
     names = (_fresh_name(before.parent, name),) if name else ()
     origin = Origin(origin_of(like).line, 2, names, source_place(like))
     op = statement_op(form.opcode, form, operands, form.result if name else None, origin)
@@ -103,7 +105,8 @@ def make_preheader(header: Block, entering: Sequence[Operation], role: str) -> B
     for phi in rest:
         if phi.name == "phi":
             _merge_edges(phi, sources, preheader)
-    jump = statement_op("br", Form(f"br label {HOLE}", form_of(label).context), [target], None, Origin(0, 0))
+    form = instruction_form(f"br label {HOLE}", form_of(label).context)
+    jump = statement_op("br", form, [target], None, Origin(0, 0))
     append(preheader, jump)
     assert header.parent
     header.parent.insert_block_before(preheader, header)

@@ -76,6 +76,13 @@ class Form(BuiltinAttribute):
         return hash(self.text)
 
 
+def instruction_form(text: str, context: ModuleContext) -> Form:
+    """The module's one form with this text."""
+    if text not in context.forms:
+        context.forms[text] = Form(text, context)
+    return context.forms[text]
+
+
 def is_llvm(op: Operation) -> bool:
     """Whether the op is a piece of LLVM IR. The names of MLIR's ops have a dialect and a dot."""
     return "." not in op.name and "form" in op.properties

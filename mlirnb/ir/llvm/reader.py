@@ -14,7 +14,7 @@ from mlirnb.ir.attributes import verbatim
 from mlirnb.ir.build import add_argument, append, make_op, operands_of
 from mlirnb.ir.llvm.context import ModuleContext
 from mlirnb.ir.llvm.deferred import Define
-from mlirnb.ir.llvm.form import Form, Slot
+from mlirnb.ir.llvm.form import Form, Slot, instruction_form
 from mlirnb.ir.llvm.lines import Lines
 from mlirnb.ir.llvm.signature import Signature
 from mlirnb.ir.llvm.syntax import ATTACHED_METADATA, ENTITY, HOLE, LABEL, NAME, RESULT, STATEMENT_START
@@ -70,7 +70,6 @@ class _Reader:
 
     def __init__(self, text: str, lines: Mapping[str, Lines]) -> None:
         self.context, self.lines = ModuleContext(text), lines
-        self.forms: dict[str, Form] = {}
         self.constants: dict[tuple[str, str], SSAValue] = {}
         self.pool, body = Block(), Block()
         self.placeholder = Block(arg_types=[verbatim("void")]).args[0]
@@ -164,13 +163,8 @@ class _Reader:
             if pieces[at] in known and not (pieces[at] in self.context.types and _is_type(pieces, at)):
                 names.append(pieces[at])
                 pieces[at] = HOLE
-        form, remaining = self._form("".join(pieces)), iter(names)
+        form, remaining = instruction_form("".join(pieces), self.context), iter(names)
         return _Pattern(form, [next(remaining) if slot.value == HOLE else self._constant(slot) for slot in form.slots])
-
-    def _form(self, text: str) -> Form:
-        if text not in self.forms:
-            self.forms[text] = Form(text, self.context)
-        return self.forms[text]
 
     def _constant(self, slot: Slot) -> SSAValue:
         """The one op for this constant. An address expression is an instruction, so that analyses see through it."""
@@ -178,7 +172,7 @@ class _Reader:
         if key not in self.constants:
             origin = Origin(0, 0, (slot.value,) if slot.value[0] == "@" else ())
             if expression := _EXPRESSION.fullmatch(slot.value):
-                form = self._form("{}{} {}".format(*expression.groups()))
+                form = instruction_form("{}{} {}".format(*expression.groups()), self.context)
                 op = statement_op(form.opcode, form, list(map(self._constant, form.slots)), slot.type, origin)
             else:
                 op = statement_op(

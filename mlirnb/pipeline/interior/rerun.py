@@ -13,6 +13,7 @@ from mlirnb.errors import Error
 from mlirnb.input.dumps import Dump, split_log
 from mlirnb.input.pass_names import opt_name
 from mlirnb.input.spec import PassSpec
+from mlirnb.ir.collector import collector_paused
 
 NUMBER_PASSES = "-print-pass-numbers"
 _RUNNING = re.compile(r"(?m)^ Running pass (\d+) (.*)\n")
@@ -52,6 +53,7 @@ class PassRun:
         return functions[0] if len(functions) == 1 else None
 
 
+@collector_paused()
 def split_by_pass(log: str) -> tuple[str, list[PassRun]]:
     """What LLVM printed under `NUMBER_PASSES` before the first pass, and then for each."""
     pieces = _RUNNING.split(log)
