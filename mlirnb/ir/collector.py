@@ -21,8 +21,10 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
-            _promote_young_objects()
-            gc.enable()
+            try:
+                _promote_young_objects()
+            finally:  # an interrupt must not leave the collector off
+                gc.enable()
 
 
 def _promote_young_objects() -> None:
