@@ -46,16 +46,24 @@ class Compilation:
         return by_cpu.setdefault(default_cpu, Compilation(stage, default_cpu))
 
     @cached_property
-    def _with_same_code(self) -> "Compilation | None":
-        """That of the stage before, if the pass only set hints that the back end was seen to set by itself."""
-        previous, outcome = self.stage.previous, self.stage.outcome
-        if not previous or not isinstance(outcome, PerfHintOutcome):
-            return None
-        earlier = Compilation.of(previous, self._default_cpu)
-        compiled = earlier.compiled
-        if compiled and all((unquoted(symbol or ""), hint) in compiled.hints for symbol, hint in outcome.added):
-            return earlier
-        return None
+    def _unchanged_by_hints(self) -> set[str]:
+        """If the stage's pass only gave hints to kernels: the functions whose code is that of the stage before.
+
+        The back end sets hints by itself before it schedules, and nothing depends on a kernel, since nothing calls it.
+        """
+        outcome = self.stage.outcome
+        if not isinstance(outcome, PerfHintOutcome) or not (compiled := self._earlier.compiled):
+            return set()
+        added = {(unquoted(symbol or ""), hint) for symbol, hint in outcome.added}
+        kernels = {name for name, used in compiled.resources.items() if used.lds_bytes is not None}
+        if not all(name in kernels for name, _ in added):
+            return set()
+        return compiled.resources.keys() - {name for name, _ in added.difference(compiled.hints)}
+
+    @property
+    def _earlier(self) -> "Compilation":
+        assert self.stage.previous
+        return Compilation.of(self.stage.previous, self._default_cpu)
 
     @cached_property
     def _module(self) -> Module:
@@ -89,8 +97,8 @@ class Compilation:
 
     def find(self, symbol: str) -> Usage | None:
         """`None` if there are no figures for the function."""
-        if self._with_same_code:
-            return self._with_same_code.find(symbol)
+        if unquoted(symbol) in self._unchanged_by_hints:
+            return self._earlier.find(symbol)
         if symbol not in self._module.headers or symbol in self.refusals:
             return None
         cpu = self._cpu_of(symbol)

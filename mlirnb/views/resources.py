@@ -227,7 +227,7 @@ def in_short(report: PerfReport) -> list[Cell | Text]:
     """The cells under `SHORT_HEADER`."""
     first, shown, _ = report.compilations
     before, usage = first.find(report.symbol), shown.find(report.symbol)
-    if report.symbol in shown.refusals:
+    if not usage and report.symbol in shown.refusals:
         return [Cell("not compiled", "bad"), "", ""]
     limits = ", ".join(resource.value for resource in usage.limits) if usage else ""
     return [Cell(_trend(_OCCUPANCY, before, usage), _tone(before, usage)), limits, _trend(_VGPRS, before, usage)]

@@ -318,12 +318,13 @@ def test_only_a_hint_that_the_back_end_would_not_set_takes_another_compilation(o
       store i32 %w, ptr addrspace(1) %a
       ret void
     }}"""
-    result = mlirnb.llvm(source, f"amdgpu-perf-hint{{{options}}}")
+    result = mlirnb.llvm(f"{source}\n{source.replace('@hinted', '@other')}", f"amdgpu-perf-hint{{{options}}}")
     with mock.patch.object(WORKER, "call", wraps=WORKER.call) as call:
-        resources = result.perf().resources
+        result.to_text("perf")
+        resources = result.perf(f"hinted{runs}").resources
     assert result.stages[-1].changed
     assert sum(each.args[0] == "llvm.amdgpu_compile" for each in call.call_args_list) == runs
-    assert resources == mlirnb.llvm(result.ir).perf().resources
+    assert resources == mlirnb.llvm(result.ir).perf(f"hinted{runs}").resources
 
 
 def test_hip_has_the_figures_of_a_real_build_only_after_optimizing():
