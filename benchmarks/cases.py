@@ -74,6 +74,7 @@ CASES = {
     "licm, chain of C calls": Case(compiled.chain_of_calls, language="llvm"),
     "licm, ring of C calls": Case(compiled.ring_of_calls, language="llvm"),
     "licm, typed rows in C": Case(compiled.typed_rows, language="llvm"),
+    "licm and promote, a switch in C": Case(compiled.interpreter, "licm,promote", language="llvm"),
     "Aliases view, loop-carried buffers": Case(shapes.carried_buffers, "", "aliases"),
     "Buffers view, copies of one tensor": Case(shapes.copies_of_one_tensor, "", "buffers"),
 }

@@ -72,6 +72,14 @@ def typed_rows(ops: int) -> str:
     return _ir_of_c(f"{table}\nvoid f{next(_names)}(struct table *t, long rows) {{\n{loop}\n}}\n")
 
 
+def interpreter(ops: int) -> str:
+    """A loop around a switch, whose cases each update a register of a machine."""
+    cases = "".join(f"case {n}: m->r[{n % 8}] += m->step * {_rng.randrange(2, 99)}; break;\n" for n in range(ops // 9))
+    machine = "struct machine { long r[8], step; };"
+    loop = f"for (int at = 0; at < length; at++) switch (code[at]) {{\n{cases}}}"
+    return _ir_of_c(f"{machine}\nvoid f{next(_names)}(struct machine *m, const int *code, int length) {{\n{loop}\n}}\n")
+
+
 def from_flang(ops: int) -> str:
     source = "".join(
         f"subroutine s{next(_names)}(a, f)\nreal :: a(9), f\ndo i = 1, 9\na(i) = a(i) * f\nprint *, a(i)\nend do\nend\n"
