@@ -10,6 +10,7 @@ import itertools
 import os
 import pickle
 import random
+import re
 import select
 import signal
 import subprocess
@@ -25,6 +26,7 @@ import pytest
 import mlirnb
 from mlirnb.engines import amdgpu_backend, worker
 from mlirnb.engines.runner import RUNNER
+from mlirnb.frontends.notebook.session import Session
 from tests.engines.support import are_gone, eventually, process_called, watching, works
 from tests.pipeline.test_logs import LLVM_LOG, MLIR_LOG
 from tests.pipeline.test_steps import NEGATION, STABLEHLO
@@ -94,6 +96,13 @@ def comparing(result):
     return result.to_text("run,hoisting,pipeline")
 
 
+def clicking(session):
+    """The words of each drawing. Its ids count on from those of earlier clicks."""
+    messages = [("view", "pipeline"), ("stage", "2"), ("view", "effects"), ("view", "hoisting"), ("view", "ir")]
+    replies = [session.handle({"action": action, "value": value}) for action, value in messages]
+    return [re.sub(r"<[^>]*>", "", reply["html"]) for reply in replies[1:]]
+
+
 # For each: what makes a result, and the request that is disturbed.
 WORK = {
     "trials": (
@@ -116,6 +125,7 @@ WORK = {
     "MLIR's log": (lambda: mlirnb.mlir(MLIR_LOG), showing("pipeline,changes")),
     "reading a log": (lambda: LLVM_LOG, lambda log: mlirnb.llvm(log, "licm").to_text()),
     "compiling": (lambda: DAMP_C, lambda text: mlirnb.llvm(text, "sroa,licm", compile=program("clang")).to_text()),
+    "clicks": (lambda: Session(mlirnb.llvm(CALLS, "licm,default<O1>"), "ir", None), clicking),
     "counts": (lambda: mlirnb.mlir(FILL, "licm"), comparing),
     "bisection": (lambda: mlirnb.llvm(UNTRUE, "licm,default<O2>"), comparing),
 }
@@ -130,7 +140,9 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", None)
     earlier = set(psutil.Process().children(recursive=True))
     yield folder
-    assert gc.isenabled() and works()
+    was_collecting = gc.isenabled()
+    gc.enable()
+    assert was_collecting and works()
     worker.WORKER.stop()
     RUNNER.stop()
     gc.collect()
@@ -189,10 +201,40 @@ def test_an_interrupt(work):
     check_interrupts(work, lambda functions: random.Random(work).sample(functions, min(COUNT, len(functions))))
 
 
-@pytest.mark.parametrize("work", ["calls", "conflicts"])
-def test_an_interrupt_leaves_no_provisional_answer_in_the_analyses(work):
-    """To end cycles, some note an answer before they have worked it out."""
-    check_interrupts(work, lambda functions: [code for code in functions if "analysis" in code.co_filename])
+@pytest.mark.parametrize(
+    ("work", "files"),
+    [("calls", "analysis|layout|collector"), ("conflicts", "bufferization"), ("compiling", "processes|worker")],
+)
+def test_an_interrupt_in_each_function_that_has_something_to_undo(work, files):
+    """To end cycles, analyses note an answer before they have worked it out. Others start a process or pause `gc`."""
+
+    def choose(functions):
+        return [code for code in functions if re.search(files, code.co_filename.removeprefix(PACKAGE))]
+
+    check_interrupts(work, choose)
+
+
+@pytest.mark.parametrize("work", ["remarks", "a tool's remarks", "back end", "compiling", "bisection"])
+def test_an_interrupt_while_another_process_works(work):
+    waits = []
+    expected = undisturbed(work, lambda *event: is_waiting(*event) and waits.append(None))
+    make, ask = WORK[work]
+    subject, number, counter = make(), random.Random(work).randrange(len(waits)), itertools.count()
+
+    def interrupt(*event):
+        if is_waiting(*event) and next(counter) == number:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), watching(interrupt):
+        ask(subject)
+    assert ask(subject) == expected
+
+
+def is_waiting(frame, event, argument):
+    """Whether the reply of a worker, or the end of a tool or compiler, is about to be awaited."""
+    if event == "call":
+        return frame.f_code is subprocess.Popen.communicate.__code__
+    return event == "c_call" and argument is pickle.load and frame.f_code.co_filename == worker.__file__
 
 
 @pytest.mark.parametrize("work", WORK)
@@ -217,7 +259,7 @@ def test_a_killed_worker_or_tool(work):
 
 def fork_of(frame, event, argument):
     """While a worker's reply is awaited: the fork that it makes for that request, if that is seen before it ends."""
-    if event != "c_call" or argument is not pickle.load or frame.f_code.co_filename != worker.__file__:
+    if event != "c_call" or not is_waiting(frame, event, argument):
         return None
     process = frame.f_locals["process"]
     while not select.select([process.stdout], [], [], 0)[0]:
@@ -226,7 +268,19 @@ def fork_of(frame, event, argument):
     return None
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def kill_the_parent(fork, parent):
+    fork.suspend()  # like one in an endless loop, it never ends by itself
+    parent.kill()
+
+
+ENDINGS = {
+    "killed": lambda fork, parent: fork.kill(),
+    "interrupted": lambda fork, parent: fork.send_signal(signal.SIGINT),
+    "orphaned": kill_the_parent,
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("work", ["remarks", "LLVM's steps", "back end", "counts"])
 def test_a_killed_fork(work, ending):
     (make, ask), rng, killed = WORK[work], random.Random(f"{work} {ending}"), []
@@ -235,7 +289,7 @@ def test_a_killed_fork(work, ending):
     def kill(*event):
         if not killed and (fork := fork_of(*event)) and rng.random() < 0.5:
             with contextlib.suppress(psutil.NoSuchProcess):
-                fork.send_signal(ending)
+                ENDINGS[ending](fork, event[0].f_locals["process"])
                 killed.append(fork)
 
     for _ in range(100):
