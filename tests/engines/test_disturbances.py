@@ -269,6 +269,9 @@ def fork_of(frame, event, argument):
 
 
 def kill_the_parent(fork, parent):
+    # A fork has set itself up once it has a standard error of its own.
+    while Path(f"/proc/{fork.pid}/fd/2").samefile(f"/proc/{parent.pid}/fd/2"):
+        os.sched_yield()
     fork.suspend()  # like one in an endless loop, it never ends by itself
     parent.kill()
 
@@ -288,7 +291,7 @@ def test_a_killed_fork(work, ending):
 
     def kill(*event):
         if not killed and (fork := fork_of(*event)) and rng.random() < 0.5:
-            with contextlib.suppress(psutil.NoSuchProcess):
+            with contextlib.suppress(psutil.NoSuchProcess, OSError):  # it has ended
                 ENDINGS[ending](fork, event[0].f_locals["process"])
                 killed.append(fork)
 
