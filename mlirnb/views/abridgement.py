@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import chain
 
 from xdsl.ir import Block, Operation
 
+from mlirnb.ir.listing import Listing
 from mlirnb.ir.traverse import ancestors, definer, walk
 from mlirnb.pipeline.lookup import functions_in
+from mlirnb.pipeline.stage import Stage
 from mlirnb.views.render.folding import ROWS_OF_A_FINDING
 from mlirnb.views.report import Request
 
@@ -70,3 +73,19 @@ class Abridgement:
                 size, findings = len(walk(function)), self.findings[function]
                 rows -= min(size, findings * ROWS_OF_A_FINDING) if findings else size
         return listed
+
+
+@dataclass
+class _Latest:
+    """The abridged listing that a stage was last asked for. Most clicks ask for it again."""
+
+    listing: dict[frozenset[Operation], Listing]
+
+
+def listing_without(omitted: set[Operation], stage: Stage) -> Listing:
+    if not omitted:
+        return stage.listing
+    latest, key = stage.remember(_Latest, lambda: _Latest({})), frozenset(omitted)
+    if key not in latest.listing:
+        latest.listing = {key: stage.language.listing(stage.module, omitted)}
+    return latest.listing[key]

@@ -127,6 +127,8 @@ class Unlisted(NamedTuple):
 
     def __str__(self) -> str:
         words = counted(self.functions, "more function")
+        if self.with_findings == self.functions:
+            return f"{words} with findings"
         return f"{words}, {self.with_findings:,} of them with findings" if self.with_findings else words
 
 

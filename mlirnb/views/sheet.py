@@ -11,7 +11,7 @@ from mlirnb.ir.listing import Listing, indent_of
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.pipeline.lookup import find_function, functions_in
 from mlirnb.pipeline.stage import Stage
-from mlirnb.views.abridgement import Abridgement
+from mlirnb.views.abridgement import Abridgement, listing_without
 from mlirnb.views.metadata import is_metadata
 from mlirnb.views.report import Note, Report, Row, Text, Tone, Unlisted
 
@@ -22,7 +22,7 @@ class Sheet:
     def __init__(self, stage: Stage, function: str | None = None, abridgement: Abridgement | None = None) -> None:
         self._abridgement = abridgement
         omitted = abridgement.omitted if abridgement else set()
-        self.listing: Listing = stage.language.listing(stage.module, omitted) if omitted else stage.listing
+        self.listing: Listing = listing_without(omitted, stage)
         self._absent = {function for function in omitted if function not in self.listing.starts}
         self.root = find_function(stage.module, function) if function else stage.module
         self.is_whole = not function

@@ -80,7 +80,7 @@ def test_the_last_line_counts_the_functions_that_are_left_out(read, module):
     result = read(module(200), "licm")
     listed = sum("@k" in row.text for row in result.report("hoisting", rows=300).rows)
     assert 0 < listed < 100
-    words = f"⋯ {200 - listed} more functions, {200 - listed} of them with findings"
+    words = f"⋯ {200 - listed} more functions with findings"
     assert result.to_text(rows=300).endswith(f"{words}\n")
     assert words in result.to_html(rows=300)
     assert "@k199" in result.to_text()

@@ -25,7 +25,7 @@ from mlirnb.semantics.described import Described
 from mlirnb.semantics.model import UNDESCRIBED
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.vouched import Vouched
-from mlirnb.views.abridgement import Abridgement, Functions
+from mlirnb.views.abridgement import Abridgement, Functions, listing_without
 from mlirnb.views.measured import Measured, measured_at, why_not_measured
 from mlirnb.views.report import Note, Report, Request, Row, Text, Tone
 from mlirnb.views.sheet import Sheet
@@ -233,7 +233,7 @@ def _before(stage: Stage, remarks: list[Replaced]) -> _Before:
     ops = walk(stage.module)
     removed = (ops[past.number] for remark in remarks for past in remark.removed)
     omitted = Functions(stage.module).without(removed)
-    return _Before(stage.language.listing(stage.module, omitted) if omitted else stage.listing, ops)
+    return _Before(listing_without(omitted, stage), ops)
 
 
 def _draw_replacement(sheet: Sheet, old: _Before, remark: Replaced, measured: Measured | None) -> list[_Ghost]:
