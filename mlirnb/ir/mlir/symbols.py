@@ -10,11 +10,13 @@ from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import dictionary_text, symbol_name
 from mlirnb.ir.traverse import walk
 
-_REFERENCE = re.compile(rf"@({STRING}|[\w$.-]+)")
+_REFERENCE = re.compile(rf"{STRING}|@({STRING}|[\w$.-]+)")
+"""A plain string matches too, with no name, so that an `@` in it starts no reference."""
 
 
 def unreferenced(functions: Set[Operation], module: Operation) -> set[Operation]:
     """Those of the functions that no other op refers to, however indirectly. Namesakes count as one."""
+    functions = {function for function in functions if not any(result.uses for result in function.results)}
     if not functions:
         return set()
     by_name: defaultdict[str | None, list[Operation]] = defaultdict(list)
@@ -30,5 +32,5 @@ def unreferenced(functions: Set[Operation], module: Operation) -> set[Operation]
 
 def _references(op: Operation) -> Iterator[str]:
     for text in (dictionary_text(op.properties), dictionary_text(op.attributes)):
-        for name in _REFERENCE.findall(text):
+        for name in filter(None, _REFERENCE.findall(text)):
             yield name.strip('"')
