@@ -99,6 +99,20 @@ def test_a_callee_is_listed_with_its_caller():
     assert any(row.text.startswith("func.func @k150") for row in report.rows)
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        """llvm.func @unwind() { llvm.return }
+        llvm.func @thrower() attributes {garbageCollector = "gc@", personality = @unwind, section = "s"}""",
+        """%made = "my.lambda"() ({ "my.end"() : () -> () }) {sym_name = "f", function_type = () -> ()} : () -> i32
+        "my.use"(%made) : (i32) -> ()""",
+    ],
+)
+def test_a_function_that_the_rest_needs_is_listed(rest):
+    report = mlirnb.mlir(kernels(3) + rest, "licm").report("hoisting", rows=1)
+    assert report.unlisted.functions == 2
+
+
 def test_functions_in_nested_modules_are_left_out_too():
     text = mlirnb.mlir(f"module @a {{\n{kernels(100)}}}\nmodule @b {{\n{kernels(100)}}}", "licm").to_text(rows=300)
     assert re.search(r"⋯ 1\d\d more functions", text)
@@ -124,6 +138,21 @@ def test_show_more_goes_on_to_the_last_function(session):
         before, shown = shown, functions_shown(session, action="more")
         assert before < shown
     assert any("@k199" in row.text for row in session.report.rows)
+
+
+def test_show_more_leaves_unfolded_rows_open(session):
+    session.handle({"action": "unfold", "value": 0})
+    session.handle({"action": "more"})
+    assert set(session.window.opened) == set(range(200))
+
+
+def test_a_clicked_row_stays_in_sight_when_the_click_lists_other_functions():
+    idle = "".join(f"func.func @idle{number}() {{\n  return\n}}\n" for number in range(200))
+    session = Session(mlirnb.mlir(idle + kernels(200)), "effects", None)
+    at, row = next((at, row) for at, row in enumerate(session.report.rows) if "%k20 = " in row.text)
+    buffer = row.op.parent_op().parent.args[0]
+    assert "@k20" in functions_shown(session, action="select", value=session.ids.of(buffer), row=at)
+    assert [session.report.rows[at].op for at in session.window.opened] == [row.op]
 
 
 def test_a_search_looks_in_all_functions(session):

@@ -19,7 +19,7 @@ from mlirnb.questions.advice.explained import run_explained
 from mlirnb.result import Result
 from mlirnb.views.identity import Ids
 from mlirnb.views.overview import opening_stage
-from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows
+from mlirnb.views.render.folding import FIRST_ROWS, Window, fold, matching_rows, same_rows
 from mlirnb.views.render.html_listing import UNFOLD_ROWS
 from mlirnb.views.report import Report, Request
 from mlirnb.views.table import METADATA
@@ -136,12 +136,15 @@ class Session:
         self.window = Window(FIRST_ROWS, search=search)
 
     def _list(self, rows: int | None) -> None:
-        """Lists enough functions for this many rows, or all. The ops that were unfolded stay so."""
-        if rows == self.scene.rows:
-            return
-        opened = {row.op for at, row in enumerate(self.report.rows) if row.op and at in self.window.opened}
-        self.scene = replace(self.scene, rows=rows)
-        self.window = self.window._replace(opened={at for at, row in enumerate(self.report.rows) if row.op in opened})
+        """Lists enough functions for this many rows, or all."""
+        if rows != self.scene.rows:
+            self._relist(replace(self.scene, rows=rows))
+
+    def _relist(self, scene: Scene) -> None:
+        """Shows a scene that may list other functions. The rows that were unfolded stay so, wherever they now are."""
+        before, self.scene = self.report, scene
+        if before.unlisted or self.report.unlisted:
+            self.window = self.window._replace(opened=same_rows(self.window.opened, before.rows, self.report.rows))
 
     def _select(self, number: int, row: int | None) -> None:
         """Selects the op or value with this id, or lets go of it if it was selected."""
@@ -155,7 +158,7 @@ class Session:
             self.window = self.window._replace(opened={item for item in items if isinstance(item, int)})
         elif row is not None:
             self._unfold(row, row + 1)
-        self.scene = replace(self.scene, selected=None if subject is self.scene.selected else subject)
+        self._relist(replace(self.scene, selected=None if subject is self.scene.selected else subject))
 
     def _unfold(self, start: int, end: int) -> None:
         self.window = self.window._replace(opened={*self.window.opened, *range(start, end)})

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
+
+from xdsl.ir import Operation
 
 from mlirnb.ir.message import counted
 from mlirnb.views.report import Row
@@ -80,6 +82,21 @@ def fold(rows: Sequence[Row], window: Window, matches: Sequence[int] = ()) -> li
             items.append(at)
         start = at + 1
     return items
+
+
+def same_rows(positions: Collection[int], old: Sequence[Row], new: Sequence[Row]) -> set[int]:
+    """Where the rows at these positions stand in a listing of the same IR that has other functions."""
+    wanted = {anchor for at, anchor in enumerate(_anchors(old)) if at in positions}
+    return {at for at, anchor in enumerate(_anchors(new)) if anchor in wanted}
+
+
+def _anchors(rows: Sequence[Row]) -> Iterator[tuple[Operation | None, bool, int]]:
+    """For each row: the last op up to it, whether that is struck out, and how many rows above it stands."""
+    op, is_ghost, start = None, False, 0
+    for at, row in enumerate(rows):
+        if row.op:
+            op, is_ghost, start = row.op, row.tone == "ghost", at
+        yield op, is_ghost, at - start
 
 
 def _is_marked(row: Row) -> bool:
