@@ -3,6 +3,7 @@
 A loop that tests at its top is not sure to run its body, so no load may leave it, whatever the author declares.
 """
 
+from mlirnb.analysis.control.flow import successors
 from mlirnb.analysis.loop_nest import loops_around
 from mlirnb.input.spec import PassSpec
 from mlirnb.ir.llvm.form import is_llvm
@@ -64,6 +65,9 @@ def _depth(remark: Remark, stage: Stage) -> int:
 
 
 def _tests_at_top(remark: Blocked, stage: Stage) -> bool:
-    """Whether the latch of the op's loop goes back without a test."""
+    """Whether the header of the op's loop may leave it, as LLVM requires, and its latch goes back without a test."""
     loops = loops_around(remark.subject, stage.analyses.program)
-    return bool(loops) and len(loops[0].anchor.successors) == 1
+    loop = loops[0].natural if loops else None
+    if not loop or len(loops[0].anchor.successors) > 1:
+        return False
+    return any(target not in loop.blocks for target in successors(loop.header))
