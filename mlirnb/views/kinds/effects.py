@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from xdsl.ir import Operation
 
@@ -101,15 +102,19 @@ def _paint(sheet: Sheet, op: Operation, touches: Touches) -> None:
     if model_of(op) is UNDESCRIBED:
         sheet.paint(op, "bad", "?", "not described: may do anything")
         return
-    words = [_own_words(touches.direct)] if touches.direct else []
-    if touches.possible:
-        words.append(Message("{}, which may overlap it", _own_words(touches.possible)))
     if touches.direct:
         tone, mark = most_severe(touches.direct)
     else:
         _, letter = most_severe(touches.possible)
         tone, mark = "", letter.lower()
-    sheet.paint(op, tone, mark, joined(words, "; ", None))
+    sheet.paint(op, tone, mark, Message("{}", partial(_margin, touches)))  # a folded row needs no words
+
+
+def _margin(touches: Touches) -> Message:
+    words = [_own_words(touches.direct)] if touches.direct else []
+    if touches.possible:
+        words.append(Message("{}, which may overlap it", _own_words(touches.possible)))
+    return joined(words, "; ", None)
 
 
 def _note_undescribed(sheet: Sheet, ops: Iterable[Operation]) -> int:
