@@ -56,5 +56,7 @@ def opt_viewer(compiler: str, file_name: str, text: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, remarks = Path(folder, file_name), f"{folder}/remarks.opt.yaml"
         source.write_text(text)
-        tool(compiler, "-O2", "-g", "-c", f"-foptimization-record-file={remarks}", str(source))
+        # Without a compilation folder clang shortens the source's path, and opt-viewer does not find the file.
+        flags = ("-O2", "-g", "-c", "-fdebug-compilation-dir=.", f"-foptimization-record-file={remarks}")
+        tool(compiler, *flags, str(source))
         tool(sys.executable, _OPT_VIEWER, "--no-progress-indicator", remarks)

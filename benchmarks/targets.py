@@ -1,5 +1,6 @@
 """The figures that the project holds itself to. Each is a ratio of two measurements in one run."""
 
+import gc
 import statistics
 import sys
 from collections.abc import Callable, Iterator
@@ -35,7 +36,12 @@ def _xdsl_speedup() -> float:
     case = CASES["licm, many functions"]
     for job in (rivals.stock_xdsl, case.show):
         job(case.shape(40))
-    return ratio(rivals.stock_xdsl, case.show, partial(case.shape, 10_000), rounds=5)
+
+    def text() -> str:
+        gc.collect()  # both run in this process, and neither should pay for the other's garbage
+        return case.shape(10_000)
+
+    return ratio(rivals.stock_xdsl, case.show, text, rounds=5)
 
 
 def _compare_speedup() -> float:
@@ -48,7 +54,10 @@ def _compare_speedup() -> float:
 def _findings_slowdown() -> float:
     module = tool("clang++-22", "-O2", "-g", "-S", "-emit-llvm", str(SOURCES / "ledger.cpp"), "-o", "-")
     numbers = count()
-    findings = CASES["licm, Source view"].show
+
+    def findings(text: str) -> None:
+        mlirnb.llvm(text, ["licm"]).to_text("source")  # unfolded, since `opt` too reports on every function
+
     return ratio(findings, rivals.opt, lambda: f"{module}@edit{next(numbers)} = global i32 0\n", rounds=3)
 
 
