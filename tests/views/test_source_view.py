@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 import mlirnb
+from mlirnb.frontends.notebook.session import Session
 from mlirnb.ir.message import Message, mention
 from mlirnb.ir.traverse import walk
 from mlirnb.passes import base, table
@@ -360,3 +361,14 @@ def test_a_folded_view_lists_the_deepest_functions_and_counts_the_rest():
     assert "functions listed" not in whole and whole.count(" · cell.c:") == 20
     assert "findings in the functions listed" in folded and "shallow" not in folded
     assert re.search(r"⋯ 1\d more functions", folded)
+
+
+def test_overloads_are_counted_apart_and_each_show_more_lists_another_function():
+    loop = "for (int i = 0; i < *n; i++)"
+    statements = "".join(f"a[i] += n[{at}];\n" for at in range(1, 320))
+    source = f"void long_one(int *a, int *n) {{ for (int k = 0; k < 9; k++) {loop} {{\n{statements}}} }}\n"
+    source += "".join(f"void fill({kind} *a, {kind} *n) {{\n{loop} a[i] = 0;\n}}\n" for kind in ("int", "long", "char"))
+    session = Session(mlirnb.llvm(source, PREPARED, compile=program("clang++")), "source", None)
+    assert "⋯ 3 more functions" in session.html()
+    session.handle({"action": "more"})
+    assert "more function" not in session.html()

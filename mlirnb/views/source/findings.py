@@ -10,6 +10,7 @@ from xdsl.ir import Operation
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.analysis.control.program import Program
 from mlirnb.analysis.loop_nest import loops_around
+from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import ops_in
 from mlirnb.ir.llvm.form import is_llvm
 from mlirnb.ir.places import place_near, source_place
@@ -23,6 +24,8 @@ from mlirnb.passes.review.remarks import Left
 from mlirnb.pipeline.lookup import follow
 from mlirnb.pipeline.stage import Stage
 from mlirnb.views.price import price_remarks
+from mlirnb.views.render.folding import FIRST_ROWS
+from mlirnb.views.render.html_listing import UNFOLD_ROWS
 from mlirnb.views.source.finding import Finding, in_sections
 from mlirnb.views.source.lines import Instruction, instruction_of, whole_line
 from mlirnb.views.source.noise import is_noise
@@ -59,12 +62,17 @@ class Findings:
         """The copies in the first sections, which give about this many rows."""
         sections = in_sections(self._copies)
         listed: set[Finding] = set()
+        unlisted: set[str | None] = set()
+        filled = 0
         for section in sections:
-            if rows > 0:
+            if filled < rows:
                 listed.update(section)
-                rows -= _ROWS_OF_A_NOTE * len({finding.identity for finding in section})
-            else:
-                self.unlisted += 1
+                size = _ROWS_OF_A_NOTE * len({finding.identity for finding in section})
+                # However long this section is, the next "Show more" must list another.
+                filled = min(filled + size, max(filled + UNFOLD_ROWS, FIRST_ROWS))
+            else:  # overloads share a section, and a function may have one for each file
+                unlisted.update(symbol_name(function_of(finding.op)) for finding in section)
+        self.unlisted = len(unlisted)
         return [finding for finding in self._copies if finding in listed]
 
     def _distinct(self, copies: list[Finding]) -> list[Finding]:
