@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from xdsl.dialects import arith
@@ -190,3 +191,17 @@ def test_a_search_for_loops_leaves_other_functions_unread_until_they_are_printed
     assert start is not spin and not start.is_read and unread_callees(start) == ["spin"]
     assert pickle.loads(pickle.dumps(stage)).ir == stage.ir == mlirnb.llvm(CALLER_AND_LOOP).ir
     assert start.is_read
+
+
+def test_a_cycle_that_nothing_leads_to_is_no_loop():
+    source = "define void @f() {\n  ret void\ndead:\n  br label %dead\n}"
+    assert "Loops: 1" not in mlirnb.llvm(source, ["sroa", "dce"]).to_text("pipeline")
+
+
+def test_threads_that_look_at_an_unread_function_get_one_body():
+    sums = "".join(f"  %v{at + 1} = add i32 %v{at}, {at}\n" for at in range(2000))
+    module = mlirnb.llvm(f"define void @f(i32 %v0) {{\n{sums}  ret void\n}}").module
+    (function,) = (op for op in children(module) if op.name == "define")
+    with ThreadPoolExecutor(3) as pool:
+        bodies = set(pool.map(lambda _: function.regions[0], range(3)))
+    assert bodies == {function.regions[0]}

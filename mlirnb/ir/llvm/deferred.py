@@ -7,6 +7,7 @@ its module, where a walk finds it complete.
 import re
 from collections.abc import Callable
 from functools import cached_property
+from threading import Lock
 
 from xdsl.ir import Operation, Region
 
@@ -15,6 +16,8 @@ from mlirnb.ir.dialects import ForeignOp
 from mlirnb.ir.llvm.syntax import NAME
 
 _CALLEE = re.compile(rf"@({NAME})\(")
+_reading = Lock()
+"""The functions of a module share its constants, and from Python 3.12 on `cached_property` has no lock."""
 
 
 class Define(ForeignOp):
@@ -30,9 +33,12 @@ class Define(ForeignOp):
     @cached_property
     @collector_paused()
     def regions(self) -> tuple[Region, ...]:  # type: ignore[override]  # xDSL declares a plain field
-        region = self._read_region()
-        region.parent = self
-        return (region,)
+        with _reading:
+            if not self.is_read:
+                region = self._read_region()
+                region.parent = self
+                self.regions = (region,)
+        return self.regions
 
     @property
     def is_read(self) -> bool:
@@ -43,7 +49,7 @@ class Define(ForeignOp):
     def has_printed_loop(self) -> bool:
         from mlirnb.ir.printed.llvm import count_loops  # a cell of MLIR never needs it
 
-        return count_loops(self.body) > 0
+        return count_loops(f"\n{self.body}") > 0
 
     @property
     def printed_callees(self) -> list[str]:

@@ -47,10 +47,10 @@ class LlvmFunction(Part):
 
 
 def count_loops(function: str) -> int:
-    """The cycles among the blocks in the text."""
+    """The cycles that the entry block leads to. Each line of the body must follow a line break."""
     entry, *pieces = _LABEL.split(function)
     blocks = dict(zip(pieces[::2], pieces[1::2], strict=True))
-    if _TARGET.search(entry):  # an unnamed entry block has no label
+    if _OPCODE.search(entry):  # an unnamed entry block has no label
         blocks = {"": entry} | blocks
     return count_cycles({label: _TARGET.findall(body) for label, body in blocks.items()})
 
