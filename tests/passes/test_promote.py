@@ -84,6 +84,11 @@ def test_a_buffer_and_its_free_surround_the_loop():
     assert op_names(mlirnb.mlir(SCRATCH, ["hoist-allocs"]).ir) == ["memref.alloc", "affine.for", "memref.dealloc"]
 
 
+def test_the_source_view_calls_a_sunk_free_a_free():
+    placed = re.sub(r"(?m)^ +(?:%t =|memref\.).*", r'\g<0> loc("k.py":2:1)', SCRATCH)
+    assert "A buffer is freed after the loop" in mlirnb.mlir(placed, ["hoist-allocs"]).to_text("source")
+
+
 def test_a_store_promises_no_more_alignment_than_the_least_of_those_it_replaces():
     source = """
     define void @f(ptr %p, i1 %aligned, i1 %more) {

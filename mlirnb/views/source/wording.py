@@ -175,6 +175,8 @@ class Wording:
             return self._accessed(op), "written"
         if Kind.READ in _kinds(op):
             return self._accessed(op), "loaded"
+        if Kind.FREE in _kinds(op):
+            return Message("a buffer"), "freed"
         if model.is_loop:
             return Message("a whole inner loop"), "run"
         noun = noun_for(op) or "operation"
