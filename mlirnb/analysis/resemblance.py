@@ -5,7 +5,6 @@ around and upstream of them, as in Heckel's diff. Names and numbers of values pl
 It is a guess where several ops are alike, and like `Lineage` it only decides what views show.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
@@ -13,9 +12,10 @@ from functools import cache
 from xdsl.ir import BlockArgument, Operation, OpResult, SSAValue
 
 from mlirnb.analysis.lineage import Lineage
-from mlirnb.ir.attributes import entry_texts, symbol_name, text_of
+from mlirnb.ir.attributes import symbol_name, text_of
 from mlirnb.ir.build import operands_of
-from mlirnb.ir.content import content_of
+from mlirnb.ir.content import bare_content_of, content_of
+from mlirnb.ir.llvm.form import is_debug_record, is_label
 from mlirnb.ir.origin import line_of, place_of
 from mlirnb.ir.traverse import definer
 
@@ -23,7 +23,6 @@ Key = Callable[[Operation], Hashable]
 
 _DEPTH = 3
 """How far an op's signature follows its operands."""
-_NUMBERED = re.compile(r" (?:#\d+|![\w.-]+ !\d+)|(?<=metadata )!\d+")
 
 
 class Resemblance(Lineage):
@@ -31,7 +30,7 @@ class Resemblance(Lineage):
 
     def __init__(self, before: Operation, after: Operation, knows_metadata: bool) -> None:
         self.knows_metadata = knows_metadata
-        self._bare = cache(_bare_content)
+        self._bare = cache(bare_content_of)
         self._signatures: dict[tuple[Operation, int], int] = {}
         super().__init__(before, after)
 
@@ -41,13 +40,13 @@ class Resemblance(Lineage):
         self._match_symbols()
         self._spread(self._match_unique(self._at_home(lambda op: self._signature(op, _DEPTH))), self._bare)
         self._spread(self._match_unique(self._at_home(self._bare_with_users)), self._bare)
-        self._match(self._at_home(lambda op: self._signature(op, _DEPTH) if op.name != "label" else None))
+        self._match(self._at_home(lambda op: None if is_label(op) else self._signature(op, _DEPTH)))
         self._spread(self._open_pairs(), self._bare)
-        self._match(self._at_home(lambda op: self._signature(op, 1) if op.name != "label" else None))
+        self._match(self._at_home(lambda op: None if is_label(op) else self._signature(op, 1)))
         self._match_unique(self._at_home(lambda op: self._bare(op) if op.operands else None))
         self._match_in_order(self._at_home(lambda op: self._bare(op) if op.operands else None))
         self._spread(self._open_pairs(), _kind)
-        self._match(self._at_home(lambda op: op.name if op.regions or op.name == "label" else None))
+        self._match(self._at_home(lambda op: op.name if op.regions or is_label(op) else None))
 
     def _match_symbols(self) -> None:
         """From the outside in, since an inner symbol is known by the module that it is in."""
@@ -134,24 +133,16 @@ def _is_symbol(op: Operation) -> bool:
     return bool(symbol_name(op))
 
 
-def _bare_content(op: Operation) -> Hashable:
-    """What the op says, apart from LLVM's metadata and attribute groups."""
-    if "form" not in op.properties:
-        return content_of(op)
-    # A constant's form does not have its type.
-    return op.name, _NUMBERED.sub("", entry_texts(op.properties)["form"]), *map(text_of, op.result_types)
-
-
 def _kind(op: Operation) -> Hashable:
     """Two ops of one kind in the same spot are one op that was rewritten. Two constants are not."""
-    if not op.operands and not op.regions and op.name != "label":
+    if not op.operands and not op.regions and not is_label(op):
         return op
     return op.name, *(text_of(result.type) for result in op.results if not op.regions)
 
 
 def _neighbours(old: Operation, new: Operation) -> Iterator[tuple[Operation, Operation]]:
     """The ops that stand in the same relation to the two: as an operand's maker, as the parent, or as the next."""
-    if old.name == "dbg":
+    if is_debug_record(old):
         return
     yield from zip(map(definer, operands_of(old)), map(definer, operands_of(new)), strict=False)
     for relative in (Operation.parent_op, _op_before, _op_after):
@@ -163,13 +154,13 @@ def _neighbours(old: Operation, new: Operation) -> Iterator[tuple[Operation, Ope
 def _op_before(op: Operation) -> Operation | None:
     """Debug records do not count, since one of the two dumps may lack them."""
     other = op.prev_op
-    while other is not None and other.name == "dbg":
+    while other is not None and is_debug_record(other):
         other = other.prev_op
     return other
 
 
 def _op_after(op: Operation) -> Operation | None:
     other = op.next_op
-    while other is not None and other.name == "dbg":
+    while other is not None and is_debug_record(other):
         other = other.next_op
     return other

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from mlirnb.analysis.control.calls import function_of
-from mlirnb.analysis.function_names import source_name, symbol_in_source
+from mlirnb.ir.function_names import source_name, symbol_in_source
 from mlirnb.ir.llvm.debug.names import DebugNames, is_whole_pointer
 from mlirnb.ir.llvm.debug.symbols import language_of
 from mlirnb.ir.llvm.form import is_llvm

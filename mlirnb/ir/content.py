@@ -11,6 +11,7 @@ from mlirnb.ir.traverse import blocks_of
 _LLVM_TEXTS = ("form", "metadata")
 """The properties that hold the text of an LLVM instruction."""
 _REFERENCE_NUMBER = re.compile(r"(?<=[#!])\d+")
+_NUMBERED = re.compile(r" (?:#\d+|![\w.-]+ !\d+)|(?<=metadata )!\d+")
 
 
 def content_of(op: Operation) -> Hashable:
@@ -22,3 +23,11 @@ def content_of(op: Operation) -> Hashable:
     blocks = blocks_of(op)
     arguments = blocks[0].args if blocks else ()
     return op.name, frozenset(texts.items()), tuple(text_of(value.type) for value in (*op.results, *arguments))
+
+
+def bare_content_of(op: Operation) -> Hashable:
+    """What the op says, apart from LLVM's metadata and attribute groups."""
+    if "form" not in op.properties:
+        return content_of(op)
+    # A constant's form does not have its type.
+    return op.name, _NUMBERED.sub("", entry_texts(op.properties)["form"]), *map(text_of, op.result_types)

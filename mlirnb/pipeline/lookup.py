@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.function_names import source_name
 from mlirnb.errors import Error, suggestion
 from mlirnb.input.source import STRING
 from mlirnb.ir.attributes import attribute_text, symbol_name
 from mlirnb.ir.demangle import signature_of
+from mlirnb.ir.function_names import source_name
 from mlirnb.ir.llvm.deferred import Define
 from mlirnb.ir.message import first_few
 from mlirnb.ir.origin import line_of

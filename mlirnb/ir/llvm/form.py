@@ -88,6 +88,14 @@ def is_llvm(op: Operation) -> bool:
     return "." not in op.name and "form" in op.properties
 
 
+def is_label(op: Operation) -> bool:
+    return op.name == "label"
+
+
+def is_debug_record(op: Operation) -> bool:
+    return op.name == "dbg"
+
+
 def statement_text(op: Operation) -> str:
     """Its form's text, with the metadata at its end."""
     return form_of(op).text + (attribute_text(op, "metadata") or "")

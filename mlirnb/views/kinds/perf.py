@@ -9,12 +9,12 @@ from typing import Any
 from xdsl.ir import Operation, SSAValue
 
 from mlirnb.analysis.control.calls import function_of
-from mlirnb.analysis.function_names import source_name
 from mlirnb.analysis.perf.costs import MemoryAccess
 from mlirnb.analysis.perf.verdicts import DENSE_PERCENT, Hints, Thresholds
 from mlirnb.engines.amdgpu import GENERATIONS
 from mlirnb.engines.embedded import AMDGPU_PREPARE
 from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.function_names import source_name
 from mlirnb.ir.message import Code, Message, joined, sentences
 from mlirnb.pipeline.lookup import find_function
 from mlirnb.pipeline.stage import Stage
