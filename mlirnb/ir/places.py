@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xdsl.ir import Operation
 
 from mlirnb.ir.llvm.debug.places import debug_frames, debug_loop_place, debug_place
-from mlirnb.ir.llvm.form import is_llvm
+from mlirnb.ir.llvm.form import is_debug_record, is_llvm
 from mlirnb.ir.origin import origin_of
 from mlirnb.ir.source_place import SourcePlace
 
@@ -42,5 +42,5 @@ def nearest_users(op: Operation) -> Iterator[Operation]:
         for use in (use for result in nearest.results for use in result.uses):
             if len(found) == _MAX_USERS_ASKED:
                 break
-            if use.operation.name != "dbg" and use.operation not in found:
+            if not is_debug_record(use.operation) and use.operation not in found:
                 found.append(use.operation)

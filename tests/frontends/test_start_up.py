@@ -16,7 +16,7 @@ UNUSED = {
     "matplotlib",
     "numpy",
     "mlirnb.analysis.bufferization",
-    "mlirnb.analysis.source_names",
+    "mlirnb.views.source.names",
     "mlirnb.analysis.usage",
     "mlirnb.ir.llvm.reader",
     "mlirnb.passes.conversion",

@@ -95,8 +95,8 @@ class Validity:
             return Message("accesses {}, which may be one of several buffers", name)
         shape, alignment = root.shape, root.alignment
         if shape is None and isinstance(root.subject, SSAValue) and (promise := self._promise(root.subject)):
-            if doubt := _may_not_hold(promise, root.subject, destination):
-                return doubt
+            if objection := _may_not_hold(promise, root.subject, destination):
+                return objection
             shape, alignment = (promise.size,), promise.alignment
         if shape is None or None in shape:
             return Message("accesses {}, whose size is not known", name)

@@ -106,13 +106,13 @@ class Rules:
         is_stored_before = self._is_stored_before(location)
         if not is_stored and not is_stored_before:
             return self._adds_a_store(location, Message("the loop may end without having stored there"))
-        doubt = None if is_stored_before else self._may_not_run
-        if doubt and not self._can_guard:
-            return self._adds_a_store(location, doubt.reason)
+        may_not_run = None if is_stored_before else self._may_not_run
+        if may_not_run and not self._can_guard:
+            return self._adds_a_store(location, may_not_run.reason)
         plan = self._plan(location, tracker, {way_out: state.version for way_out, state in states.items()})
         if isinstance(plan, Promotion):
             plan.store_like = self._least_aligned(location.stores)
-            plan.needs_guard = plan.needs_guard or doubt is not None
+            plan.needs_guard = plan.needs_guard or may_not_run is not None
         return plan
 
     def _adds_a_store(self, location: Location, cause: Message) -> Decision:
@@ -138,21 +138,21 @@ class Rules:
         """Fills in how the location is loaded before the loop, or says why it cannot be."""
         location = plan.location
         plan.load_like = self._least_aligned([*location.loads, *location.stores])
-        doubt = self._may_not_reach(first_access)
-        if (not doubt and not self._may_not_run) or self._is_stored_before(location):
+        not_sure_to_run = self._may_not_reach(first_access)
+        if (not not_sure_to_run and not self._may_not_run) or self._is_stored_before(location):
             return None
         pattern = self._least_aligned(location.loads or location.stores)
         risk = self._risk_of_loading(pattern)
         if not risk:
             plan.load_like, plan.is_speculative = pattern, True
             return None
-        if not doubt and self._can_guard:
+        if not not_sure_to_run and self._can_guard:
             plan.needs_guard = True
             return None
-        doubt = doubt or self._may_not_run
-        assert doubt
-        reason = Message("a load before the loop {}, and {}.", Reworded(risk, "might fault"), doubt.reason)
-        return Decision(False, reason, doubt.blocker)
+        not_sure_to_run = not_sure_to_run or self._may_not_run
+        assert not_sure_to_run
+        reason = Message("a load before the loop {}, and {}.", Reworded(risk, "might fault"), not_sure_to_run.reason)
+        return Decision(False, reason, not_sure_to_run.blocker)
 
     def _risk_of_loading(self, access: Operation) -> Message | None:
         destination = Destination(self.loop.on_entry, speculated=self._positions)

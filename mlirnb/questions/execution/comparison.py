@@ -74,7 +74,7 @@ class _Candidate:
     """In a log: those that the entry uses."""
     difference: Difference | None = None
     arguments: Input = ()
-    doubt: str = ""
+    why_skipped: str = ""
     """Why it cannot be said to agree, though no input has shown that it differs."""
 
     @property
@@ -88,8 +88,8 @@ class _Candidate:
             return StageVerdict(self.stage, "differs", self.difference.text)
         if self.obstacle:
             return StageVerdict(self.stage, "skipped", _first_line(self.obstacle), self.obstacle.line or None)
-        if self.doubt:
-            return StageVerdict(self.stage, "skipped", self.doubt)
+        if self.why_skipped:
+            return StageVerdict(self.stage, "skipped", self.why_skipped)
         return StageVerdict(self.stage, "agrees")
 
 
@@ -173,7 +173,7 @@ class _Comparison:
                     found += [(candidate, difference) for candidate in group]
             except Inconclusive as subject:
                 for candidate in group:
-                    candidate.doubt = f"{subject} is not the same, but rounding alone may move it that far"
+                    candidate.why_skipped = f"{subject} is not the same, but rounding alone may move it that far"
             except Error as error:
                 for candidate in group:
                     candidate.obstacle = error

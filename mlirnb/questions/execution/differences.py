@@ -58,12 +58,12 @@ def first_difference(
         text = f"it {after}" if actual.fault else f"it {after}, where the first stage {before}"
         return Difference("fault" if actual.fault else "status", "the ending", before, after, None, text)
     own, theirs, *samples = (_outputs(signature, attempt, expected) for attempt in (expected, actual, *noisy))
-    doubts = []
+    unsettled = []
     if theirs.strays:
         subject, before, after = theirs.strays[0]
         if not any(sample.strays for sample in samples):
             return Difference("pointer", subject, before, after, None, f"{subject} is {after}, not {before}")
-        doubts.append(Inconclusive(subject))
+        unsettled.append(Inconclusive(subject))
     for key, output in own.arrays.items():
         if key in theirs.arrays:
             others = [sample.arrays[key].array for sample in samples if key in sample.arrays]
@@ -71,13 +71,13 @@ def first_difference(
             try:
                 if difference := _array_difference(output, array, others, is_exact, expected.run.arguments):
                     return difference
-            except Inconclusive as doubt:
-                doubts.append(doubt)
+            except Inconclusive as inconclusive:
+                unsettled.append(inconclusive)
     prints = list(map(_printed, noisy))
     if difference := _output_difference(_printed(expected), _printed(actual), prints, expected.run.arguments):
         return difference
-    if doubts:
-        raise doubts[0]
+    if unsettled:
+        raise unsettled[0]
     return None
 
 
@@ -169,7 +169,7 @@ def _line(text: str, number: int) -> str:
 
 def _first_differing_line(expected: str, actual: str, noisy: list[str], arguments: Sequence[Value]) -> int | None:
     """Goes token by token, so that a number which rounding moves excuses no other."""
-    line, doubt = 0, None
+    line, inconclusive = 0, None
     for before, after, *samples in zip_longest(*map(_TOKEN.findall, (expected, actual, *noisy)), fillvalue=""):
         moves = any(sample != before for sample in samples)
         if moves and not all(map(_NUMBER.fullmatch, (before, *samples))):
@@ -184,9 +184,9 @@ def _first_differing_line(expected: str, actual: str, noisy: list[str], argument
             is_allowed = is_within_noise(old, new, others) if moves else is_other_zero
             if not is_allowed:
                 return line
-            if not doubt and not is_near(old, new, others, arguments):
-                doubt = Inconclusive(f"line {line + 1} of the output")
+            if not inconclusive and not is_near(old, new, others, arguments):
+                inconclusive = Inconclusive(f"line {line + 1} of the output")
         line += before.count("\n")
-    if doubt:
-        raise doubt
+    if inconclusive:
+        raise inconclusive
     return None

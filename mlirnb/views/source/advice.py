@@ -4,11 +4,11 @@ import math
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.source_names import SourceNames
 from mlirnb.ir.message import Code, Message, counted, joined
 from mlirnb.ir.places import source_place
 from mlirnb.ir.terms import ExclusiveAdvice, ReadableAdvice
 from mlirnb.ir.traverse import definer
+from mlirnb.views.source.names import SourceNames
 
 _KEYWORDS = {"c": "restrict", "c++": "__restrict__"}
 

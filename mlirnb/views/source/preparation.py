@@ -6,7 +6,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.attributes import symbol_name
-from mlirnb.ir.llvm.form import form_of, is_llvm
+from mlirnb.ir.llvm.form import form_of, is_debug_record, is_llvm
 from mlirnb.ir.message import Code, Message
 from mlirnb.ir.traverse import children, definer
 from mlirnb.passes.licm.remarks import Blocked
@@ -67,6 +67,6 @@ def _is_promotable(slot: Operation) -> bool:
     for use in slot.results[0].uses:
         user = use.operation
         is_access = user.name == "load" or (user.name == "store" and use.index == 1)
-        if user.name != "dbg" and not (is_access and model_of(user).plain_access(user)):
+        if not is_debug_record(user) and not (is_access and model_of(user).plain_access(user)):
             return False
     return True

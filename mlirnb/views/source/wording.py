@@ -10,7 +10,6 @@ from itertools import groupby
 
 from xdsl.ir import Operation, SSAValue
 
-from mlirnb.analysis.source_names import SourceNames
 from mlirnb.ir.demangle import demangled
 from mlirnb.ir.message import Atom, Code, Message, Part, Reworded, Role, Term, is_literal
 from mlirnb.ir.places import frames_of, loop_place, place_near, source_place
@@ -23,6 +22,7 @@ from mlirnb.semantics.memory import Kind
 from mlirnb.semantics.registry import model_of
 from mlirnb.semantics.shapes import is_address, is_memref
 from mlirnb.views.source.advice import restrict_advice, static_advice
+from mlirnb.views.source.names import SourceNames
 from mlirnb.views.source.nouns import FORTRAN_IO, noun_for
 
 _SOME_FIELD = ".…"

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
 from mlirnb.ir.attributes import symbol_name
+from mlirnb.ir.llvm.form import is_debug_record
 from mlirnb.ir.origin import line_of
 from mlirnb.ir.places import source_place
 from mlirnb.ir.syntax import unquoted
@@ -71,7 +72,7 @@ class LineWatch:
     def _on_line(self, ops: Iterable[Operation]) -> list[Operation]:
         found = []
         for op in ops:
-            if op.name != "dbg" and self._line_of(op) == self.line:
+            if not is_debug_record(op) and self._line_of(op) == self.line:
                 holder = symbol_around(op)
                 self._holders.add(holder)
                 if self._symbol in (None, holder):

@@ -3,6 +3,7 @@
 from xdsl.ir import Operation
 
 from mlirnb.analysis.control.calls import function_of
+from mlirnb.ir.llvm.form import is_debug_record
 from mlirnb.ir.traverse import ancestors, walk
 from mlirnb.pipeline.logs import DumpStage
 from mlirnb.pipeline.lookup import function_name, functions_in
@@ -31,9 +32,9 @@ def same_op_in(stage: Stage, op: Operation) -> Operation:
 
 def _is_in_function(op: Operation) -> bool:
     function = function_of(op)
-    return bool(function and function is not op and op.name != "dbg" and symbol_around(op))
+    return bool(function and function is not op and not is_debug_record(op) and symbol_around(op))
 
 
 def _without_records(function: Operation) -> list[Operation]:
     """A log may have a function's debug records in one dump and not in the next."""
-    return [op for op in walk(function) if op.name != "dbg"]
+    return [op for op in walk(function) if not is_debug_record(op)]

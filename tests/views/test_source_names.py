@@ -6,9 +6,9 @@ import re
 import pytest
 
 import mlirnb
-from mlirnb.analysis.source_names import SourceNames
 from mlirnb.ir.llvm.reader import read_llvm
 from mlirnb.ir.traverse import walk
+from mlirnb.views.source.names import SourceNames
 from tests.compiling import clang, flang, rustc
 from tests.support import program
 
