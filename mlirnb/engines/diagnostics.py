@@ -8,7 +8,7 @@ _DIAGNOSTIC = re.compile(
     r"(?m)^(?:(?:<stdin>|-):(?P<line>\d+):(?P<column>\d+)|<unknown>:0(?::0)?): "
     r"(?P<severity>remark|warning|note): (?P<message>.*)\n?(?:(?:.*\n)? *\^\n?$\n?)?"
 )
-_LLVM_REMARK = re.compile(r"(?m)^remark: .*\n?")
+_LLVM_REMARK = re.compile(r"(?m)^remark: .*(?:\n(?!remark: |warning: ).+)*\n?")
 
 
 class Diagnostic(NamedTuple):

@@ -147,9 +147,9 @@ class EmbeddedLlvm:
         output = WORKER.call("llvm.run", text, _in_llvmlite(spec), doing=doing)
         return Output(output.text, without_llvm_remarks(output.log))
 
-    def run_with_options(self, text: str, spec: PassSpec, options: Sequence[str]) -> Output:
-        """As `run`, with all that `trace` would give as the log."""
-        reply = WORKER.call("llvm.run_with_options", text, _in_llvmlite(spec), options, doing="running the pipeline")
+    def run_with_remarks(self, text: str, spec: PassSpec, options: Sequence[str]) -> Output:
+        """As `run`, with all that `trace` would give for these options of remarks as the log."""
+        reply = WORKER.call("llvm.run_with_remarks", text, _in_llvmlite(spec), options, doing="running the pipeline")
         module, _, log = reply.text.partition("\0")
         return Output(module, log)
 

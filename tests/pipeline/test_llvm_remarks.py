@@ -6,6 +6,8 @@ import pytest
 
 import mlirnb
 from mlirnb.engines.embedded import EmbeddedLlvm
+from mlirnb.engines.worker import WORKER
+from mlirnb.input.spec import PassSpec
 from mlirnb.pipeline.interior.remarks import excerpts, snapshots, trials
 from mlirnb.views.kinds import changes
 from tests.support import program
@@ -270,17 +272,49 @@ def test_excerpts_give_the_causes_and_edits_that_the_whole_module_does(monkeypat
     def result():
         return optimized(source) if has_debug_info else mlirnb.llvm(fills(5), ["default<O2>"])
 
-    from_whole = explained(result())
+    with monkeypatch.context() as patch:
+        patch.setattr(excerpts, "MAX_CHARACTERS", 0)
+        from_whole = explained(result())
     assert any("(checked)" in fix for *_, fix in from_whole)
-    monkeypatch.setattr(excerpts, "SMALL_MODULE", 0)
     monkeypatch.setattr(trials, "_MIN_TRIALS", 0)
     monkeypatch.setattr(trials, "_CHARACTERS_IN_ALL", 0)
     assert explained(result()) == from_whole
+    monkeypatch.setattr(snapshots, "SMALL_MODULE", 0)
+    assert explained(result()) == from_whole
+
+
+@pytest.mark.parametrize(
+    ("shared", "divisor"),
+    [
+        ("static int k = 1; void set(int to) { k = to; }", "k"),
+        ("static __attribute__((noinline)) int k(int x) { return x * x; } int other(int x) { return k(x); }", "k(1)"),
+    ],
+)
+def test_a_trial_takes_nothing_for_constant_that_other_functions_vary(shared, divisor):
+    loop = f"long by = {divisor}; for (long i = 0; i < *n; i++) a[i] = a[i] / by / by + 1;"
+    filler = "".join(f"int p{n}(int *a, int n) {{ while (n--) *a += a[n]; return {n}; }}\n" for n in range(8))
+    result = optimized(f"{shared}\nvoid f(long *a, long *n) {{ {loop} }}\n{filler}")
+    fixes = [fix for function, *_, fix in explained(result) if function == "f"]
+    assert any("moves this load" in fix for fix in fixes)
+    assert not any("vectorizes" in fix for fix in fixes)  # the divisions cost too much, unless they are by 1
+
+
+def test_a_run_with_remarks_leaves_later_runs_as_they_were():
+    source = """void shift(int *a, int n) {
+      #pragma clang loop vectorize(enable)
+      for (int i = 1; i < n; i++) a[i + 1] = a[i] * a[i - 1] + a[i + 2];
+    }"""
+    text = optimized(source).stages[0].exchange_text
+    engine, spec = EmbeddedLlvm(), PassSpec("default<O2>")
+    WORKER.stop()
+    first = engine.run(text, spec)
+    assert "Running pass" in engine.trace(text, [spec], ["-print-pass-numbers", "-pass-remarks-missed=.*"])
+    assert engine.run(text, spec) == first
 
 
 def test_a_large_diff_fetches_remarks_only_for_a_function_that_is_picked(monkeypatch):
     monkeypatch.setattr(changes, "_LARGE", 10)
-    monkeypatch.setattr(excerpts, "SMALL_MODULE", 0)
+    monkeypatch.setattr(snapshots, "SMALL_MODULE", 0)
     runs, trace = [], EmbeddedLlvm.trace
     monkeypatch.setattr(EmbeddedLlvm, "trace", lambda *arguments: runs.append(arguments[1]) or trace(*arguments))
     result = mlirnb.llvm(fills(5), ["default<O2>"])

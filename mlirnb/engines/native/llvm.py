@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from llvmlite import binding
 
 from mlirnb.engines.native.capture import printed_by
+from mlirnb.engines.native.remarks import can_switch_off, set_options, with_remarks
 from mlirnb.errors import Error
 
 AMDGPU_TRIPLE = "amdgcn-amd-amdhsa"
@@ -40,21 +41,25 @@ def run(text: str, passes: str | int) -> str:
 
 
 def trace(text: str, passes: str | int, options: Sequence[str]) -> str:
-    return printed_by(lambda: _transformed(text, passes, options))
+    """What LLVM prints under these options. Those that would last as long as the process are set in a fork."""
+    if can_switch_off(options):
+        _, log = with_remarks(lambda: _transformed(text, passes), options)
+        return log
+
+    def in_fork() -> None:
+        set_options(options)
+        _transformed(text, passes)
+
+    return printed_by(in_fork)
 
 
-def run_with_options(text: str, passes: str | int, options: Sequence[str]) -> str:
+def run_with_remarks(text: str, passes: str | int, options: Sequence[str]) -> str:
     """What `run` gives, a null character, which LLVM never prints in a module, and what `trace` gives."""
-    with tempfile.TemporaryFile(buffering=0) as file:
-        log = printed_by(lambda: file.write(str(_transformed(text, passes, options)).encode()))
-        file.seek(0)
-        return f"{file.readall().decode()}\0{log}"
+    module, log = with_remarks(lambda: run(text, passes), options)
+    return f"{module}\0{log}"
 
 
-def _transformed(text: str, passes: str | int, options: Sequence[str] = ()) -> binding.ModuleRef:
-    """Options last as long as the process, so only a fork may have any."""
-    for option in options:
-        binding.set_option("mlirnb", option)
+def _transformed(text: str, passes: str | int) -> binding.ModuleRef:
     module = _parse(text)
     if isinstance(passes, int):
         builder = _builder(module, passes)

@@ -11,6 +11,8 @@ _DEFINED = re.compile(rf"([@%$]{NAME}|!\d+) = ")
 _USED = re.compile(rf"[@%$]{NAME}|!\d+")
 _UNIT_LIST = re.compile(r", (?:enums|retainedTypes|globals|imports|macros): !\d+")
 _DISCARDABLE = re.compile(r"(?m)^define (?:internal|private|linkonce|available_externally)")
+_LOCAL_FUNCTION = re.compile(r"(?m)^define (?:internal|private) ")
+_LOCAL_VARIABLE = re.compile(rf"@{NAME} = (?:internal|private) (?:[\w()]+ )*?global ")
 
 
 class Cutter:
@@ -21,19 +23,22 @@ class Cutter:
         self._positions: dict[str, int] = {}
         self._shared: list[int] = []
         """The pieces that define no name, such as the target, which every excerpt has."""
-        self._callers: defaultdict[int, list[int]] = defaultdict(list)
-        """Only of functions that LLVM drops when nothing calls them."""
-        functions = []
+        self._functions: dict[int, str] = {}
+        """The name of each, by its position."""
         for part in split_llvm(text, 1):
             if part.symbol:
-                functions.append(len(self._pieces))
+                self._functions[len(self._pieces)] = f"@{part.symbol}"
                 self._add(f"@{part.symbol}", part.text)
             else:
                 self._add_lines(part.text)
-        discardable = {at for at in functions if _DISCARDABLE.search(self._pieces[at])}
-        for caller in functions:
-            for callee in discardable.intersection(self._used_by(caller)):
-                self._callers[callee].append(caller)
+        symbols = {at for name, at in self._positions.items() if name.startswith("@")}
+        self._users: defaultdict[int, set[int]] = defaultdict(set)
+        for user in symbols:
+            for used in symbols.intersection(self._used_by(user)):
+                self._users[used].add(user)
+        self._discardable = {at for at in self._functions if _DISCARDABLE.search(self._pieces[at])}
+        self._local_functions = {at for at in self._discardable if _LOCAL_FUNCTION.search(self._pieces[at])}
+        self._local_variables = {at for at in symbols if _LOCAL_VARIABLE.match(self._pieces[at])}
 
     def _add_lines(self, text: str) -> None:
         for line in filter(None, text.split("\n")):
@@ -50,12 +55,29 @@ class Cutter:
         self._pieces.append(piece)
 
     def excerpt(self, symbol: str) -> str | None:
-        """A module with the function, what it refers to, and the callers that keep it alive."""
+        """A module with the function, what it refers to, and what keeps LLVM from knowing more of those."""
         at = self._positions.get(f"@{symbol}", self._positions.get(f'@"{symbol}"'))
         if at is None:
             return None
-        roots = _closure([at], self._callers.__getitem__)
-        return "".join(self._pieces[kept] for kept in sorted(_closure([*roots, *self._shared], self._used_by)))
+        kept = _closure([*_closure([at], self._keepers), *self._shared], self._needed_by)
+        return "".join(self._pieces[position] for position in sorted(kept)) + self._other_uses(kept)
+
+    def _keepers(self, at: int) -> list[int]:
+        """The callers of a function that LLVM drops when nothing calls it."""
+        return [user for user in self._users[at] if user in self._functions] if at in self._discardable else []
+
+    def _needed_by(self, at: int) -> list[int]:
+        """A local variable needs all its users, or LLVM might take it for a constant."""
+        users = _closure(self._users[at], self._keepers) if at in self._local_variables else ()
+        return [*self._used_by(at), *users]
+
+    def _other_uses(self, kept: set[int]) -> str:
+        """Stands for the users that were left out. LLVM would otherwise fit a local function to its remaining calls."""
+        shared = [at for at in sorted(kept & self._local_functions) if not self._users[at] <= kept]
+        if not shared:
+            return ""
+        pointers = ", ".join(f"ptr {self._functions[at]}" for at in shared)
+        return f'@llvm.compiler.used = appending global [{len(shared)} x ptr] [{pointers}], section "llvm.metadata"\n'
 
     def _used_by(self, at: int) -> list[int]:
         names = _USED.findall(self._pieces[at])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 
 from mlirnb.engines.activity import engine_at_work
@@ -29,9 +29,9 @@ class PassRun:
     printed: str
     """All that LLVM printed from the start of this pass to the start of the next."""
 
-    @cached_property
+    @property
     def _banner(self) -> Dump:
-        return split_log(f"*** IR Dump After {self.title} ***")[0]
+        return _banner_of(self.title)
 
     @property
     def name(self) -> str:
@@ -51,6 +51,11 @@ class PassRun:
         """The symbol of the function that it ran on, if that was just one."""
         functions = self._banner.functions
         return functions[0] if len(functions) == 1 else None
+
+
+@lru_cache(maxsize=1024)  # loop passes and trials repeat the same titles
+def _banner_of(title: str) -> Dump:
+    return split_log(f"*** IR Dump After {title} ***")[0]
 
 
 @collector_paused()

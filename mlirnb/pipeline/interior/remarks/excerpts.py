@@ -1,4 +1,4 @@
-"""Stands a function's excerpt in for a large module, so that a cause or a trial costs only the function's size.
+"""Stands a function's excerpt in for its module, so that a cause or a trial costs only the function's size.
 
 LLVM may treat a function otherwise when the rest of its module is gone. So an excerpt is used only if LLVM says the
 very same of the function in it.
@@ -15,8 +15,6 @@ from mlirnb.ir.printed.excerpt import Cutter
 from mlirnb.pipeline.interior.remarks.statements import Statement, read_statements
 from mlirnb.pipeline.interior.rerun import Rerun
 
-SMALL_MODULE = 100_000
-"""Up to this many characters, a run on the whole module is as cheap as the further runs that an excerpt needs."""
 MAX_CHARACTERS = 8_000_000
 """Of all the excerpts for one stage together."""
 _LEAST_CHARGE = 80_000
@@ -49,8 +47,7 @@ class Excerpts:
     def of(self, symbol: str | None) -> Excerpt | None:
         """`None` where the whole module has to serve."""
         if symbol not in self._made:
-            is_worth_it = len(self._whole.text) > SMALL_MODULE and self._budget > 0
-            self._made[symbol] = self._make(symbol) if symbol and is_worth_it else None
+            self._made[symbol] = self._make(symbol) if symbol and self._budget > 0 else None
         return self._made[symbol]
 
     def _make(self, symbol: str) -> Excerpt | None:

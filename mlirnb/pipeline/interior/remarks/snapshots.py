@@ -25,6 +25,8 @@ from mlirnb.pipeline.stage import Stage
 
 MAX_CHARACTERS = 16_000_000
 """Of all the snapshots of one module or excerpt together."""
+SMALL_MODULE = 100_000
+"""Up to this many characters, one run on the whole module is as cheap as a run on each function's excerpt."""
 
 
 class Body:
@@ -165,10 +167,11 @@ class _Batch:
 
 
 class Snapshots:
-    """The IR that some statements were made of: in the function's excerpt if it has one, or else the whole module."""
+    """The IR that some statements were made of: in a large module the function's excerpt if it has one, or else all."""
 
     def __init__(self, rerun: Rerun, start: Stage, needy: Sequence[Statement], excerpts: Excerpts) -> None:
         self._start, self._excerpts = start, excerpts
+        self._is_small = len(rerun.text) <= SMALL_MODULE
         self._numbers: defaultdict[str | None, list[int]] = defaultdict(list)
         if rerun.can_print_modules:
             for said in needy:
@@ -191,7 +194,7 @@ class Snapshots:
         return number in self._numbers[symbol] and not self._stage_before(number, symbol)
 
     def _stage_before(self, number: int, symbol: str | None) -> Stage | None:
-        excerpt = self._excerpts.of(symbol)
+        excerpt = None if self._is_small else self._excerpts.of(symbol)
         if not excerpt:
             return self._whole.before(number)
         if symbol not in self._of_excerpts:

@@ -107,7 +107,7 @@ def read_statements(rerun: Rerun) -> list[Statement]:
 
 def run_with_statements(engine: EmbeddedLlvm, text: str, spec: PassSpec) -> tuple[Output, list[Statement]]:
     """One run for both what the pass leaves and what it says. The output's log has no remarks."""
-    output = engine.run_with_options(text, spec, (NUMBER_PASSES, *_OPTIONS))
+    output = engine.run_with_remarks(text, spec, (NUMBER_PASSES, *_OPTIONS))
     start, runs = split_by_pass(output.log)
     log = start + "".join(_REMARK.sub("", run.printed).lstrip("\n") for run in runs if run.printed)
     return Output(output.text, log.strip()), _statements_in(runs, text)
