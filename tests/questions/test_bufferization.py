@@ -154,3 +154,16 @@ def test_no_move_is_offered_for_a_read_that_needs_the_write():
 def test_the_cells_own_pass_gives_the_options():
     state = mlirnb.mlir(UPDATE, ["one-shot-bufferize{bufferize-function-boundaries}"]).bufferization()
     assert state.get_options() == {"bufferize-function-boundaries": "true"} and len(state.copies) == 1
+
+
+@pytest.mark.parametrize("sides", ["%t, %u", "%u, %t"])
+def test_a_conflict_through_a_choice_names_the_side_that_is_written(sides):
+    body = f"""
+      %written = tensor.insert %s into %t[%i] : {T}
+      %chosen = arith.select %c, {sides} : {T}
+      %x = tensor.extract %chosen[%i] : {T}"""
+    _, state, v = analyse(body, f", %u: {T}")
+    (copy,) = state.copies
+    reader, index = copy.conflict.read
+    assert copy.conflict.definition is v["t"]
+    assert reader.operands[index] in (v["t"], v["chosen"])

@@ -91,7 +91,23 @@ class _Explainer:
         reported = self.by_write.get((op, index)) or next(filter(None, map(self.by_buffers.get, pairs)), None)
         if not reported:
             return None
-        return self._direct_conflict(op, index) or reported
+        return self._direct_conflict(op, index) or self._about_what_is_written(reported)
+
+    def _about_what_is_written(self, conflict: ReadAfterWrite) -> ReadAfterWrite:
+        """Upstream counts both sides of a choice, such as a `select`, as one buffer, and may name the wrong side."""
+        state, (reader, index) = self.state, conflict.read
+        written = state.find_definitions(value_of(conflict.write))
+        if conflict.definition in written:
+            return conflict
+        reads = [conflict.read]
+        if state.bufferizes_to_alias_only(reader, index):
+            for alias in state.get_aliasing_values(reader, index):
+                reads += [(side.op, side.index) for side in state.get_aliasing_op_operands(alias.value)]
+        for read in reads:
+            for definition in state.find_definitions(value_of(read)):
+                if definition in written:
+                    return ReadAfterWrite(definition, conflict.write, read)
+        return conflict
 
     def _direct_conflict(self, op: Operation, index: int) -> ReadAfterWrite | None:
         """The op's own write against the next read of the same value.
