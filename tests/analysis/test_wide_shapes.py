@@ -1,5 +1,7 @@
 """Ops and loops with hundreds of like parts, as generated code has them."""
 
+import pytest
+
 import mlirnb
 
 CASES = 600
@@ -59,3 +61,24 @@ def test_each_result_of_a_wide_call_has_the_buffer_of_its_own_argument():
     (call,) = (op for op in state.module.walk() if op.name == "func.call")
     sources = [[operand.index for operand in state.get_aliasing_op_operands(result)] for result in call.results]
     assert sources == [[n] for n in reversed(range(count))]
+
+
+@pytest.mark.parametrize(("offset", "verdict"), [(3, "blocked"), (4, "hoisted"), (-3, "blocked"), (-4, "hoisted")])
+def test_a_store_under_another_tag_counts_if_it_shares_one_byte(offset, verdict):
+    source = f"""define void @f(ptr %s, i1 %more) {{
+entry:
+  %near = getelementptr inbounds i8, ptr %s, i64 {offset}
+  br label %loop
+loop:
+  %x = load i32, ptr %s, !tbaa !0
+  store i32 %x, ptr %near, !tbaa !1
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}}
+!0 = !{{!2, !3, i64 0}}
+!1 = !{{!2, !3, i64 4}}
+!2 = !{{!"pair", !3, i64 0, !3, i64 4}}
+!3 = !{{!"int", !4, i64 0}}
+!4 = !{{!"root"}}"""
+    assert verdict_on_load(source) == verdict

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mlirnb.analysis.memory.accesses import Access
 from mlirnb.analysis.memory.aliases import Alias, Aliases, AliasVerdict, Meeting, is_private
-from mlirnb.analysis.memory.hulls import box_of, hull_in_root, union
+from mlirnb.analysis.memory.hulls import Hull, are_disjoint, box_of, hull_in_root, union
 from mlirnb.analysis.memory.places import Place
 from mlirnb.analysis.memory.separation import (
     DeclaredScopes,
@@ -79,15 +79,18 @@ class _Group:
         return list(rows.values())
 
     @cached_property
+    def hull(self) -> Hull | None:
+        return reduce(union, (hull_in_root(access.place) for access in self.accesses))
+
+    @cached_property
     def envelope(self) -> Access:
         """An access that reaches all that these do, and promises only what each of them does.
 
         It has no address, since what the computation of an address promises holds only for its own access.
         """
         places = [access.place for access in self.accesses]
-        hull = reduce(union, map(hull_in_root, places))
         roots = tuple(dict.fromkeys(root for place in places for root in place.roots))
-        place = Place(None, (), places[0].base, box_of(hull) if hull else None, roots, exact=False)
+        place = Place(None, (), places[0].base, box_of(self.hull) if self.hull else None, roots, exact=False)
         return self.accesses[0]._replace(place=place, size=min(access.size for access in self.accesses))
 
     def near(self, box: Box | None) -> Iterator[Access]:
@@ -145,11 +148,14 @@ class AccessIndex:
 
     def _candidates(self, access: Access) -> Iterator[Access]:
         place, program = access.place, self.aliases.places.program
+        hull = hull_in_root(place)
         for root in place.roots:
             for other in self._roots_meeting(root):
                 for group in self._groups[other].values():
                     first = group.accesses[0]
                     has_same_base = first.place.base == place.base
+                    if has_same_base and are_disjoint(hull, group.hull):
+                        continue  # as are most fields of a struct, each of which has a tag and so a group
                     if not self.promised_apart(access, first):
                         yield from group.near(place.box) if has_same_base else self._unless_all_apart(access, group)
                     elif has_same_base:

@@ -18,6 +18,13 @@ def box_of(hull: Hull) -> Box:
     return tuple(Linear.span(high - low + 1) + low for low, high in hull)
 
 
+def are_disjoint(first: Hull | None, second: Hull | None) -> bool:
+    """For two hulls in one root."""
+    if first is None or second is None or len(first) != len(second):
+        return False
+    return any(a[1] < b[0] or b[1] < a[0] for a, b in zip(first, second, strict=True))
+
+
 def union(first: Hull | None, second: Hull | None) -> Hull | None:
     if first is None or second is None or len(first) != len(second):
         return None

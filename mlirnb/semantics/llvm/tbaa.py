@@ -4,6 +4,8 @@ Types form a graph: a struct leads to its fields, and a scalar to its parent, up
 may overlap only if the path from one's base type passes through the other's.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from mlirnb.semantics.memory import Tag
@@ -28,8 +30,12 @@ class TypeGraph(Protocol):
         """A struct's fields in order, a scalar's parent, or nothing for a root."""
 
 
-class TypeTag(NamedTuple):
-    """An access to the `access` type at `offset` in the `base` type."""
+@dataclass(frozen=True)
+class TypeTag:
+    """An access to the `access` type at `offset` in the `base` type.
+
+    It keeps its paths, since each field of a struct has a tag, and a loop's tags are compared with one another.
+    """
 
     graph: TypeGraph
     base: str
@@ -41,18 +47,26 @@ class TypeTag(NamedTuple):
     def apart_from(self, other: Tag) -> str | None:
         if not isinstance(other, TypeTag):
             return None
-        ancestors = [step.type for step in other._path(other.access, 0)]
-        common = next((step.type for step in self._path(self.access, 0) if step.type in ancestors), None)
+        common = next((node for node in self._ancestors if node in other._ancestors), None)
         if common is None:
             return None  # they are in different type systems
         for outer, inner in ((self, other), (other, self)):
             if outer.base == common and outer.access == common:
                 return None
-            for node, offset in outer._path(outer.base, outer.offset):
+            for node, offset in outer._path_from_base:
                 if node == inner.base:
                     overlaps = offset == inner.offset or node == outer.access or inner.base == inner.access
                     return None if overlaps else self._reason(other)
         return self._reason(other)
+
+    @cached_property
+    def _ancestors(self) -> list[str]:
+        """The access type, and those above it."""
+        return [step.type for step in self._path(self.access, 0)]
+
+    @cached_property
+    def _path_from_base(self) -> list[Member]:
+        return self._path(self.base, self.offset)
 
     def _path(self, node: str, offset: int) -> list[Member]:
         """From a type through the member at `offset`, and on through a scalar's parents to the root."""
@@ -64,8 +78,9 @@ class TypeTag(NamedTuple):
         return path
 
     def _reason(self, other: "TypeTag") -> str:
-        return f"Their TBAA tags, {self._name()} and {other._name()}, say that they never overlap."
+        return f"Their TBAA tags, {self._name} and {other._name}, say that they never overlap."
 
+    @cached_property
     def _name(self) -> str:
         access = self.graph.name(self.access)
         if self.base == self.access:
