@@ -10,6 +10,7 @@ from mlirnb.ir.traverse import block_of
 from mlirnb.passes.licm.judge import Judge, Ruling
 from mlirnb.passes.licm.loops import Loop
 from mlirnb.passes.licm.rules import HARMLESS, Decision
+from mlirnb.semantics.registry import model_of
 
 
 def _if_harmless(op: Operation, decision: Decision) -> bool:
@@ -30,8 +31,19 @@ class Invariants:
     def __contains__(self, value: SSAValue) -> bool:
         if block_of(value) not in self.loop.blocks:
             return True
-        ruling = self.rulings.get(value.owner) if isinstance(value.owner, Operation) else None
+        ruling = self.rulings.get(self._candidates[value]) if value in self._candidates else None
         return ruling is not None and _if_harmless(ruling.op, ruling.decision)
+
+    @cached_property
+    def _candidates(self) -> dict[SSAValue, Operation]:
+        """The results that depend on no value which the loop carries. The others need no ruling, which costs more."""
+        loop = self.loop
+        candidates: dict[SSAValue, Operation] = {}
+        for op in loop.ops:
+            inside = (value for value in operands_of(op) if block_of(value) in loop.blocks)
+            if not model_of(op).fixed and all(value in candidates or value in loop.unchanged for value in inside):
+                candidates |= dict.fromkeys(op.results, op)
+        return candidates
 
     def ops_behind(self, values: Iterable[SSAValue]) -> list[Ruling]:
         """The ops that must leave the loop, in this order, for invariant values to be available before it."""
