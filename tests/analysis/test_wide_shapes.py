@@ -82,3 +82,24 @@ done:
 !3 = !{{!"int", !4, i64 0}}
 !4 = !{{!"root"}}"""
     assert verdict_on_load(source) == verdict
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(400, "hoisted"), (CASES, "blocked")])
+def test_stores_that_their_tags_rule_out_count_towards_the_budget(rows, verdict):
+    parameters = "".join(f", ptr %row{n}" for n in range(rows))
+    stores = "".join(f"  store float 0.0, ptr %row{n}, !tbaa !1\n" for n in range(rows))
+    source = f"""define void @f(ptr %s, i1 %more{parameters}) {{
+entry:
+  br label %loop
+loop:
+  %x = load i32, ptr %s, !tbaa !0
+{stores}  br i1 %more, label %loop, label %done
+done:
+  ret void
+}}
+!0 = !{{!2, !2, i64 0}}
+!1 = !{{!3, !3, i64 0}}
+!2 = !{{!"int", !4, i64 0}}
+!3 = !{{!"float", !4, i64 0}}
+!4 = !{{!"root"}}"""
+    assert verdict_on_load(source) == verdict

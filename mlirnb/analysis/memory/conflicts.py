@@ -37,6 +37,13 @@ class Conflict(NamedTuple):
     alias: Alias
 
 
+class _Candidate(NamedTuple):
+    """One comparison of a search. An access that `is_apart` stands for a group that was ruled out as a whole."""
+
+    access: Access
+    is_apart: bool = False
+
+
 class _Row:
     """Accesses whose indices differ only by constants, sorted along the dimension in which they differ most."""
 
@@ -119,13 +126,13 @@ class AccessIndex:
 
     def conflict(self, access: Access, counts: Callable[[Access], bool]) -> Conflict | None:
         """An access that `counts` and may overlap the given one."""
-        for number, other in enumerate(self._candidates(access)):
+        for number, (other, is_apart) in enumerate(self._candidates(access)):
             if counts(other):
                 if number > _MAX_COMPARISONS:
                     return Conflict(
                         other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
                     )
-                if self._may_overlap(access, other):
+                if not is_apart and self._may_overlap(access, other):
                     return Conflict(other, self._explained(access, other))
         return None
 
@@ -146,21 +153,28 @@ class AccessIndex:
         remark = distrust(claim) if claim else why_scopes_fall_short(access, other, self.declared)
         return alias._replace(reason=sentences(alias.reason, remark)) if remark else alias
 
-    def _candidates(self, access: Access) -> Iterator[Access]:
-        place, program = access.place, self.aliases.places.program
-        hull = hull_in_root(place)
-        for root in place.roots:
+    def _candidates(self, access: Access) -> Iterator[_Candidate]:
+        hull = hull_in_root(access.place)
+        for root in access.place.roots:
             for other in self._roots_meeting(root):
                 for group in self._groups[other].values():
-                    first = group.accesses[0]
-                    has_same_base = first.place.base == place.base
-                    if has_same_base and are_disjoint(hull, group.hull):
-                        continue  # as are most fields of a struct, each of which has a tag and so a group
-                    if not self.promised_apart(access, first):
-                        yield from group.near(place.box) if has_same_base else self._unless_all_apart(access, group)
-                    elif has_same_base:
-                        nearest = islice(group.near(place.box), _MAX_CROSS_CHECKS)
-                        yield from (near for near in nearest if addresses_meet(access, near, program))
+                    suspects = self._suspects_in(group, access, hull)
+                    if suspects is None:
+                        yield _Candidate(group.accesses[0], is_apart=True)
+                    else:
+                        yield from map(_Candidate, suspects)
+
+    def _suspects_in(self, group: _Group, access: Access, hull: Hull | None) -> Iterable[Access] | None:
+        """Those of the group that have to be compared with the access, or `None` if one test rules out them all."""
+        first, box = group.accesses[0], access.place.box
+        if first.place.base != access.place.base:
+            return None if self.promised_apart(access, first) else self._unless_all_apart(access, group)
+        if are_disjoint(hull, group.hull):
+            return None  # as are most fields of a struct, each of which has a tag and so a group
+        if not self.promised_apart(access, first):
+            return group.near(box)
+        nearest = islice(group.near(box), _MAX_CROSS_CHECKS)
+        return [near for near in nearest if addresses_meet(access, near, self.aliases.places.program)] or None
 
     def _unless_all_apart(self, access: Access, group: _Group) -> Iterator[Access]:
         """For a group on another base. One comparison may settle it, as when each case of a switch sets one flag."""
