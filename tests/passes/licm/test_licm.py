@@ -84,11 +84,12 @@ def test_past_a_budget_the_answer_is_cautious():
     kind = "memref<4xi32>"
     choices = "".join(f"%m{n + 1} = arith.select %c, %m{n}, %spare : {kind}\n" for n in range(300))
     rows = "".join(
-        f"%k{n} = arith.andi %i, %mask : index\nmemref.store %x, %far[%k{n}, %c1] : memref<4x4xi32>\n"
+        f"%k{n} = arith.andi %i, %mask : index\nmemref.store %x, %far[%k{n}, %c{n % 2 * 2}] : memref<4x4xi32>\n"
         for n in range(510)
     )
     source = f"""func.func @f(%c: i1, %x: i32, %mask: index, %m0: {kind}, %spare: {kind}, %far: memref<4x4xi32>) {{
-      %c1 = arith.constant 1 : index
+      %c0 = arith.constant 0 : index
+      %c2 = arith.constant 2 : index
       %own = memref.alloca() : {kind}
       {choices}
       affine.for %i = 0 to 4 {{
@@ -97,8 +98,8 @@ def test_past_a_budget_the_answer_is_cautious():
       }}
       affine.for %i = 0 to 4 {{
         {rows}
-        %column = memref.subview %far[0, 0] [4, 1] [1, 1] : memref<4x4xi32> to memref<4xi32, strided<[4]>>
-        affine.load %column[0] : memref<4xi32, strided<[4]>>
+        %column = memref.subview %far[0, 1] [4, 1] [1, 1] : memref<4x4xi32> to memref<4xi32, strided<[4], offset: 1>>
+        affine.load %column[0] : memref<4xi32, strided<[4], offset: 1>>
       }}
       return
     }}"""
