@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Sequence
 
 from llvmlite import binding
+from llvmlite.binding.newpassmanagers import NewPassManager
 
 from mlirnb.engines.native.capture import printed_by
 from mlirnb.engines.native.remarks import can_switch_off, set_options, with_remarks
@@ -68,6 +69,9 @@ def _transformed(text: str, passes: str | int) -> binding.ModuleRef:
         builder, manager = _builder(module, 2), binding.create_new_module_pass_manager()
         getattr(manager, passes)()
     manager.run(module, builder)
+    # llvmlite never frees a pass manager, since the empty `_dispose` of its other base class hides this one.
+    NewPassManager._dispose(manager)
+    manager.detach()
     return module
 
 
