@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import count
 
 from mlirnb.engines.amdgpu import DEFAULT_CPU, generation_of
 from mlirnb.engines.base import Output, PassInfo
@@ -49,6 +50,9 @@ _OTHER_NAMES = {
 _LLVMLITE_NAMES = {name: name.replace("-", "_") for name in _SAME_NAMES.split()} | _OTHER_NAMES
 _METHODS = {name: f"add_{own}_pass" for name, own in sorted(_LLVMLITE_NAMES.items())}
 _LEVELS = {f"default<O{level}>": level for level in range(4)}
+# A run that numbers its passes loses about 56 KB in the worker, which llvmlite gives no way to free.
+_TRACES_PER_WORKER = 500
+_traces = count(1)
 AMDGPU_PREPARE = PassInfo(
     "amdgpu-prepare", "The IR as the AMDGPU back end sees it when it sets its hints", ("cpu",), "mlirnb"
 )
@@ -149,8 +153,7 @@ class EmbeddedLlvm:
 
     def run_with_remarks(self, text: str, spec: PassSpec, options: Sequence[str]) -> Output:
         """As `run`, with all that `trace` would give for these options of remarks as the log."""
-        reply = WORKER.call("llvm.run_with_remarks", text, _in_llvmlite(spec), options, doing="running the pipeline")
-        module, _, log = reply.text.partition("\0")
+        module, _, log = _traced("llvm.run_with_remarks", text, spec, options, "running the pipeline").partition("\0")
         return Output(module, log)
 
     def is_pipeline(self, spec: PassSpec) -> bool:
@@ -163,13 +166,19 @@ class EmbeddedLlvm:
 
     def trace(self, text: str, specs: Sequence[PassSpec], options: Sequence[str]) -> str:
         (spec,) = specs  # only opt has `require`, for which passes run together
-        return WORKER.call("llvm.trace", text, _in_llvmlite(spec), options, doing="running the passes again").text
+        return _traced("llvm.trace", text, spec, options, "running the passes again")
 
     @staticmethod
     @cache
     def passes() -> Mapping[str, PassInfo]:
         stock = {name: PassInfo(name, "", (), EmbeddedLlvm.name) for name in (*_METHODS, *_LEVELS)}
         return {AMDGPU_PREPARE.name: AMDGPU_PREPARE} | stock
+
+
+def _traced(function: str, text: str, spec: PassSpec, options: Sequence[str], doing: str) -> str:
+    if next(_traces) % _TRACES_PER_WORKER == 0:
+        WORKER.renew()
+    return WORKER.call(function, text, _in_llvmlite(spec), options, doing=doing).text
 
 
 def _in_llvmlite(spec: PassSpec) -> str | int:

@@ -43,6 +43,11 @@ class Worker:
         with self._lock:
             self._running()
 
+    def renew(self) -> None:
+        """Let a new process take the next call, which frees what native code has leaked."""
+        with self._lock:
+            self.stop()
+
     def call(self, function: str, *arguments: object, doing: str) -> Output:
         """Call `module.function` of `engines.native`. `doing` names the work in a crash report.
 

@@ -299,6 +299,14 @@ def test_a_trial_takes_nothing_for_constant_that_other_functions_vary(shared, di
     assert not any("vectorizes" in fix for fix in fixes)  # the divisions cost too much, unless they are by 1
 
 
+def test_remarks_outlast_the_renewal_of_the_worker(monkeypatch):
+    expected = explained(mlirnb.llvm(fills(2), ["default<O2>"]))
+    worker = WORKER._child
+    monkeypatch.setattr("mlirnb.engines.embedded._TRACES_PER_WORKER", 3)
+    assert explained(mlirnb.llvm(fills(2) + "\n", ["default<O2>"])) == expected
+    assert WORKER._child is not worker
+
+
 def test_a_run_with_remarks_leaves_later_runs_as_they_were():
     source = """void shift(int *a, int n) {
       #pragma clang loop vectorize(enable)
