@@ -93,23 +93,28 @@ class Accesses:
         """The op's accesses, without those of the ops in its regions."""
         if op in self._own:
             return self._own[op]
-        model = model_of(op)
-        effects = model.effects(op)
-        if not effects:
-            return ()
-        accesses = self._find(op, effects)
-        if scopes := model.alias_scopes(op):
-            accesses = [access._replace(scopes=scopes) if _is_scoped(access) else access for access in accesses]
-        self._own[op] = accesses
-        return accesses
+        effects = model_of(op).effects(op)
+        return self._trace(op, effects) if effects else ()
 
     def within(self, ops: Iterable[Operation]) -> list[Access]:
         return [access for op in ops for access in self.own(op)]
 
     def changes_within(self, ops: Iterable[Operation]) -> list[Access]:
         """The writes and frees among their accesses. It does not trace where an op reads that does nothing else."""
-        accesses = self.within(op for op in ops if not _only_reads(op))
+        accesses: list[Access] = []
+        for op in ops:
+            if op in self._own:
+                accesses += self._own[op]
+            elif (effects := model_of(op).effects(op)) and not _only_reads(op, effects):
+                accesses += self._trace(op, effects)
         return [access for access in accesses if access.kind in (Kind.WRITE, Kind.FREE)]
+
+    def _trace(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
+        accesses = self._find(op, effects)
+        if scopes := model_of(op).alias_scopes(op):
+            accesses = [access._replace(scopes=scopes) if _is_scoped(access) else access for access in accesses]
+        self._own[op] = accesses
+        return accesses
 
     def _find(self, op: Operation, effects: Sequence[Effect]) -> list[Access]:
         callee = callee_of(op, self.program)
@@ -183,11 +188,9 @@ class Accesses:
         return VISIBLE if root.storage is Storage.UNKNOWN and root != ERRNO else root
 
 
-def _only_reads(op: Operation) -> bool:
+def _only_reads(op: Operation, effects: Sequence[Effect]) -> bool:
     """A call does not count, since its callee may wait for threads that write."""
-    model = model_of(op)
-    effects = model.effects(op)
-    return not effects or (all(effect.kind is Kind.READ for effect in effects) and not model.call(op))
+    return all(effect.kind is Kind.READ for effect in effects) and not model_of(op).call(op)
 
 
 def _has_local_name(value: SSAValue) -> bool:
