@@ -41,10 +41,12 @@ def make_op(
     op.attributes = LazyAttributes(attributes)  # type: ignore[assignment]
     op.location = origin  # type: ignore[assignment]
     if types:
-        results = [OpResult(kind, op, index) for index, kind in enumerate(types)]
+        results, hints = [], origin.names
+        for index, kind in enumerate(types):
+            results.append(OpResult(kind, op, index))
+            if index < len(hints):
+                _set_name_hint(results[index], hints[index])
         op.results = SSAValues(results)
-        for result, hint in zip(results, origin.names, strict=False):
-            _set_name_hint(result, hint)
     if regions:
         op.regions = tuple(regions)
         for region in regions:

@@ -34,18 +34,20 @@ class Locations:
         self.are_from_source = bool(source)
         self._backwards = self._source[::-1]
         # Lines count from 1, so the first entry is a filler.
-        self._line_starts = [0, 0, *accumulate(len(line) + 1 for line in self._source.split("\n"))]
+        self._line_starts = [0, 0, *accumulate([len(line) + 1 for line in self._source.split("\n")])]
 
     def of_op(self, location: str, results: int) -> Origin:
         """The origin of an op. It has names only if there is one for each of the op's results."""
         found = _LOCATION.search(location)
         if not found:
             return NOWHERE
-        listed, is_op, line, column = found[1], found[2], int(found[3]), int(found[4])
-        names = tuple(listed.split(",")) if is_op else ()
+        line, column = int(found[3]), int(found[4])
         if results and self.are_from_source:
             written = _RESULTS_BACKWARDS.match(self._backwards, len(self._source) - self._offset(line, column))
             names = _result_names(written[1]) if written else ()
+        else:
+            listed, is_op = found[1], found[2]
+            names = tuple(listed.split(",")) if is_op else ()
         return Origin(line, column, names if len(names) == results else (), marked_place(location))
 
     def of_argument(self, location: str) -> Origin:

@@ -131,9 +131,11 @@ class _Reader:
                     self.early_uses.setdefault(names[index], []).append((op, index))
         if successors:
             op.successors = [self._block(label) for label in successors.split(", ")]
-        if results:
-            result_names = [results] if len(types) == 1 else value_names(results)
-            for result_name, result in zip(result_names, op.results, strict=True):
+        if results and len(types) == 1:
+            (result,) = op.results
+            self._define(results, result)
+        elif results:
+            for result_name, result in zip(value_names(results), op.results, strict=True):
                 self._define(result_name, result)
         return op
 

@@ -5,7 +5,7 @@ and which ops count as gone already. An op whose operands are all defined outsid
 gone, is put to the `Rules`. An `if` that has to stay is entered, since what is in it may still leave.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, OpResult, SSAValue
@@ -56,7 +56,7 @@ class Judge:
 
         The ops in an inner loop get none: they are judged for that loop, and for this one once they have left it.
         """
-        return list(_FirstTrip(self, loop, leaves).rulings())
+        return _FirstTrip(self, loop, leaves).rulings()
 
     def captured_by(self, op: Operation) -> list[SSAValue]:
         """The values from outside that the op's regions use. Such an op is asked again only after moving whole."""
@@ -90,13 +90,15 @@ class _FirstTrip:
         self.rules = Rules(loop, self.gone, self.speculated, judge)
         self.may_have_stopped: NotSureToRun | None = None
         """Set by the first op on the trip that may not return."""
+        self._rulings: list[Ruling] = []
 
-    def rulings(self) -> Iterator[Ruling]:
+    def rulings(self) -> list[Ruling]:
         for block, not_sure_to_run, in_inner_loop in self.loop.first_trip():
             for op in ops_in(block):
                 if not in_inner_loop:
-                    yield from self._rule_on(op, self.may_have_stopped or not_sure_to_run)
+                    self._rule_on(op, self.may_have_stopped or not_sure_to_run)
                 self._step_past(op)
+        return self._rulings
 
     def _step_past(self, op: Operation) -> None:
         if self.may_have_stopped or op in self.gone:
@@ -104,26 +106,28 @@ class _FirstTrip:
         if finding := self.judge.analyses.effects.may_not_return(op):
             self.may_have_stopped = _comes_after(op, finding)
 
-    def _rule_on(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
+    def _rule_on(self, op: Operation, not_sure_to_run: NotSureToRun | None) -> None:
         model = model_of(op)
         if model.fixed:
             return
         # The last op of a block never moves, but where there is no terminator it may hold ops that do.
         if op.next_op is not None and (decision := self._decide(op, not_sure_to_run)):
-            yield Ruling(op, decision, is_sure_to_run=not_sure_to_run is None)
+            self._rulings.append(Ruling(op, decision, is_sure_to_run=not_sure_to_run is None))
             if self.leaves(op, decision):
                 self.gone.update(walk(op) if op.regions else (op,))
                 if not_sure_to_run:
                     self.speculated.add(op)
                 return
-        for position, region in enumerate(op.regions if model.is_branching else ()):
+        if not model.is_branching:
+            return
+        for position, region in enumerate(op.regions):
             if region.first_block and region.first_block is region.last_block:
                 is_entered = not model.is_conditional or self.loop.first_values.way_taken(op) == position
-                yield from self._rule_on_nested(region.first_block, not_sure_to_run if is_entered else skipped_by(op))
+                self._rule_on_nested(region.first_block, not_sure_to_run if is_entered else skipped_by(op))
 
-    def _rule_on_nested(self, block: Block, not_sure_to_run: NotSureToRun | None) -> Iterator[Ruling]:
+    def _rule_on_nested(self, block: Block, not_sure_to_run: NotSureToRun | None) -> None:
         for op in ops_in(block):
-            yield from self._rule_on(op, not_sure_to_run)
+            self._rule_on(op, not_sure_to_run)
             if not_sure_to_run or op in self.gone:
                 continue
             if finding := self.judge.analyses.effects.may_not_return(op):

@@ -33,7 +33,7 @@ def work_in_loops(owners: list[Operation], counts: RunCounts) -> BlockTotals:
             if block.last_op and counts.is_in_loop(block):
                 runs = counts.of(block)
                 models = map(model_of, ops_in(block)[:-1])
-                size = sum(1 for model in models if not model.is_loop and not model.fixed)
+                size = len([model for model in models if not model.is_loop and not model.fixed])
                 totals[function_of(owner)].append(runs.times(Runs(size)))
     return totals
 

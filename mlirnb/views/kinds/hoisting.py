@@ -46,7 +46,8 @@ def build(stages: Sequence[Stage], at: int, request: Request) -> Report:
     is_reviewed = outcome is not stage.outcome
     remarks = (outcome if is_reviewed else stage).remarks
     sheet = Sheet(stage, request.function, Abridgement(stage.module, request, _by_urgency(remarks)))
-    remarks = [remark for remark in remarks if sheet.holds(_home(remark))]
+    if request.function:
+        remarks = [remark for remark in remarks if sheet.holds(_home(remark))]
     measured = measured_at(stages, at)
     arrows = _draw(sheet, stage, [remark for remark in remarks if sheet.lists(_home(remark))], measured)
     work = [work for function, work in outcome.work.items() if sheet.holds(function)]
