@@ -99,7 +99,7 @@ def _by_urgency(remarks: Sequence[Remark]) -> Iterator[Operation]:
     return map(_home, chain(warnings, remarks))
 
 
-def _headline(stage: Stage, remarks: list[Remark]) -> str:
+def _headline(stage: Stage, remarks: Sequence[Remark]) -> str:
     """What the pass is for comes first, even if it did none of that."""
     counts = Counter(remark.verdict for remark in remarks)
     main = "promoted" if stage.name == "promote" else "hoisted"
@@ -108,7 +108,7 @@ def _headline(stage: Stage, remarks: list[Remark]) -> str:
     return f"{', '.join(done)}, {counts['blocked']:,} blocked."
 
 
-def _review_headline(remarks: list[Remark]) -> str:
+def _review_headline(remarks: Sequence[Remark]) -> str:
     counts = Counter(remark.verdict for remark in remarks)
     parts = [f"{counted(counts['hoisted'] + counts['unproven'], 'op')} hoisted"]
     if counts["unproven"]:
