@@ -299,6 +299,21 @@ def test_a_trial_takes_nothing_for_constant_that_other_functions_vary(shared, di
     assert not any("vectorizes" in fix for fix in fixes)  # the divisions cost too much, unless they are by 1
 
 
+@pytest.mark.parametrize(
+    ("function", "is_vectorized"),
+    [
+        ("f(long *a, long *n) { long by = k(1); for (long i = 0; i < *n; i++) a[i] = a[i] / by / by + 1; }", True),
+        ("f(char *a, int **b) { long d = k(1); for (int i = 0; i < 999; i++) a[i + d] = a[i] * 3 + (*b)[i]; }", False),
+    ],
+)
+def test_a_trial_knows_a_result_on_which_all_callers_agree(function, is_vectorized):
+    shared = "static __attribute__((noinline)) int k(int x) { return x * x; } int other(void) { return k(1); }"
+    filler = "".join(f"int p{n}(int *a, int n) {{ while (n--) *a += a[n]; return {n}; }}\n" for n in range(8))
+    fixes = [fix for name, *_, fix in explained(optimized(f"{shared}\nvoid {function}\n{filler}")) if name == "f"]
+    assert any("moves this load" in fix for fix in fixes)
+    assert any("vectorizes" in fix for fix in fixes) == is_vectorized
+
+
 def test_remarks_outlast_the_renewal_of_the_worker(monkeypatch):
     expected = explained(mlirnb.llvm(fills(2), ["default<O2>"]))
     worker = WORKER._child

@@ -12,13 +12,15 @@ _USED = re.compile(rf"[@%$]{NAME}|!\d+")
 _UNIT_LIST = re.compile(r", (?:enums|retainedTypes|globals|imports|macros): !\d+")
 _DISCARDABLE = re.compile(r"(?m)^define (?:internal|private|linkonce|available_externally)")
 _LOCAL_FUNCTION = re.compile(r"(?m)^define (?:internal|private) ")
+_RETURNS_NOTHING = re.compile(r"(?m)^define [^@\n]*\bvoid @")
 _LOCAL_VARIABLE = re.compile(rf"@{NAME} = (?:internal|private) (?:[\w()]+ )*?global ")
 
 
 class Cutter:
     """Indexes the module once, so that each excerpt costs only its own size."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, not_inlined: Iterable[str]) -> None:
+        """`not_inlined` are the symbols of the functions to which LLVM leaves a call."""
         self._pieces: list[str] = []
         self._positions: dict[str, int] = {}
         self._shared: list[int] = []
@@ -38,7 +40,10 @@ class Cutter:
                 self._users[used].add(user)
         self._discardable = {at for at in self._functions if _DISCARDABLE.search(self._pieces[at])}
         self._local_functions = {at for at in self._discardable if _LOCAL_FUNCTION.search(self._pieces[at])}
-        self._local_variables = {at for at in symbols if _LOCAL_VARIABLE.match(self._pieces[at])}
+        still_called = self._local_functions.intersection(map(self._position_of, not_inlined))
+        self._set_by_users = {at for at in symbols if _LOCAL_VARIABLE.match(self._pieces[at])}
+        """Local variables, and local functions with a result. LLVM infers their values from all their uses."""
+        self._set_by_users |= {at for at in still_called if not _RETURNS_NOTHING.search(self._pieces[at])}
 
     def _add_lines(self, text: str) -> None:
         for line in filter(None, text.split("\n")):
@@ -55,20 +60,23 @@ class Cutter:
         self._pieces.append(piece)
 
     def excerpt(self, symbol: str) -> str | None:
-        """A module with the function, what it refers to, and what keeps LLVM from knowing more of those."""
-        at = self._positions.get(f"@{symbol}", self._positions.get(f'@"{symbol}"'))
+        """A module with the function, what it refers to, and all from which LLVM learns about those."""
+        at = self._position_of(symbol)
         if at is None:
             return None
         kept = _closure([*_closure([at], self._keepers), *self._shared], self._needed_by)
         return "".join(self._pieces[position] for position in sorted(kept)) + self._other_uses(kept)
+
+    def _position_of(self, symbol: str) -> int | None:
+        return self._positions.get(f"@{symbol}", self._positions.get(f'@"{symbol}"'))
 
     def _keepers(self, at: int) -> list[int]:
         """The callers of a function that LLVM drops when nothing calls it."""
         return [user for user in self._users[at] if user in self._functions] if at in self._discardable else []
 
     def _needed_by(self, at: int) -> list[int]:
-        """A local variable needs all its users, or LLVM might take it for a constant."""
-        users = _closure(self._users[at], self._keepers) if at in self._local_variables else ()
+        """Without some user, LLVM might take a value for a constant that is none, or miss that it is one."""
+        users = _closure(self._users[at], self._keepers) if at in self._set_by_users else ()
         return [*self._used_by(at), *users]
 
     def _other_uses(self, kept: set[int]) -> str:

@@ -34,6 +34,7 @@ class Excerpts:
 
     def __init__(self, whole: Rerun, statements: Sequence[Statement]) -> None:
         self._whole = whole
+        self._not_inlined = {said.callee for said in statements if said.callee and said.verdict == "missed"}
         self._said_of: defaultdict[str | None, list[Statement]] = defaultdict(list)
         for said in statements:
             self._said_of[said.function].append(said)
@@ -42,7 +43,7 @@ class Excerpts:
 
     @cached_property
     def _cutter(self) -> Cutter:
-        return Cutter(self._whole.text)
+        return Cutter(self._whole.text, self._not_inlined)
 
     def of(self, symbol: str | None) -> Excerpt | None:
         """`None` where the whole module has to serve."""
