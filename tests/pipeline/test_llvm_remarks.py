@@ -314,6 +314,16 @@ def test_a_trial_knows_a_result_on_which_all_callers_agree(function, is_vectoriz
     assert any("vectorizes" in fix for fix in fixes) == is_vectorized
 
 
+def test_excerpts_that_are_too_large_to_use_spend_the_budget(monkeypatch):
+    function = "void f{}(int *a, int *n) {{ calls++; for (int i = 0; i < *n; i++) a[i] = i; }}\n"
+    result = optimized("static int calls;\n" + "".join(map(function.format, range(4))))
+    cuts, cut = [], excerpts.Cutter.excerpt
+    monkeypatch.setattr(excerpts.Cutter, "excerpt", lambda cutter, symbol: cuts.append(symbol) or cut(cutter, symbol))
+    monkeypatch.setattr(excerpts, "MAX_CHARACTERS", 100)
+    assert {name for name, *_, fix in explained(result) if "vectorizes" in fix} == {"f0", "f1", "f2", "f3"}
+    assert len(cuts) == 1
+
+
 def test_remarks_outlast_the_renewal_of_the_worker(monkeypatch):
     expected = explained(mlirnb.llvm(fills(2), ["default<O2>"]))
     worker = WORKER._child

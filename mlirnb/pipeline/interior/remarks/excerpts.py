@@ -53,7 +53,10 @@ class Excerpts:
 
     def _make(self, symbol: str) -> Excerpt | None:
         text = self._cutter.excerpt(symbol)
-        if not text or 2 * len(text) > len(self._whole.text):
+        if not text:
+            return None
+        if 2 * len(text) > len(self._whole.text):
+            self._budget -= len(text) // 10  # the cut alone, which costs about a tenth of the runs
             return None
         rerun = replace(self._whole, text=text)
         try:
