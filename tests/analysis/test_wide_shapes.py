@@ -103,3 +103,29 @@ done:
 !3 = !{{!"float", !4, i64 0}}
 !4 = !{{!"root"}}"""
     assert verdict_on_load(source) == verdict
+
+
+def test_the_source_view_says_when_the_budget_is_what_blocks_a_load():
+    stores = "".join(f"  store float 0.0, ptr %row{n}, !tbaa !1, !dbg !9\n" for n in range(CASES))
+    source = f"""define void @f(ptr %s, i1 %more{"".join(f", ptr %row{n}" for n in range(CASES))}) !dbg !8 {{
+entry:
+  br label %loop
+loop:
+  %x = load i32, ptr %s, !tbaa !0, !dbg !9
+{stores}  br i1 %more, label %loop, label %done, !dbg !9
+done:
+  ret void
+}}
+!llvm.dbg.cu = !{{!6}}
+!llvm.module.flags = !{{!5}}
+!0 = !{{!2, !2, i64 0}}
+!1 = !{{!3, !3, i64 0}}
+!2 = !{{!"int", !4, i64 0}}
+!3 = !{{!"float", !4, i64 0}}
+!4 = !{{!"root"}}
+!5 = !{{i32 2, !"Debug Info Version", i32 3}}
+!6 = distinct !DICompileUnit(language: DW_LANG_C11, file: !7, emissionKind: LineTablesOnly)
+!7 = !DIFile(filename: "rows.c", directory: "")
+!8 = distinct !DISubprogram(name: "f", file: !7, line: 1, spFlags: DISPFlagDefinition, unit: !6)
+!9 = !DILocation(line: 2, scope: !8)"""
+    assert "too many accesses" in mlirnb.llvm(source, ["licm"]).to_text("source")

@@ -35,6 +35,8 @@ class Conflict(NamedTuple):
 
     access: Access
     alias: Alias
+    is_assumed: bool = False
+    """Whether the search gave up at this access, so that nothing speaks against it in particular."""
 
 
 class _Candidate(NamedTuple):
@@ -129,9 +131,8 @@ class AccessIndex:
         for number, (other, is_apart) in enumerate(self._candidates(access)):
             if counts(other):
                 if number > _MAX_COMPARISONS:
-                    return Conflict(
-                        other, Alias(AliasVerdict.MAY, Message("The loop has too many accesses to tell apart."))
-                    )
+                    reason = Message("The loop has too many accesses to tell apart.")
+                    return Conflict(other, Alias(AliasVerdict.MAY, reason), is_assumed=True)
                 if not is_apart and self._may_overlap(access, other):
                     return Conflict(other, self._explained(access, other))
         return None

@@ -96,6 +96,8 @@ def blocked_by(access: Access, conflict: Conflict) -> Message:
         text = "{} may synchronize with other threads{}, and they may use the same memory."
         return Message(text, mention(other.op), through)
     clash = Message("{} {}{}.", mention(other.op), _clash(access, conflict), through)
+    if conflict.is_assumed:
+        return Message("the loop has too many accesses to tell apart, so it is assumed that {}", clash)
     in_source = sentences(clash, _bytes_meet_all(access, other))
     return Reworded(sentences(clash, _why_they_meet(access, conflict)), in_source)
 
