@@ -1,18 +1,13 @@
 """The MLIR of the iree-base-compiler wheel."""
 
-import os
 import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO
 
 from iree.compiler import ir, passmanager
 from iree.compiler.tools.binaries import find_tool
 
-from mlirnb.engines.native.capture import printed_by
+from mlirnb.engines.native.capture import STDOUT, captured, printed_by
 from mlirnb.errors import Error
 
 # A context never frees what it has interned, and a new one costs more than a small cell: renew it now and then.
@@ -119,21 +114,8 @@ def generic(module: ir.Operation) -> str:
 
 def _printed(module: ir.Operation, **flags: bool) -> str:
     """To a Python object the bindings print token by token, which takes three times as long as to `-`, stdout."""
-    with tempfile.TemporaryFile() as file, _stdout_sent_to(file):
-        module.print(file="-", assume_verified=True, **flags)
-        file.seek(0)
-        return file.read().decode(errors="replace")
-
-
-@contextmanager
-def _stdout_sent_to(file: IO[bytes]) -> Iterator[None]:
-    stdout = os.dup(1)
-    try:
-        os.dup2(file.fileno(), 1)
-        yield
-    finally:
-        os.dup2(stdout, 1)
-        os.close(stdout)
+    _, text = captured(STDOUT, lambda: module.print(file="-", assume_verified=True, **flags))
+    return text
 
 
 def _diagnosis(error: ir.MLIRError) -> Error:

@@ -3,12 +3,12 @@
 No option of LLVM's can be unset, but those that remarks need have a value that switches them off again.
 """
 
-import os
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from llvmlite import binding
+
+from mlirnb.engines.native.capture import STDERR, captured
 
 _Result = TypeVar("_Result")
 _NO_PASS = "^-$"  # LLVM ignores an empty pattern
@@ -32,15 +32,8 @@ def set_options(options: Iterable[str]) -> None:
 def with_remarks(work: Callable[[], _Result], options: Sequence[str]) -> tuple[_Result, str]:
     """What `work` gives under these options, and all that it writes to stderr."""
     assert can_switch_off(options)
-    with tempfile.TemporaryFile() as file:
-        stderr = os.dup(2)
-        try:
-            os.dup2(file.fileno(), 2)
-            set_options(options)
-            result = work()
-        finally:
-            set_options(f"{name}={value}" for name, value in _OFF.items())
-            os.dup2(stderr, 2)
-            os.close(stderr)
-        file.seek(0)
-        return result, file.read().decode(errors="replace")
+    try:
+        set_options(options)
+        return captured(STDERR, work)
+    finally:
+        set_options(f"{name}={value}" for name, value in _OFF.items())
