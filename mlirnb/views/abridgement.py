@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
 
 from xdsl.ir import Block, Operation
@@ -75,17 +74,15 @@ class Abridgement:
         return listed
 
 
-@dataclass
-class _Latest:
-    """The abridged listing that a stage was last asked for. Most clicks ask for it again."""
-
-    listing: dict[frozenset[Operation], Listing]
+class _Latest(dict[frozenset[Operation], Listing]):
+    """The one abridged listing that a stage was last asked for. Most clicks ask for it again."""
 
 
 def listing_without(omitted: set[Operation], stage: Stage) -> Listing:
     if not omitted:
         return stage.listing
-    latest, key = stage.remember(_Latest, lambda: _Latest({})), frozenset(omitted)
-    if key not in latest.listing:
-        latest.listing = {key: stage.language.listing(stage.module, omitted)}
-    return latest.listing[key]
+    latest, key = stage.remember(_Latest, _Latest), frozenset(omitted)
+    if (listing := latest.get(key)) is None:
+        latest.clear()
+        latest[key] = listing = stage.language.listing(stage.module, omitted)
+    return listing

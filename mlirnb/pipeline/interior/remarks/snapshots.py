@@ -11,7 +11,7 @@ from mlirnb.analysis.control.flow import NaturalLoop
 from mlirnb.ir.attributes import symbol_name
 from mlirnb.ir.build import operands_of
 from mlirnb.ir.llvm.debug.places import attachment, debug_frames, loop_frames
-from mlirnb.ir.llvm.form import form_of
+from mlirnb.ir.llvm.form import form_of, is_debug_record, is_label
 from mlirnb.ir.llvm.language import read_for_analysis
 from mlirnb.ir.origin import line_of, origin_of, set_origin
 from mlirnb.ir.places import loop_place
@@ -47,7 +47,7 @@ class Body:
     def _ops(self) -> dict[Location, list[Operation]]:
         ops = defaultdict(list)
         for op in children(self.function):
-            if op.name not in ("label", "dbg"):
+            if not is_label(op) and not is_debug_record(op):
                 ops[Location.of(op)].append(op)
         return ops
 
@@ -210,6 +210,6 @@ def _prepare_for_sentences(body: Body) -> None:
         if origin.names and origin.names[0].isdigit():  # `%7` is another value in the IR that the user sees
             origin = replace(origin, names=())
         # LLVM drops the origin of ops that it merges.
-        if not origin.line and op.name != "dbg" and (location := Location.of(op)).path == INPUT_FILE:
+        if not origin.line and not is_debug_record(op) and (location := Location.of(op)).path == INPUT_FILE:
             origin = replace(origin, line=location.line)
         set_origin(op, origin)
